@@ -1,0 +1,1 @@
+"""The open project: its history, its worker thread and its timeline."""

@@ -1,0 +1,1 @@
+"""Computing and training. Only the kernels load numba."""

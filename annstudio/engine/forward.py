@@ -1,0 +1,83 @@
+"""The forward pass in plain numpy. It draws the window and serves `predict`, so neither has to load numba."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.graph import Activation, Graph
+from annstudio.model.project import Project
+
+TIE_MARGIN = 1e-9
+
+
+def activate(activation: str, net: Floats, fire_at_ties: bool = True) -> Floats:
+    """Softmax works along the first axis."""
+    if activation == "sigmoid":
+        return np.asarray(1.0 / (1.0 + np.exp(-np.maximum(net, -709.0)))) * (net > -709.0)
+    if activation == "tanh":
+        return np.tanh(net)
+    if activation == "relu":
+        return np.maximum(net, 0.0)
+    if activation == "softmax":
+        powers = np.exp(net - net.max(axis=0))
+        return np.asarray(powers / powers.sum(axis=0))
+    if activation in ("step", "sign"):
+        fires = net >= (-TIE_MARGIN if fire_at_ties else TIE_MARGIN)
+        return np.where(fires, 1.0, 0.0 if activation == "step" else -1.0)
+    return net
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """Units that can be computed together, and where their weights lie in a weight vector with a 0 appended."""
+
+    activation: Activation
+    units: Ints
+    sources: Ints
+    places: Ints
+
+
+@lru_cache(maxsize=4)
+def stages_of(graph: Graph, softmax_groups: tuple[range, ...]) -> list[Stage]:
+    group_of = {unit: group.start for group in softmax_groups for unit in group}
+    members: dict[tuple[int, Activation, int], list[int]] = {}
+    for unit in range(graph.inputs.stop, len(graph.units)):
+        members.setdefault((int(graph.depth[unit]), graph.units[unit].activation, group_of.get(unit, 0)), []).append(
+            unit
+        )
+    stages = []
+    for (_, activation, _), units in sorted(members.items()):
+        row_of = np.full(len(graph.units), -1)
+        row_of[units] = np.arange(len(units))
+        links = np.flatnonzero(row_of[graph.target] >= 0)
+        feeds = np.bincount(graph.source[links], minlength=len(graph.units)) > 0
+        places = np.full((len(units), int(feeds.sum())), graph.size)
+        places[row_of[graph.target[links]], (np.cumsum(feeds) - 1)[graph.source[links]]] = links
+        stages.append(Stage(activation, np.array(units), np.flatnonzero(feeds), places))
+    return stages
+
+
+def sums_and_values(project: Project, inputs: Floats) -> tuple[Floats, Floats]:
+    """Every unit's weighted sum and value, as [row, unit], for encoded inputs [row, input]."""
+    graph, weights = project.graph, np.append(project.active_weights, 0.0)
+    nets, values = np.zeros((len(graph.units), len(inputs))), np.empty((len(graph.units), len(inputs)))
+    values[: graph.inputs.stop] = inputs.T
+    # Weights near divergence can overflow; what comes out must still be drawable.
+    with np.errstate(over="ignore", invalid="ignore"):
+        for stage in stages_of(graph, tuple(project.softmax_groups)):
+            net = weights[stage.places] @ values[stage.sources] + weights[graph.link_count + stage.units, None]
+            nets[stage.units] = net = net if np.isfinite(net).all() else np.nan_to_num(net)
+            values[stage.units] = activate(stage.activation, net, project.settings.fire_at_ties)
+    return nets.T, values.T
+
+
+def unit_values(project: Project, inputs: Floats) -> Floats:
+    """[row, unit]"""
+    return sums_and_values(project, inputs)[1]
+
+
+def output_values(project: Project, inputs: Floats) -> Floats:
+    """[row, output unit]"""
+    return unit_values(project, inputs)[:, project.graph.outputs.start :]

@@ -1,0 +1,86 @@
+"""What a network answers on its table, and how well it does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annstudio.engine.forward import sums_and_values
+from annstudio.model.arrays import Bools, Floats, Ints
+from annstudio.model.encode import decode_outputs, encode_answers, encode_inputs, true_answers
+from annstudio.model.graph import Activation
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+from annstudio.model.settings import Loss
+from annstudio.model.table import Part
+
+VALUES_PER_TILE = 500_000
+
+
+@dataclass(frozen=True)
+class Score:
+    rows: int
+    error: float
+    """The mean loss on encoded targets, without penalties."""
+    correct: int | None
+    """Rows with every target right. None for regression."""
+
+    @property
+    def accuracy(self) -> float | None:
+        return None if self.correct is None else self.correct / self.rows
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """One line per row that was asked for."""
+
+    project: Project
+    rows: Ints
+    outputs: Floats
+    """[row, output unit]"""
+    answers: Floats
+    """[row, target]: a class's position or a number in the user's units."""
+    truth: Floats
+    """In the form of `answers`. NaN is a don't-care."""
+    losses: Floats
+    right: Bools
+    """Every class is the true one, and every number is within the tolerance. Don't-cares count as right."""
+
+    def score(self, part: Part) -> Score | None:
+        table = self.project.table
+        chosen = table.labelled[self.rows] & (table.parts[self.rows] == part)
+        if not (count := int(chosen.sum())):
+            return None
+        correct = int(self.right[chosen].sum()) if self.project.encoding.classifies else None
+        return Score(count, float((self.losses[chosen] / count).sum()), correct)
+
+
+def evaluate(project: Project, rows: Ints | None = None, report: Report = silent) -> Evaluation:
+    """On those rows of the project's table, or on all."""
+    encoding, table, first_output = project.encoding, project.table, project.graph.outputs.start
+    rows = np.arange(table.row_count) if rows is None else rows
+    nets, outputs = np.empty((2, len(rows), len(project.graph.outputs)))
+    tile = max(2048, VALUES_PER_TILE // max(1, len(project.graph.units)))
+    for start in range(0, len(rows), tile):
+        report(start / len(rows))
+        sums, values = sums_and_values(project, encode_inputs(encoding, table, rows[start : start + tile]))
+        nets[start : start + tile], outputs[start : start + tile] = sums[:, first_output:], values[:, first_output:]
+    truth = true_answers(encoding, table, rows)
+    with np.errstate(over="ignore", invalid="ignore"):
+        answers = np.nan_to_num(decode_outputs(encoding, project.output_activations, outputs))
+        losses = row_losses(project, nets, outputs, encode_answers(encoding, project.output_activations, truth))
+        allowed = np.array([0.0 if t.classes else project.settings.tolerance * abs(t.scale) for t in encoding.targets])
+        right = ~(np.abs(answers - truth) > allowed).any(axis=1)
+    return Evaluation(project, rows, outputs, answers, truth, losses, right)
+
+
+def row_losses(project: Project, nets: Floats, outputs: Floats, wanted: Floats) -> Floats:
+    """From the output units' sums and values, all [row, output unit]. Cross-entropy uses the sums, to stay finite."""
+    losses = 0.5 * (wanted - outputs) ** 2
+    if project.settings.loss is Loss.CROSS_ENTROPY:
+        sigmoid = np.array([activation is Activation.SIGMOID for activation in project.output_activations], bool)
+        losses[:, sigmoid] = np.logaddexp(0.0, nets[:, sigmoid]) - wanted[:, sigmoid] * nets[:, sigmoid]
+        first = project.graph.outputs.start
+        for span in (slice(group.start - first, group.stop - first) for group in project.softmax_groups):
+            total = np.logaddexp.reduce(nets[:, span], axis=1, keepdims=True)
+            losses[:, span] = wanted[:, span] * (total - nets[:, span])
+    return np.nan_to_num(np.where(np.isnan(wanted), 0.0, losses).sum(axis=1))

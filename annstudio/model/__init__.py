@@ -1,0 +1,1 @@
+"""Immutable values, and the pure edits that turn one project into the next."""

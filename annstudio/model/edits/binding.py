@@ -1,0 +1,133 @@
+"""Keep the input and output units in step with the table and its encoding."""
+
+from collections.abc import Collection, Hashable
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.model.arrays import Floats
+from annstudio.model.build import suited_activation
+from annstudio.model.edits.structure import NEW, arrange_units, connect
+from annstudio.model.encoding import Encoding, Target
+from annstudio.model.fitting import fit_features, fit_target, refit_encoding
+from annstudio.model.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.layout import ROW_GAP, tidy_positions
+from annstudio.model.project import Project
+from annstudio.model.table import Part, Role, Table
+from annstudio.model.text import unused_name
+
+
+def rebind(project: Project, table: Table, encoding: Encoding, *, wire: bool = True) -> Project:
+    """Take a new table and encoding. Units whose feature or target lives on keep their links and weights.
+
+    New units are linked like their neighbours, unless `wire` is off.
+    """
+    old = project.graph
+    old_ends = [*old.inputs, *old.outputs]
+    old_keys, new_keys = _keys(project.encoding), _keys(encoding)
+    if old_keys == new_keys:
+        return replace(project, table=table, encoding=encoding)
+    known = dict(zip(old_keys, old_ends, strict=True))
+    ends = [known.get(key, NEW) for key in new_keys]
+    origins = [*ends[: len(encoding.inputs)], *old.hidden, *ends[len(encoding.inputs) :]]
+    fresh = [Unit(feature.label, UnitKind.INPUT, Activation.LINEAR) for feature in encoding.inputs]
+    fresh += old.units[old.hidden.start : old.hidden.stop]
+    fresh += [Unit(name, UnitKind.OUTPUT, _activation(project, t)) for t in encoding.targets for name in t.labels]
+    taken = {old.units[origin].id for origin in origins if origin != NEW}
+    units = []
+    for unit, origin in zip(fresh, origins, strict=True):
+        units.append(replace(unit, id=unused_name(unit.id, taken)) if origin == NEW else old.units[origin])
+        taken.add(units[-1].id)
+    result = arrange_units(project, units, origins, np.zeros((len(units), 2)))
+    result = replace(result, table=table, encoding=encoding)
+    if wire:
+        result = _wire(result, old, origins)
+    return replace(result, positions=_positions(project, result.graph, origins))
+
+
+def follow_roles(project: Project, table: Table, *, wire: bool = True) -> Project:
+    """Take a table whose columns or roles changed. Only columns that are new to the encoding are fitted."""
+    old, rows = project.encoding, table.rows(Part.TRAIN)
+    input_names = {column.name for column in table.inputs}
+    inputs = [feature for feature in old.inputs if input_names.issuperset(feature.columns)]
+    used = {name for feature in inputs for name in feature.columns}
+    inputs += [f for column in table.inputs if column.name not in used for f in fit_features(column, rows, old.scaling)]
+    known = {target.column: target for target in old.targets}
+    targets = tuple(known.get(column.name) or fit_target(column, rows, old.scaling) for column in table.targets)
+    return rebind(project, table, Encoding(tuple(inputs), targets, old.scaling), wire=wire)
+
+
+def refit(project: Project, table: Table | None = None) -> Project:
+    """Fit the encoding again, on the training rows of this table or of the project's own."""
+    table = table or project.table
+    return rebind(project, table, refit_encoding(project.encoding, table))
+
+
+def remove_units(project: Project, units: Collection[int]) -> Project:
+    """A target's outputs go together. A column that no unit uses any more is marked ignored; its data stays."""
+    graph, old, gone = project.graph, project.encoding, set(units)
+    inputs = tuple(feature for unit, feature in enumerate(old.inputs) if unit not in gone)
+    targets = []
+    for target, span in zip(old.targets, old.spans, strict=True):
+        if gone.isdisjoint(graph.outputs[span]):
+            targets.append(target)
+        else:
+            gone.update(graph.outputs[span])
+    encoding = Encoding(inputs, tuple(targets), old.scaling)
+    used = {*encoding.input_columns, *(target.column for target in targets)}
+    table = project.table
+    for column in (*table.inputs, *table.targets):
+        if column.name not in used:
+            table = table.with_column(replace(column, role=Role.IGNORED))
+    kept = [unit for unit in range(len(graph.units)) if unit not in gone]
+    result = arrange_units(project, [graph.units[unit] for unit in kept], kept, project.positions[kept])
+    return replace(result, table=table, encoding=encoding if encoding != old else old)
+
+
+def _keys(encoding: Encoding) -> list[Hashable]:
+    """What each input and output unit stands for. A weights file may hold the same feature twice, hence the count."""
+    meanings: list[Hashable] = [feature.identity for feature in encoding.inputs]
+    meanings += [(t.column, name if t.unit_count > 1 else None) for t in encoding.targets for name in t.labels]
+    seen: dict[Hashable, int] = {}
+    keys: list[Hashable] = []
+    for meaning in meanings:
+        seen[meaning] = seen.get(meaning, 0) + 1
+        keys.append((meaning, seen[meaning]))
+    return keys
+
+
+def _activation(project: Project, target: Target) -> Activation:
+    """That of an output which does the same kind of job, so that a perceptron gains step units."""
+    for old, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
+        if (bool(old.classes), old.unit_count > 1) == (bool(target.classes), target.unit_count > 1):
+            return project.output_activations[span.start]
+    return suited_activation(target)
+
+
+def _wire(project: Project, old: Graph, origins: list[int]) -> Project:
+    graph = project.graph
+    fed = set(old.target[old.source < old.inputs.stop].tolist())
+    feeders = set(old.source[old.target >= old.outputs.start].tolist())
+    layers = list(graph.layers.values())
+    new_inputs = [unit for unit in graph.inputs if origins[unit] == NEW]
+    new_outputs = [unit for unit in graph.outputs if origins[unit] == NEW]
+    first = [unit for unit, origin in enumerate(origins) if origin in fed] or (layers or [list(graph.outputs)])[0]
+    last = [unit for unit, origin in enumerate(origins) if origin in feeders] or (layers or [list(graph.inputs)])[-1]
+    if not graph.hidden or any(unit in graph.inputs for unit in last):
+        last = sorted({*last, *new_inputs})
+    return connect(connect(project, new_inputs, first), last, new_outputs)
+
+
+def _positions(before: Project, graph: Graph, origins: list[int]) -> Floats:
+    """A tidy network stays tidy. In one that was arranged by hand, new units go below their kind."""
+    positions = tidy_positions(graph)
+    if np.array_equal(before.positions, tidy_positions(before.graph)):
+        return positions
+    kept = [unit for unit, origin in enumerate(origins) if origin != NEW]
+    positions[kept] = before.positions[[origins[unit] for unit in kept]]
+    for group in (graph.inputs, graph.outputs):
+        if placed := [unit for unit in group if origins[unit] != NEW]:
+            lowest = positions[max(placed, key=lambda unit: positions[unit, 1])].copy()
+            for step, unit in enumerate((unit for unit in group if origins[unit] == NEW), 1):
+                positions[unit] = lowest[0], lowest[1] + step * ROW_GAP
+    return positions

@@ -1,0 +1,63 @@
+"""Edits that keep the network's shape: weights, activations and switches."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from annstudio.model.arrays import Ints
+from annstudio.model.errors import StudioError
+from annstudio.model.graph import Activation, UnitKind
+from annstudio.model.project import Project
+
+
+def set_weights(project: Project, places: int | Sequence[int] | Ints, values: ArrayLike) -> Project:
+    """`places` index the weight vector, so they may be links or biases."""
+    weights = project.weights.copy()
+    weights[np.asarray(places, np.int64)] = values
+    if not np.isfinite(weights).all():
+        raise StudioError("A weight must be a finite number.")
+    return replace(project, weights=np.where(project.graph.present, weights, 0.0))
+
+
+def change_units(project: Project, units: Collection[int], **changes: Any) -> Project:
+    """Set fields of `Unit`. A bias that is switched off becomes 0."""
+    chosen = set(units)
+    changed = tuple(replace(unit, **changes) if n in chosen else unit for n, unit in enumerate(project.graph.units))
+    if changed == project.graph.units:
+        return project
+    graph = replace(project.graph, units=changed)
+    cleared = project.weights[~graph.present].any()
+    return replace(project, graph=graph, weights=project.weights * graph.present + 0.0 if cleared else project.weights)
+
+
+def change_links(project: Project, links: Collection[int] | Ints, **flags: bool) -> Project:
+    """Set `frozen` or `off`."""
+    arrays = {name: getattr(project.graph, name).copy() for name in flags}
+    for name, value in flags.items():
+        arrays[name][np.fromiter(links, np.int64)] = value
+    return replace(project, graph=replace(project.graph, **arrays))
+
+
+def set_activation(project: Project, units: Collection[int], activation: Activation) -> Project:
+    """Inputs are passed over. The outputs of one target take up or leave softmax together."""
+    graph = project.graph
+    chosen = {unit for unit in units if graph.units[unit].kind is not UnitKind.INPUT}
+    for group in (graph.outputs[span] for span in project.encoding.spans):
+        if chosen.intersection(group) and Activation.SOFTMAX in (activation, graph.units[group[0]].activation):
+            if activation is Activation.SOFTMAX and len(group) == 1:
+                raise StudioError(f"Softmax needs one output per class; alone, {graph.units[group[0]].id} would be 1.")
+            chosen.update(group)
+    if activation is Activation.SOFTMAX and not chosen.issubset(graph.outputs):
+        raise StudioError("Softmax is for the outputs of one target. Hidden units need another activation.")
+    return change_units(project, chosen, activation=activation)
+
+
+def soften_hard_units(project: Project) -> Project:
+    """Swap step units for sigmoids and sign units for tanh, so that back-propagation can train them."""
+    for hard, soft in ((Activation.STEP, Activation.SIGMOID), (Activation.SIGN, Activation.TANH)):
+        units = [n for n, unit in enumerate(project.graph.units) if unit.activation is hard]
+        project = set_activation(project, units, soft)
+    return project

@@ -1,0 +1,70 @@
+"""Edits of the settings and of the run."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from annstudio.model.arrays import Floats
+from annstudio.model.project import Project
+from annstudio.model.run import KeptRun, RunState
+from annstudio.model.settings import Optimizer, Settings
+from annstudio.model.starts import random_weights
+
+
+def change_settings(project: Project, **changes: Any) -> Project:
+    old, settings = project.settings, replace(project.settings, **changes)
+    if settings == old:
+        return project
+    run = project.run
+    if (settings.optimizer, settings.rule) != (old.optimizer, old.rule):
+        # One optimiser's memory means nothing to another.
+        run = replace(run, first_memory=None, second_memory=None, updates=0)
+    return replace(project, settings=settings, run=run)
+
+
+def restart(project: Project, weights: Floats) -> Project:
+    """Begin a new run from these weights. The run so far stays as the previous one."""
+    previous = kept_run(project) if project.run.epoch else project.previous_run
+    weights = np.where(project.graph.present, weights, 0.0)
+    return replace(project, weights=weights, run=RunState(), previous_run=previous, undamaged=None)
+
+
+def reset(project: Project) -> Project:
+    """Back to the weights that this run began with."""
+    return project if project.run.start is None else restart(project, project.run.start)
+
+
+def reseed(project: Project, seed: int | None = None) -> Project:
+    """New random weights, from that seed or the next one. Frozen weights keep their values."""
+    settings = replace(project.settings, seed=project.settings.seed + 1 if seed is None else seed)
+    weights = np.where(project.graph.held, project.weights, random_weights(project.graph, settings))
+    return replace(restart(project, weights), settings=settings)
+
+
+def kept_run(project: Project) -> KeptRun:
+    return KeptRun(run_name(project.settings), project.run.curve)
+
+
+def run_name(settings: Settings) -> str:
+    if settings.optimizer is Optimizer.SGD:
+        return f"rate {settings.rate:g}, momentum {settings.momentum:g}"
+    return f"{settings.optimizer.capitalize()}, rate {settings.rate:g}"
+
+
+def after_edit(before: Project, after: Project) -> Project:
+    """Drop what a run had concluded, once an edit has changed the problem or the weights under it."""
+    same_problem = all(getattr(before, part) is getattr(after, part) for part in ("table", "encoding", "graph"))
+    same_error = same_problem and before.settings.loss is after.settings.loss
+    untouched = same_error and before.weights is after.weights and before.settings == after.settings
+    run = after.run
+    if untouched or run.start is None or run.curve is not before.run.curve:
+        return after
+    run = replace(run, stopped=None, anchor=None, anchor_epoch=run.epoch)
+    if not run.has_begun:
+        return replace(after, run=RunState())
+    if not (same_error and before.weights is after.weights):
+        run = replace(run, best=None, best_error=None, best_epoch=run.epoch, start_error=None)
+    if before.table is not after.table or before.settings.batch != after.settings.batch:
+        run = replace(run, row=0)
+    return replace(after, run=run)

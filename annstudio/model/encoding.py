@@ -1,0 +1,94 @@
+"""How raw cells become the numbers at the input units, and how output units become answers.
+
+The k-th input unit reads `Encoding.inputs[k]`. The output units belong to `Encoding.targets`, in order.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from itertools import accumulate
+
+
+class Scaling(StrEnum):
+    NONE = "none"
+    STANDARD = "standard"
+    MINMAX = "minmax"
+
+
+class Derivation(StrEnum):
+    SQUARE = "square"
+    PRODUCT = "product"
+    SINE = "sine"
+
+
+@dataclass(frozen=True)
+class Feature:
+    """`(cell - offset) / scale`, or 1 where the cell `equals` a text; then `derived`, if any, is applied to that."""
+
+    column: str
+    offset: float = 0.0
+    scale: float = 1.0
+    equals: str | None = None
+    missing: float | str | None = None
+    """The raw value that stands in for an empty cell."""
+    derived: Derivation | None = None
+    times: "Feature | None" = None
+    """The other factor of a product."""
+
+    @property
+    def label(self) -> str:
+        name = self.column if self.equals is None else f"{self.column}={self.equals}"
+        if self.times is not None:
+            return f"{name}·{self.times.label}"
+        return {Derivation.SQUARE: f"{name}²", Derivation.SINE: f"sin {name}"}[self.derived] if self.derived else name
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,) if self.times is None else (self.column, self.times.column)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What stays the same when it is fitted again."""
+        return self.columns, self.equals, self.derived
+
+    @property
+    def is_scaled(self) -> bool:
+        return (self.offset, self.scale) != (0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Target:
+    """Without classes, the number `unit * scale + offset`. With them, one unit for two classes or one unit each."""
+
+    column: str
+    classes: tuple[str, ...] = ()
+    unit_count: int = 1
+    offset: float = 0.0
+    scale: float = 1.0
+
+    @property
+    def labels(self) -> list[str]:
+        """A name for each of its units."""
+        return [self.column] if self.unit_count == 1 else list(self.classes)
+
+
+@dataclass(frozen=True)
+class Encoding:
+    inputs: tuple[Feature, ...] = ()
+    targets: tuple[Target, ...] = ()
+    scaling: Scaling = Scaling.NONE
+    """How the next fit scales."""
+
+    @cached_property
+    def spans(self) -> tuple[slice, ...]:
+        """Each target's place among the output units."""
+        ends = accumulate(target.unit_count for target in self.targets)
+        return tuple(slice(end - target.unit_count, end) for target, end in zip(self.targets, ends, strict=True))
+
+    @cached_property
+    def input_columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for feature in self.inputs for name in feature.columns))
+
+    @property
+    def classifies(self) -> bool:
+        return bool(self.targets) and all(target.classes for target in self.targets)

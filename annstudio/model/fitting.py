@@ -1,0 +1,93 @@
+"""Fit an encoding to a table's training rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.model import limits
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.encoding import Encoding, Feature, Scaling, Target
+from annstudio.model.errors import LimitError
+from annstudio.model.table import Column, ColumnKind, Part, Table
+from annstudio.model.text import exact_text
+
+
+def fit_encoding(table: Table, scaling: Scaling = Scaling.NONE) -> Encoding:
+    rows = table.rows(Part.TRAIN)
+    inputs = tuple(feature for column in table.inputs for feature in fit_features(column, rows, scaling))
+    return Encoding(inputs, tuple(fit_target(column, rows, scaling) for column in table.targets), scaling)
+
+
+def refit_encoding(encoding: Encoding, table: Table) -> Encoding:
+    """Fit again on today's training rows, keeping the order of the inputs and the choice of derived ones."""
+    fresh = fit_encoding(table, encoding.scaling)
+    by_column: dict[str, list[Feature]] = {}
+    for feature in fresh.inputs:
+        by_column.setdefault(feature.column, []).append(feature)
+    inputs: dict[Feature, None] = {}
+    for old in encoding.inputs:
+        factors = [by_column.get(name, []) for name in old.columns]
+        if old.derived is None:
+            inputs.update(dict.fromkeys(factors[0]))
+        elif all(found and found[0].equals is None for found in factors):
+            inputs[replace(factors[0][0], derived=old.derived, times=factors[1][0] if old.times else None)] = None
+    inputs.update(dict.fromkeys(f for f in fresh.inputs if f.column not in encoding.input_columns))
+    before = {target.column: target for target in encoding.targets}
+    targets = tuple(_keeping_form(target, before.get(target.column), table) for target in fresh.targets)
+    return Encoding(tuple(inputs), targets, encoding.scaling)
+
+
+def fit_features(column: Column, rows: Ints, scaling: Scaling) -> list[Feature]:
+    known = _known(column.values[rows])
+    if column.kind is ColumnKind.NUMBER:
+        offset, scale = _offset_and_scale(column, known, scaling)
+        return [Feature(column.name, offset, scale, missing=float(known.mean()) if len(known) else 0.0)]
+    counts = np.bincount(known.astype(np.int64), minlength=len(column.levels))
+    seen = np.flatnonzero(counts)
+    _check_units(column, len(seen))
+    commonest = column.levels[int(counts.argmax())] if len(seen) else None
+    return [Feature(column.name, equals=column.levels[code], missing=commonest) for code in seen]
+
+
+def fit_target(column: Column, rows: Ints, scaling: Scaling) -> Target:
+    if column.kind is not ColumnKind.NUMBER:
+        _check_units(column, len(column.levels))
+        return Target(column.name, column.levels, 1 if len(column.levels) <= 2 else len(column.levels))
+    if column.two_values:
+        return Target(column.name, tuple(exact_text(value) for value in column.two_values))
+    offset, scale = _offset_and_scale(column, _known(column.values[rows]), scaling)
+    return Target(column.name, offset=offset, scale=scale)
+
+
+def _keeping_form(fresh: Target, old: Target | None, table: Table) -> Target:
+    """Keep a choice of units and class order that still covers the column, so that the outputs keep their meaning."""
+    if old is None or not old.classes:
+        return fresh
+    column = table.column(fresh.column)
+    covered = np.isin(_known(column.values), [column.code_of(name) for name in old.classes]).all()
+    return old if covered and fresh.classes else fresh
+
+
+def _known(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+def _offset_and_scale(column: Column, known: Floats, scaling: Scaling) -> tuple[float, float]:
+    if scaling is Scaling.NONE or column.two_values or not len(known):
+        return 0.0, 1.0
+    low, high = float(known.min()), float(known.max())
+    if low == high:
+        return low, 1.0
+    if scaling is Scaling.MINMAX:
+        return low, high - low
+    # Dividing first keeps the squares of very large or very small numbers in range.
+    size = 2.0 ** np.frexp(max(abs(low), abs(high)))[1] / 2
+    return float((known / size).mean() * size), float((known / size).std() * size)
+
+
+def _check_units(column: Column, count: int) -> None:
+    if count > limits.UNITS.most:
+        raise LimitError(
+            f"Column '{column.name}' has {count:,} different values and each needs a unit; "
+            f"the limit is {limits.UNITS.most:,} units. Ignore that column."
+        )

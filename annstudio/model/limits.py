@@ -1,0 +1,29 @@
+"""The stated limits. Check them before the memory is spent."""
+
+from dataclasses import dataclass
+
+from annstudio.model.errors import LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    what: str
+
+    def check(self, count: int) -> None:
+        if count > self.most:
+            raise LimitError(f"That needs {count:,} {self.what}; the limit is {self.most:,}.")
+
+
+UNITS = Limit(4_096, "units")
+LINKS = Limit(1_000_000, "links")
+ROWS = Limit(2_000_000, "rows")
+CELLS = Limit(60_000_000, "cells")
+FILE_BYTES = Limit(1_000_000_000, "bytes in one file")
+VARIABLES = Limit(16, "variables in a truth table")
+BRACKETS = Limit(200, "levels of brackets")
+
+
+def check_table_size(rows: int, columns: int) -> None:
+    ROWS.check(rows)
+    CELLS.check(rows * columns)

@@ -1,0 +1,49 @@
+"""Everything that is saved and undone, as one immutable value."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from annstudio.model.arrays import Floats, no_floats
+from annstudio.model.encoding import Encoding
+from annstudio.model.exercise import Exercise
+from annstudio.model.experiment import Experiment
+from annstudio.model.graph import Activation, Graph
+from annstudio.model.run import KeptRun, RunState
+from annstudio.model.settings import Settings
+from annstudio.model.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """There is one input unit per feature and one output unit per target unit, and each column they name exists."""
+
+    table: Table = field(default_factory=Table)
+    encoding: Encoding = field(default_factory=Encoding)
+    graph: Graph = field(default_factory=Graph)
+    weights: Floats = field(default_factory=no_floats)
+    positions: Floats = field(default_factory=lambda: np.zeros((0, 2)))
+    """The centre of each unit on the canvas."""
+    settings: Settings = field(default_factory=Settings)
+    run: RunState = field(default_factory=RunState)
+    previous_run: KeptRun | None = None
+    pinned_runs: tuple[KeptRun, ...] = ()
+    undamaged: Floats | None = None
+    """The weights from before noise was added to them."""
+    experiments: tuple[Experiment, ...] = ()
+    exercise: Exercise | None = None
+
+    @property
+    def active_weights(self) -> Floats:
+        """The weights as the sums see them: 0 where a link, its source or a bias is switched off."""
+        return np.where(self.graph.active, self.weights, 0.0)
+
+    @property
+    def output_activations(self) -> list[Activation]:
+        return [self.graph.units[unit].activation for unit in self.graph.outputs]
+
+    @property
+    def softmax_groups(self) -> list[range]:
+        """The units of each target whose outputs are softmax."""
+        groups = [self.graph.outputs[span] for span in self.encoding.spans]
+        return [group for group in groups if self.graph.units[group[0]].activation is Activation.SOFTMAX]

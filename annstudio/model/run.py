@@ -1,0 +1,77 @@
+"""Where a run stands. With the project that holds it, this is all that training needs to go on to the same bits."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TypeAlias
+
+import numpy as np
+
+from annstudio.model.arrays import Floats, Ints, no_floats, no_ints
+
+Position: TypeAlias = tuple[int, int]
+"""Epochs finished, and rows of the next epoch that have been learnt from."""
+
+
+class Stopped(StrEnum):
+    SOLVED = "solved"
+    LIMIT = "limit"
+    EARLY = "early"
+    CYCLE = "cycle"
+    DIVERGED = "diverged"
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The error by epoch, from epoch 0, thinned to a bounded number of points."""
+
+    epochs: Ints = field(default_factory=no_ints)
+    train: Floats = field(default_factory=no_floats)
+    validation: Floats = field(default_factory=no_floats)
+    """Empty where the run has no validation rows."""
+
+    def up_to(self, epoch: int) -> "Curve":
+        end = int(np.searchsorted(self.epochs, epoch, "right"))
+        return Curve(self.epochs[:end], self.train[:end], self.validation[:end])
+
+
+@dataclass(frozen=True, eq=False)
+class RunState:
+    epoch: int = 0
+    row: int = 0
+    updates: int = 0
+    start: Floats | None = None
+    """The weights that Reset goes back to. None until the run has begun."""
+    start_error: float | None = None
+    first_memory: Floats | None = None
+    """Per weight: the previous change (sgd), the mean gradient (Adam) or the previous gradient (Rprop). None is 0."""
+    second_memory: Floats | None = None
+    """Per weight: the mean squared gradient (Adam) or the step size (Rprop, where 0 means not yet begun)."""
+    best: Floats | None = None
+    """The weights at `best_epoch`, the epoch with the lowest validation error so far."""
+    best_epoch: int = 0
+    best_error: float | None = None
+    anchor: Floats | None = None
+    """Earlier weights, those of `anchor_epoch`, against which the perceptron rule looks for a repeat."""
+    anchor_epoch: int = 0
+    curve: Curve = field(default_factory=Curve)
+    stopped: Stopped | None = None
+
+    @property
+    def position(self) -> Position:
+        return self.epoch, self.row
+
+    @property
+    def has_begun(self) -> bool:
+        return self.position != (0, 0)
+
+
+PER_WEIGHT_FIELDS = ("start", "first_memory", "second_memory", "best", "anchor")
+"""The vectors that follow their links through an edit."""
+
+
+@dataclass(frozen=True, eq=False)
+class KeptRun:
+    """An earlier run's curve, kept to compare with."""
+
+    name: str
+    curve: Curve
