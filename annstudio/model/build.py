@@ -1,6 +1,5 @@
 """Make whole networks for a table."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
