@@ -1,0 +1,73 @@
+"""What commands print: results on standard output, remarks and progress on standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from annstudio.model.progress import Report, silent
+
+if TYPE_CHECKING:
+    from annstudio.model.project import Project
+
+Scores = dict[str, dict[str, float | None] | None]
+SECONDS_PER_REDRAW = 0.2
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False, ensure_ascii=False))
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    """Aligned columns; the first row is the heading."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def note(text: str) -> None:
+    """A remark that is no part of the result."""
+    print(f"note: {text}", file=sys.stderr)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Report]:
+    """One line that rewrites itself, on a terminal only, and is gone afterwards."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    drawn = time.monotonic()
+
+    def report(fraction: float) -> None:
+        nonlocal drawn
+        if time.monotonic() - drawn >= SECONDS_PER_REDRAW:
+            drawn = time.monotonic()
+            print(f"\r{label} {fraction:4.0%}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield report
+    finally:
+        print(f"\r{' ' * (len(label) + 5)}\r", end="", file=sys.stderr, flush=True)
+
+
+def scores_of(project: "Project") -> Scores:
+    """`train`, `validation` and `test`: each None, or its `rows`, `error` and `accuracy`."""
+    from annstudio.engine.metrics import evaluate
+    from annstudio.model.table import Part
+
+    with progress("Scoring") as report:
+        evaluation = evaluate(project, report=report)
+    scores = {part.name.lower(): evaluation.score(part) for part in Part}
+    return {name: s and {"rows": s.rows, "error": s.error, "accuracy": s.accuracy} for name, s in scores.items()}
+
+
+def print_scores(scores: Scores) -> None:
+    rows = [("", "rows", "error", "accuracy")]
+    for name, score in scores.items():
+        if score is not None:
+            accuracy = "-" if score["accuracy"] is None else f"{score['accuracy']:.1%}"
+            rows.append((name, f"{score['rows']:,}", f"{score['error']:.6g}", accuracy))
+    print_table(rows)
