@@ -1,0 +1,124 @@
+"""Propose a network and settings that suit a table, so that Play gives a good result with no tuning."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from annstudio.model import limits
+from annstudio.model.build import Shape, new_project
+from annstudio.model.edits.splitting import holds_classes, split_table
+from annstudio.model.encode import encode_inputs
+from annstudio.model.encoding import Encoding, Scaling
+from annstudio.model.fitting import fit_encoding
+from annstudio.model.graph import Activation, UnitKind
+from annstudio.model.project import Project
+from annstudio.model.settings import ALL_ROWS, Gradient, Loss, Optimizer, Settings, StopRule
+from annstudio.model.table import ColumnKind, Part, Table
+
+TINY_ROWS = 30
+"""Up to here, too few rows would be held back to tell anything."""
+VALIDATION_SHARE = 0.2
+RPROP_FIRST_STEP = 0.1
+
+
+@dataclass(frozen=True)
+class Proposal:
+    shape: Shape
+    settings: Settings
+    scaling: Scaling
+    validation: float | None
+    """None keeps the split that the table has."""
+
+
+def propose(table: Table, seed: int = 0) -> Project:
+    proposal = proposal_for(table)
+    if proposal.validation is not None:
+        table = split_table(table, proposal.validation, seed)
+    encoding = fit_encoding(table, proposal.scaling)
+    project = new_project(
+        table, within_limits(proposal.shape, encoding), replace(proposal.settings, seed=seed), encoding
+    )
+    return replace(project, settings=replace(project.settings, rate=suited_rate(project)))
+
+
+def proposal_for(table: Table) -> Proposal:
+    """All but the learning rate, which `suited_rate` takes from the finished project."""
+    scaling = Scaling.NONE if table.recipe else Scaling.STANDARD
+    classifies = all(map(holds_classes, table.targets))
+    if is_classroom(table):
+        outputs = Activation.SIGMOID if classifies else None
+        shape = Shape((min(max(2 * len(table.inputs), 4 if classifies else 8), 32),), output_activation=outputs)
+        scaling = Scaling.NONE if all(map(holds_classes, (*table.inputs, *table.targets))) else scaling
+        return Proposal(shape, Settings(shuffle=not is_complete_truth_table(table)), scaling, None)
+    rows = _learning_rows(table)
+    batch = 2 ** min(max(round(math.log2(rows) / 2), 4), 8)
+    settings = Settings(
+        optimizer=Optimizer.ADAM,
+        loss=Loss.CROSS_ENTROPY if classifies else Loss.SQUARED,
+        l2=_rounded(0.1 / rows),
+        batch=batch,
+        init_range=None,
+        epochs=int(min(max(_rounded(2e7 / rows), 30), 1000)),
+        stop=StopRule.EARLY,
+        patience=int(min(max(_rounded(1e5 / rows), 5), 50)),
+    )
+    validation = None if len(table.rows(Part.VALIDATION)) else VALIDATION_SHARE if rows < 100_000 else 0.1
+    return Proposal(Shape((32,), Activation.RELU), settings, scaling, validation)
+
+
+def within_limits(shape: Shape, encoding: Encoding) -> Shape:
+    """Narrower, where a very wide table leaves little room for hidden units."""
+    ends = len(encoding.inputs) + sum(target.unit_count for target in encoding.targets)
+    room = min((limits.UNITS.most - ends) // len(shape.hidden), limits.LINKS.most // max(ends + sum(shape.hidden), 1))
+    return replace(shape, hidden=tuple(min(size, room) for size in shape.hidden) if room > 1 else ())
+
+
+def is_classroom(table: Table) -> bool:
+    """Truth tables and tiny tables are learnt whole, the way a textbook does it."""
+    return _learning_rows(table) <= TINY_ROWS or is_complete_truth_table(table)
+
+
+def is_complete_truth_table(table: Table) -> bool:
+    """Every combination of two-valued inputs once, in any order and any spelling, with classes for targets."""
+    rows = np.flatnonzero(table.parts != Part.TEST)
+    if not table.inputs or len(rows) != 2 ** len(table.inputs) or not all(map(holds_classes, table.targets)):
+        return False
+    numbers = np.zeros(len(rows), np.int64)
+    for column in table.inputs:
+        if not (column.two_values if column.kind is ColumnKind.NUMBER else len(column.levels) == 2):
+            return False
+        numbers = 2 * numbers + (column.values[rows] == 1)
+    return bool(np.bincount(numbers).max() == 1)
+
+
+def suited_rate(project: Project) -> float:
+    """A learning rate for the project's optimiser, batch and network."""
+    settings, classroom = project.settings, is_classroom(project.table)
+    rows = max(len(project.table.rows(Part.TRAIN)), 1)
+    batch = rows if settings.batch == ALL_ROWS else min(settings.batch, rows)
+    if settings.optimizer is Optimizer.RPROP:
+        return RPROP_FIRST_STEP
+    if settings.optimizer is Optimizer.ADAM:
+        return 0.05 if classroom else 0.01 if batch == rows else 0.003 if batch >= 8 else 0.001
+    if classroom and project.encoding.classifies:
+        return Settings().rate
+    # Steps stay stable while the rate, stretched by momentum, is small beside the squared size of a unit's inputs.
+    size = _squared_input_size(project)
+    rate = min(batch * (1 - settings.momentum) * 0.5 / size, 1.0 / size**0.5, 1.0 / size * 4, 0.3)
+    return _rounded(rate / batch if settings.gradient is Gradient.SUM else rate)
+
+
+def _squared_input_size(project: Project) -> float:
+    rows = project.table.rows(Part.TRAIN)
+    inputs = encode_inputs(project.encoding, project.table, rows[:: max(1, len(rows) // 500)]).clip(-1e50, 1e50)
+    hidden = sum(unit.kind is UnitKind.HIDDEN for unit in project.graph.units)
+    return 1 + float((inputs**2).sum() / max(len(inputs), 1)) + hidden / 4
+
+
+def _learning_rows(table: Table) -> int:
+    return int((table.labelled & (table.parts != Part.TEST)).sum())
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.1g}")

@@ -1,0 +1,59 @@
+"""Hold rows back for validation."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.model.arrays import Ints
+from annstudio.model.edits.binding import refit
+from annstudio.model.errors import StudioError
+from annstudio.model.project import Project
+from annstudio.model.table import Column, ColumnKind, Part, Table
+
+SPLIT_STREAM = 0x5B117
+"""Keeps the split's random numbers apart from those of the weights and the row order."""
+
+
+def split(project: Project, fraction: float) -> Project:
+    """A new split from the project's seed, with the encoding fitted to the rows that are left for training."""
+    return refit(project, split_table(project.table, fraction, project.settings.seed))
+
+
+def split_table(table: Table, fraction: float, seed: int = 0) -> Table:
+    """Shuffled and stratified. Test rows stay test rows, and every class keeps a row to train on."""
+    if not 0 <= fraction < 1:
+        raise StudioError(f"The validation share must be at least 0 and below 1, not {fraction:g}.")
+    parts = np.where(table.parts == Part.TEST, Part.TEST, Part.TRAIN).astype(np.uint8)
+    rows = np.flatnonzero(table.labelled & (parts == Part.TRAIN))
+    if fraction and len(rows) > 1:
+        random = np.random.default_rng([seed, SPLIT_STREAM, 1])
+        count = min(max(round(fraction * len(rows)), 1), len(rows) - 1)
+        # Even steps through rows that are sorted by their targets take the same share of every class or range.
+        steps = (np.arange(count) * len(rows) + random.integers(len(rows))) // count
+        parts[stratified_order(table, rows, random)[steps]] = Part.VALIDATION
+        for column in filter(holds_classes, table.targets):
+            known = rows[~np.isnan(column.values[rows])]
+            unseen = known[~np.isin(column.values[known], column.values[known[parts[known] == Part.TRAIN]])]
+            parts[unseen[np.unique(column.values[unseen], return_index=True)[1]]] = Part.TRAIN
+    return table if np.array_equal(parts, table.parts) else replace(table, parts=parts)
+
+
+def stratified_order(table: Table, rows: Ints, random: np.random.Generator) -> Ints:
+    """Those rows with like targets together, and otherwise shuffled. A number counts as one of a few ranges."""
+    rows = random.permutation(rows)
+    keys = []
+    for column in sorted(table.targets, key=holds_classes):
+        values = column.values[rows]
+        if not holds_classes(column):
+            values = np.searchsorted(np.sort(values)[:: max(10, len(rows) // 10)], values).astype(np.float64)
+        keys.append(values)
+    return rows[np.lexsort(keys)] if keys else rows
+
+
+def validation_share(table: Table) -> float:
+    held = len(table.rows(Part.VALIDATION))
+    return held / (held + len(table.rows(Part.TRAIN))) if held else 0.0
+
+
+def holds_classes(column: Column) -> bool:
+    return column.kind is not ColumnKind.NUMBER or column.two_values is not None
