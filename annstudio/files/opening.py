@@ -1,0 +1,49 @@
+"""Tell what a file is from what it holds, and open the ones that hold a network."""
+
+import re
+from enum import Enum, auto
+from pathlib import Path
+
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+
+PROJECT_SUFFIX = ".ann"
+JSON_OBJECT = re.compile(rb'(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{[\s\0]*"')
+
+
+class FileKind(Enum):
+    PROJECT = auto()
+    WEIGHTS = auto()
+    DATA = auto()
+
+
+def kind_of(path: Path) -> FileKind:
+    """The suffix decides only where the contents do not, so that a damaged project is reported as one."""
+    start = b""
+    try:
+        # Looking into a pipe would use up its first bytes.
+        if not path.is_fifo():
+            with path.open("rb") as stream:
+                start = stream.read(1024)
+    except OSError as error:
+        raise StudioError(f"Could not read {path}: {error.strerror or error}.") from error
+    if JSON_OBJECT.match(start):
+        return FileKind.WEIGHTS
+    if start.startswith(b"PK\3\4") and start[30:].startswith(b"project.json"):
+        return FileKind.PROJECT
+    return {PROJECT_SUFFIX: FileKind.PROJECT, ".json": FileKind.WEIGHTS}.get(path.suffix.lower(), FileKind.DATA)
+
+
+def load_model(path: Path, report: Report = silent) -> Project:
+    """A project file or a weights file."""
+    kind = kind_of(path)
+    if kind is FileKind.PROJECT:
+        from annstudio.files.project_file import load_project
+
+        return load_project(path, report)
+    if kind is FileKind.WEIGHTS or path.is_fifo():
+        from annstudio.files.weights import read_weights
+
+        return read_weights(path)
+    raise StudioError(f"{path.name} is neither a project ({PROJECT_SUFFIX}) nor a weights file (.json).")
