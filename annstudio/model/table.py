@@ -58,6 +58,13 @@ class Column:
         return {level: float(code) for code, level in enumerate(self.levels)}
 
     @cached_property
+    def span(self) -> tuple[float, float]:
+        """The lowest and highest of `values`; 0 and 1 where there are none."""
+        if np.isnan(self.values).all():
+            return 0.0, 1.0
+        return float(np.nanmin(self.values)), float(np.nanmax(self.values))
+
+    @cached_property
     def two_values(self) -> tuple[float, float] | None:
         """(0, 1) or (-1, 1), for a column of numbers that holds no others."""
         if self.kind is ColumnKind.NUMBER:

@@ -8,8 +8,10 @@ import numpy as np
 from annstudio.model.arrays import Floats
 from annstudio.model.project import Project
 from annstudio.model.run import KeptRun, RunState
-from annstudio.model.settings import Optimizer, Settings
+from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Rule, Settings
 from annstudio.model.starts import random_weights
+
+USUAL_RATES = {Optimizer.SGD: 0.1, Optimizer.ADAM: 0.01, Optimizer.RPROP: 0.1}
 
 
 def change_settings(project: Project, **changes: Any) -> Project:
@@ -21,6 +23,23 @@ def change_settings(project: Project, **changes: Any) -> Project:
         # One optimiser's memory means nothing to another.
         run = replace(run, first_memory=None, second_memory=None, updates=0)
     return replace(project, settings=settings, run=run)
+
+
+def change_method(project: Project, **changes: Any) -> Project:
+    """Change settings as the window does: what has to go with a choice comes with it."""
+    old = project.settings
+    optimizer = changes.get("optimizer", old.optimizer)
+    if optimizer is not old.optimizer:
+        # A rate that suits one optimiser is far off for another.
+        changes = {
+            "rate": USUAL_RATES[optimizer],
+            **({"batch": ALL_ROWS} if optimizer is Optimizer.RPROP else {}),
+        } | changes
+    if changes.get("rule", old.rule) is Rule.PERCEPTRON and old.rule is not Rule.PERCEPTRON:
+        changes = {"loss": Loss.SQUARED, "batch": 1} | changes
+    project = change_settings(project, **changes)
+    redraws = (project.settings.seed, project.settings.init_range) != (old.seed, old.init_range)
+    return reseed(project, project.settings.seed) if redraws and not project.run.has_begun else project
 
 
 def restart(project: Project, weights: Floats) -> Project:
@@ -50,6 +69,12 @@ def run_name(settings: Settings) -> str:
     if settings.optimizer is Optimizer.SGD:
         return f"rate {settings.rate:g}, momentum {settings.momentum:g}"
     return f"{settings.optimizer.capitalize()}, rate {settings.rate:g}"
+
+
+def trains_alike(one: Project, other: Project) -> bool:
+    """They differ at most in what training does not look at, such as the layout."""
+    parts = ("table", "encoding", "graph", "settings", "weights", "run")
+    return all(getattr(one, part) is getattr(other, part) for part in parts)
 
 
 def after_edit(before: Project, after: Project) -> Project:

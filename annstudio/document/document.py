@@ -1,0 +1,236 @@
+"""The open project. One thread uses it; the worker only hands it snapshots, which `poll` takes in."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from annstudio.document.history import History, Step
+from annstudio.document.pace import Pace
+from annstudio.document.timeline import Timeline
+from annstudio.document.worker import Worker
+from annstudio.engine.readiness import check_ready
+from annstudio.model.edits.training import after_edit, change_settings, kept_run, trains_alike
+from annstudio.model.errors import StudioError
+from annstudio.model.project import Project
+from annstudio.model.run import Position, Stopped
+
+Edit: TypeAlias = Callable[[Project], Project]
+
+
+class Document:
+    def __init__(self, project: Project, path: Path | None = None) -> None:
+        self._pace = Pace.WATCH
+        self._worker: Worker | None = None
+        self._problem: Exception | None = None
+        self.open(project, path)
+
+    def open(self, project: Project, path: Path | None = None, *, saved: bool = True) -> None:
+        """Replace everything, the history too. `saved` is off for work that no file holds, such as a recovered one."""
+        self._halt()
+        self.path = path
+        self._saved = project if saved else None
+        self._history = History(project)
+        self._show_current()
+
+    @property
+    def is_modified(self) -> bool:
+        return self.present is not self._saved
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        """`project` is what was written; edits made since then still count as unsaved."""
+        self._saved, self.path = project, path
+
+    @property
+    def project(self) -> Project:
+        """What the window shows: the present, or the epoch that was rewound to."""
+        return self._rewound or self.present
+
+    # Editing
+
+    def edit(self, label: str, change: Edit, gesture: object = None) -> None:
+        """Apply a pure edit to what is shown, as one undo step. If it raises, nothing has happened."""
+        base = self._base()
+        edited = after_edit(base, change(base))
+        if edited is base:
+            return
+        if self._worker and trains_alike(base, edited):
+            # A moved unit, say, need not disturb the run.
+            before = self._history.current
+            untrained = replace(edited, weights=before.project.weights, run=before.project.run)
+            self._history.push(Step(label, untrained, before.timeline, gesture))
+            self.present = edited
+            return
+        halted = self._halt()
+        if not self._history.continues(gesture):
+            self._commit_training()
+        self._push(label, edited, gesture)
+        if halted:
+            self._resume(halted)
+
+    @property
+    def undo_label(self) -> str | None:
+        return "Train" if self._has_trained else self._history.undo_label
+
+    @property
+    def redo_label(self) -> str | None:
+        return None if self._has_trained else self._history.redo_label
+
+    def undo(self) -> None:
+        self.pause()
+        self._history.undo()
+        self._show_current()
+
+    def redo(self) -> None:
+        self.pause()
+        self._history.redo()
+        self._show_current()
+
+    def settled(self) -> Project:
+        """The present as one whole step, to be saved. A run goes on undisturbed."""
+        self._commit_training()
+        return self.present
+
+    # Training
+
+    @property
+    def is_running(self) -> bool:
+        return self._worker is not None
+
+    @property
+    def preparing(self) -> float | None:
+        """How far the engine has come with loading, while a run waits for it."""
+        return self._worker.preparing if self._worker else None
+
+    @property
+    def pace(self) -> Pace:
+        return self._pace
+
+    @pace.setter
+    def pace(self, pace: Pace) -> None:
+        self._pace = pace
+        if self._worker and (self._worker.until is None or not self._worker.stop_rules):
+            self._worker.pace = pace
+
+    def play(self, until: Position | None = None) -> None:
+        """Train at the chosen pace, or at full speed as far as `until`. A stopped run goes on past its stop."""
+        if self._worker:
+            return
+        check_ready(self.project)
+        run, limit = self.project.run, self.project.settings.epochs
+        if run.epoch >= limit:
+            limit = run.epoch + max(limit, 1)
+            self.edit("Raise the epoch limit", lambda project: change_settings(project, epochs=limit))
+        self._leave_the_past()
+        if until is None and run.stopped in (Stopped.SOLVED, Stopped.EARLY, Stopped.CYCLE):
+            self._start(self._pace, (limit, 0), stop_rules=False)
+        else:
+            self._start(self._pace if until is None else Pace.FULL, until, stop_rules=True)
+
+    def pause(self) -> None:
+        self._halt()
+        self._commit_training()
+
+    def record(self, trained: Project, label: str = "Step") -> None:
+        """Take the result of training done elsewhere from what is shown, such as one stepped update."""
+        self.pause()
+        self._leave_the_past()
+        self.timeline = self.timeline.begin(self.present).extend(trained)
+        self._push(label, trained)
+
+    def poll(self) -> bool:
+        """Take in the worker's latest snapshot. True if anything changed."""
+        if not (worker := self._worker):
+            return False
+        finished, latest = worker.finished, worker.latest
+        if fresh := latest.run is not self.present.run:
+            self.present = replace(self.present, weights=latest.weights, run=latest.run)
+            self.timeline = self.timeline.extend(self.present)
+        if finished:
+            self._problem = worker.failure
+            self.pause()
+        return fresh or finished
+
+    def wait(self) -> None:
+        """Block until the run stops."""
+        if self._worker:
+            self._worker.join()
+            self.poll()
+
+    def take_problem(self) -> Exception | None:
+        """Why a run ended or could not go on after an edit, given once."""
+        problem, self._problem = self._problem, None
+        return problem
+
+    # Rewinding
+
+    @property
+    def is_rewound(self) -> bool:
+        return self._rewound is not None
+
+    def rewind(self, past: Project | None) -> None:
+        """Show a project from `timeline.project_at`, or the present again. Nothing changes until an edit or Play."""
+        self.pause()
+        now = self.present
+        if past is None or past.run.position >= now.run.position:
+            self._rewound = None
+            return
+        positions = now.positions if past.graph.index == now.graph.index else past.positions
+        self._rewound = replace(
+            now,
+            positions=positions,
+            **{part: getattr(past, part) for part in ("table", "encoding", "graph", "settings", "weights", "run")},
+            undamaged=past.undamaged,
+        )
+
+    def _base(self) -> Project:
+        """What an edit or a run starts from. Leaving from the past keeps the abandoned curve to compare with."""
+        if self._rewound is None:
+            return self.present
+        if self._rewound.run.epoch == self.present.run.epoch:
+            return self._rewound
+        return replace(self._rewound, previous_run=kept_run(self.present))
+
+    def _leave_the_past(self) -> None:
+        if self._rewound:
+            self._push("Rewind", self._base())
+
+    @property
+    def _has_trained(self) -> bool:
+        return self.present.run is not self._history.current.project.run
+
+    def _commit_training(self) -> None:
+        if self._has_trained:
+            self._push("Train", self.present)
+
+    def _push(self, label: str, project: Project, gesture: object = None) -> None:
+        timeline = self.timeline if project.run.has_begun else Timeline()
+        self._history.push(Step(label, project, timeline, gesture))
+        self._show_current()
+
+    def _show_current(self) -> None:
+        self.present = self._history.current.project
+        self.timeline = self._history.current.timeline
+        self._rewound: Project | None = None
+
+    def _start(self, pace: Pace, until: Position | None, *, stop_rules: bool) -> None:
+        self.timeline = self.timeline.begin(self.present)
+        self._worker = Worker(self.present, pace, until, stop_rules=stop_rules)
+        self._worker.start()
+
+    def _resume(self, halted: Worker) -> None:
+        try:
+            check_ready(self.present)
+        except StudioError as problem:
+            self._problem = problem
+            return
+        if self.present.run.has_begun:
+            self._start(halted.pace, halted.until, stop_rules=halted.stop_rules)
+        elif halted.until is None or not halted.stop_rules:
+            self._start(self._pace, None, stop_rules=True)
+
+    def _halt(self) -> Worker | None:
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.halt()
+        return worker

@@ -1,0 +1,1 @@
+"""Commands as records, and the menus that are generated from them."""

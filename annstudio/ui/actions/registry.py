@@ -1,0 +1,100 @@
+"""Turns action records into Qt's actions, menus and buttons, and keeps their state current."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton
+
+from annstudio.model.errors import StudioError
+from annstudio.ui.actions.record import EXPORT_MENU, MENUS, Action
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import button, enter_typed_text, literal, tooltip
+
+EXPORT_GROUP = 40
+
+
+class Actions(QObject):
+    def __init__(self, studio: Studio, records: Sequence[Action]) -> None:
+        super().__init__(studio)
+        self._studio = studio
+        export = Action("file.export", EXPORT_MENU, "File", group=EXPORT_GROUP)
+        self.records = {record.id: record for record in (*records, export)}
+        self.export_menu = QMenu(EXPORT_MENU, studio.window)
+        self.qt = {record.id: self._make(record, self) for record in records}
+        self.qt[export.id] = self.export_menu.menuAction()
+        self._fill(self.export_menu, EXPORT_MENU)
+        studio.window.addActions([action for action in self.qt.values() if action.shortcuts()])
+        studio.changed.connect(self._refresh)
+
+    def fill_menu_bar(self, bar: QMenuBar) -> None:
+        for title in MENUS:
+            self._fill(bar.addMenu(f"&{title}"), title)
+
+    def trigger(self, action_id: str) -> None:
+        self.qt[action_id].trigger()
+
+    def button(self, action_id: str, text: str | None = None, look: str = "") -> QPushButton:
+        """A button that gives that command, named after its id. With empty text it shows the icon alone."""
+        record, action = self.records[action_id], self.qt[action_id]
+        made = button(record.text if text is None else text, action.trigger, name=action_id, look=look)
+        made.setAccessibleName(record.text)
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        made.setToolTip(tooltip((record.tip or record.text) + (f" ({keys})" if keys else "")))
+        made.setEnabled(action.isEnabled())
+        action.enabledChanged.connect(made.setEnabled)
+        return made
+
+    def _fill(self, menu: QMenu, title: str) -> None:
+        records = sorted((record for record in self.records.values() if record.menu == title), key=lambda r: r.group)
+        for _, group in groupby(records, key=lambda record: record.group):
+            menu.addSeparator()
+            menu.addActions([self.qt[record.id] for record in group])
+        menu.setToolTipsVisible(True)
+
+    def _make(self, record: Action, parent: QObject) -> QAction:
+        if record.entries:
+            submenu = QMenu(literal(record.text), self._studio.window)
+            submenu.aboutToShow.connect(lambda: self._list_entries(submenu, record))
+            action = submenu.menuAction()
+        else:
+            action = QAction(literal(record.text), parent, checkable=record.checked is not None)
+            action.triggered.connect(lambda: self._run(record))
+        action.setObjectName(record.id)
+        keys = record.shortcut if isinstance(record.shortcut, tuple) else (record.shortcut,)
+        bindings = [[QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys]
+        action.setShortcuts(list({key.toString(): key for found in bindings for key in found}.values()))
+        if record.tip:
+            action.setToolTip(tooltip(record.tip))
+        self._update(record, action)
+        return action
+
+    def _list_entries(self, submenu: QMenu, record: Action) -> None:
+        assert record.entries is not None
+        submenu.clear()
+        for _, group in groupby(record.entries(self._studio), key=lambda entry: entry.group):
+            submenu.addSeparator()
+            submenu.addActions([self._make(entry, submenu) for entry in group])
+
+    def _run(self, record: Action) -> None:
+        assert record.handler is not None
+        if record.menu != "Edit":
+            enter_typed_text()
+        try:
+            record.handler(self._studio)
+        except StudioError as refusal:
+            self._studio.report(refusal)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for action_id, record in self.records.items():
+            self._update(record, self.qt[action_id])
+
+    def _update(self, record: Action, action: QAction) -> None:
+        if record.enabled:
+            action.setEnabled(bool(record.enabled(self._studio)))
+        if record.checked:
+            action.setChecked(record.checked(self._studio))
+        if record.live_text:
+            action.setText(literal(record.live_text(self._studio)))

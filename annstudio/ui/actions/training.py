@@ -1,0 +1,75 @@
+"""The Train menu."""
+
+from functools import partial
+
+from annstudio.document.pace import Pace
+from annstudio.model.edits.training import reseed, reset
+from annstudio.ui.actions.record import Action
+from annstudio.ui.features import Feature
+from annstudio.ui.studio import Studio
+
+
+def play_or_pause(studio: Studio) -> None:
+    if studio.document.is_running:
+        studio.pause()
+    else:
+        studio.play()
+
+
+def step_epoch(studio: Studio) -> None:
+    studio.pause()
+    studio.play(until=(studio.project.run.epoch + 1, 0))
+
+
+def go_to_start(studio: Studio) -> None:
+    studio.pause()
+    studio.edit("Reset", reset)
+
+
+def draw_new_weights(studio: Studio) -> None:
+    studio.pause()
+    studio.edit("New random weights", reseed)
+
+
+def set_pace(pace: Pace, studio: Studio) -> None:
+    studio.document.pace = pace
+    studio.changed.emit()
+
+
+def _is_pace(pace: Pace, studio: Studio) -> bool:
+    return studio.document.pace is pace
+
+
+def _paces(studio: Studio) -> list[Action]:
+    return [
+        Action(f"train.pace.{pace.name}", pace.value, "", partial(set_pace, pace), checked=partial(_is_pace, pace))
+        for pace in Pace
+    ]
+
+
+FEATURE = Feature(
+    actions=(
+        Action(
+            "train.play",
+            "Play or pause",
+            "Train",
+            play_or_pause,
+            ("F5", "Ctrl+Return"),
+            group=10,
+            live_text=lambda studio: "Pause" if studio.document.is_running else "Play",
+        ),
+        Action("train.step_epoch", "Step one epoch", "Train", step_epoch, "F8", group=20),
+        Action(
+            "train.reset",
+            "Reset to the same start",
+            "Train",
+            go_to_start,
+            "Ctrl+R",
+            group=30,
+            icon="reset",
+            enabled=lambda studio: studio.project.run.start is not None,
+        ),
+        Action("train.reseed", "New random weights", "Train", draw_new_weights, "Ctrl+Shift+R", group=30, icon="dice"),
+        Action("train.pace", "Pace", "Train", group=40, entries=_paces),
+    )
+)

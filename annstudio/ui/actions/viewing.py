@@ -1,0 +1,90 @@
+"""The View menu: notation, theme, projector mode and the way to every tab."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
+
+from annstudio.ui.actions.record import Action
+from annstudio.ui.features import Area, Feature
+from annstudio.ui.preferences import preferences
+from annstudio.ui.studio import Studio
+from annstudio.ui.theme import PROJECTOR_ZOOM, Theme, load_theme, system_theme_name
+
+THEME_CHOICES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+
+
+def preferred_theme() -> Theme:
+    choice = _theme_choice()
+    zoom = PROJECTOR_ZOOM if preferences().value("projector", False, bool) else 1.0
+    return load_theme(system_theme_name() if choice == "system" else choice, zoom)
+
+
+def _theme_choice() -> str:
+    choice = str(preferences().value("theme"))
+    return choice if choice in THEME_CHOICES else "system"
+
+
+def _prefer(key: str, value: object, studio: Studio) -> None:
+    preferences().setValue(key, value)
+    studio.set_theme(preferred_theme())
+
+
+def _is_theme(choice: str, studio: Studio) -> bool:
+    return _theme_choice() == choice
+
+
+def _themes(studio: Studio) -> list[Action]:
+    return [
+        Action(f"view.theme.{choice}", text, "", partial(_prefer, "theme", choice), checked=partial(_is_theme, choice))
+        for choice, text in THEME_CHOICES.items()
+    ]
+
+
+def _tabs(studio: Studio) -> list[Action]:
+    return [
+        Action(f"view.show.{panel.id}", panel.title, "", partial(Studio.reveal, panel_id=panel.id), group=area.value)
+        for area in (Area.PAGE, Area.OUTPUT, Area.DRAWER)
+        for panel in studio.panels
+        if panel.area is area and panel.id not in studio.view.hidden_controls
+    ]
+
+
+def _follow_system(studio: Studio) -> None:
+    # Going through an action of the studio's own ends the connection when the studio goes.
+    follow = QAction(studio)
+    follow.triggered.connect(lambda: studio.set_theme(preferred_theme()))
+    QApplication.styleHints().colorSchemeChanged.connect(follow.trigger)
+
+
+FEATURE = Feature(
+    actions=(
+        *(
+            Action(f"view.{page}", page.capitalize(), "View", partial(Studio.reveal, panel_id=page), f"Ctrl+{n}", 10)
+            for n, page in enumerate(("studio", "logic", "experiments"), 1)
+        ),
+        Action("view.tabs", "Go to", "View", group=10, entries=_tabs),
+        Action(
+            "view.thresholds",
+            "Show biases as thresholds",
+            "View",
+            lambda studio: studio.set_view(thresholds=not studio.view.thresholds),
+            "Ctrl+T",
+            group=20,
+            tip="A threshold is minus the bias. The notation never changes a result.",
+            checked=lambda studio: studio.view.thresholds,
+        ),
+        Action("view.theme", "Theme", "View", group=90, entries=_themes),
+        Action(
+            "view.projector",
+            "Projector mode",
+            "View",
+            lambda studio: _prefer("projector", studio.theme.zoom == 1, studio),
+            "Ctrl+Shift+P",
+            group=90,
+            tip="Larger text, for the back of the room.",
+            checked=lambda studio: studio.theme.zoom > 1,
+        ),
+    ),
+    start=_follow_system,
+)

@@ -1,0 +1,93 @@
+"""How a feature joins the window: its `feature.py` lists its commands and panels as records."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from annstudio.ui.actions.record import Action
+from annstudio.ui.studio import Studio
+
+FEATURE_MODULES = (
+    "filing.feature",
+    "importing.feature",
+    "actions.editing",
+    "actions.training",
+    "table.feature",
+    "canvas.feature",
+    "plots.feature",
+    "inside.feature",
+    "landscape.feature",
+    "logic.feature",
+    "experiments.feature",
+    "pruning.feature",
+    "lessons.feature",
+    "export.feature",
+    "actions.viewing",
+    "help.feature",
+)
+
+
+class Area(Enum):
+    DATA = auto()
+    NETWORK = auto()
+    ERROR = auto()
+    OUTPUT = auto()
+    """Tabs at the top right."""
+    DRAWER = auto()
+    """Tabs under the network."""
+    PAGE = auto()
+    """Whole pages beside the studio."""
+    TOOLBAR = auto()
+    """Right of Play."""
+    DATA_HEADER = auto()
+    DATA_FOOTER = auto()
+    INSPECTOR = auto()
+    """Shown over the canvas with the selection."""
+
+
+@dataclass(frozen=True)
+class PanelSpec:
+    id: str
+    title: str
+    area: Area
+    build: Callable[[Studio], QWidget]
+    """Called when the panel is first shown."""
+    order: int = 50
+
+
+@dataclass(frozen=True)
+class Feature:
+    actions: Sequence[Action] = ()
+    panels: Sequence[PanelSpec] = ()
+    start: Callable[[Studio], object] | None = None
+    """Called once the window is up."""
+
+
+@dataclass(frozen=True)
+class Lazy:
+    """A function or class, named like `canvas.panel:NetworkPanel`, that is imported when first called."""
+
+    name: str
+
+    def load(self) -> Any:
+        module, attribute = self.name.split(":")
+        return getattr(import_module(f"annstudio.ui.{module}"), attribute)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.load()(*arguments)
+
+
+def load_features() -> list[Feature]:
+    from importlib.util import find_spec
+
+    def present(name: str) -> bool:
+        try:
+            return find_spec(f"annstudio.ui.{name}") is not None
+        except ModuleNotFoundError:
+            return False
+
+    return [import_module(f"annstudio.ui.{name}").FEATURE for name in FEATURE_MODULES if present(name)]

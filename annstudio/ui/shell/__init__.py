@@ -1,0 +1,1 @@
+"""The frame of the window: toolbar, cards, status line and notices."""

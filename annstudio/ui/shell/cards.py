@@ -1,0 +1,87 @@
+"""The cards that hold several panels behind tabs."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+
+from annstudio.ui.features import Area, PanelSpec
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
+from annstudio.ui.widgets.panel import Panel, PanelHolder
+from annstudio.ui.widgets.tabs import Tabs
+
+CARD_MARGINS = (12, 9)
+NO_LIMIT = 16_777_215
+
+
+class TabbedPanels(QStackedWidget):
+    """Panels of which one shows at a time. The caller places `tabs`."""
+
+    def __init__(self, studio: Studio, specs: Sequence[PanelSpec]) -> None:
+        super().__init__()
+        self._studio = studio
+        self._hidden: frozenset[str] = frozenset()
+        self.holders = {spec.id: PanelHolder(studio, spec) for spec in specs}
+        self.tabs = Tabs({spec.id: spec.title for spec in specs}, studio.reveal)
+        for holder in self.holders.values():
+            # One crowded tab must not set the least size of the window.
+            holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self.addWidget(holder)
+        if specs:
+            self.bring_forward(specs[0].id)
+        studio.reveal_requested.connect(self.bring_forward)
+        studio.changed.connect(self._put_away)
+
+    def bring_forward(self, panel_id: str) -> None:
+        if panel_id in self.holders:
+            self.tabs.show_current(panel_id)
+            self.setCurrentWidget(self.holders[panel_id])
+
+    def _put_away(self) -> None:
+        if (hidden := self._studio.view.hidden_controls) == self._hidden:
+            return
+        self._hidden = hidden
+        shown = [key for key in self.holders if key not in hidden]
+        for key, tab in self.tabs.buttons.items():
+            tab.setHidden(key in hidden)
+        self.tabs.setHidden(len(shown) < 2)
+        if shown and self.currentWidget() not in [self.holders[key] for key in shown]:
+            self.bring_forward(shown[0])
+
+
+class OutputCard(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        panels = TabbedPanels(studio, [spec for spec in studio.panels if spec.area is Area.OUTPUT])
+        header = row(label("Output", "title"), STRETCH, panels.tabs)
+        self.setLayout(column(frame("card", column(header, panels, spacing=6, margins=CARD_MARGINS))))
+
+    def refresh(self) -> None:
+        """The panels inside follow the project themselves."""
+
+
+class Drawer(Panel):
+    """The card under the network. It folds down to its tabs."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._panels = TabbedPanels(studio, [spec for spec in studio.panels if spec.area is Area.DRAWER])
+        self._fold = button("", self._toggle, name="drawer.fold", look="flat", tip="Fold or unfold the drawer")
+        header = row(self._panels.tabs, STRETCH, self._fold)
+        self.setLayout(column(frame("card", column(header, self._panels, spacing=4, margins=(12, 7)))))
+        studio.reveal_requested.connect(self._unfold_for)
+
+    def refresh(self) -> None:
+        folded = self._panels.isHidden()
+        if self.differs("look", self.studio.theme, folded):
+            self._fold.setIcon(self.studio.theme.icon("unfold" if folded else "fold"))
+            self.setMaximumHeight(self._fold.sizeHint().height() + 18 if folded else NO_LIMIT)
+            self._panels.setMinimumHeight(0 if folded else round(110 * self.studio.theme.zoom))
+
+    def _toggle(self) -> None:
+        self._panels.setHidden(not self._panels.isHidden())
+        self.refresh()
+
+    def _unfold_for(self, panel_id: str) -> None:
+        if panel_id in self._panels.holders and self._panels.isHidden():
+            self._toggle()

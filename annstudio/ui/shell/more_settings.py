@@ -1,0 +1,39 @@
+"""The pop-up behind More, with every training setting."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from annstudio.ui.shell.settings_fields import SECTIONS, SettingField
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, column, frame, label, row
+from annstudio.ui.widgets.panel import Panel
+
+
+class MoreSettings(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.setParent(studio.window, Qt.WindowType.Popup)
+        self.setObjectName("more")
+        self._fields: list[SettingField] = []
+        sections = []
+        for title, specs in SECTIONS.items():
+            form = QFormLayout()
+            form.setVerticalSpacing(6)
+            for spec in specs:
+                self._fields.append(SettingField(studio, spec, "more"))
+                form.addRow(label(spec.caption, "muted"), self._fields[-1].widget)
+            sections.append(column(label(title, "title"), form, STRETCH))
+        self.setLayout(column(frame("popup", row(*sections, spacing=26, margins=(16, 12)))))
+
+    def open_under(self, anchor: QWidget) -> None:
+        self.adjustSize()
+        window = self.studio.window
+        left = anchor.mapTo(window, anchor.rect().center()).x() - self.width() // 2
+        left = max(0, min(left, window.width() - self.width() - 8))
+        self.move(window.mapToGlobal(QPoint(left, anchor.mapTo(window, anchor.rect().bottomLeft()).y() + 6)))
+        self.show()
+
+    def refresh(self) -> None:
+        if self.differs("settings", self.studio.project.settings):
+            for field in self._fields:
+                field.refresh()

@@ -1,0 +1,97 @@
+"""The bar with Play and the settings that students change most."""
+
+from functools import cached_property, partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
+
+from annstudio.document.pace import Pace
+from annstudio.ui.actions.training import set_pace
+from annstudio.ui.features import Area
+from annstudio.ui.shell.more_settings import MoreSettings
+from annstudio.ui.shell.settings_fields import LEARNING, SettingField
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, captioned, column, frame, row
+from annstudio.ui.widgets.fields import Choice
+from annstudio.ui.widgets.panel import Panel, Slot
+
+SHOWN_SETTINGS = ("rule", "rate", "momentum", "batch")
+FIRST_TO_GO = ("batch", "rule", "pace", "momentum", "rate")
+"""Where the bar lacks room. Each is also under More or in the Train menu."""
+PACE_TIP = "Watch speeds up smoothly, so that a run unfolds over a few seconds."
+
+
+class Toolbar(Panel):
+    def __init__(self, studio: Studio, page_tabs: QWidget) -> None:
+        super().__init__(studio)
+        actions = studio.actions
+        self._icons = {name: actions.button(name, "", "flat") for name in ("train.reset", "train.reseed")}
+        self._play = actions.button("train.play", "", "play")
+        self._play.setIconSize(QSize(22, 22))
+        self._epoch = LiveLabel("000,000", "large", name="epoch")
+        self._epoch.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        paces = {pace: pace.value for pace in Pace}
+        self._pace = Choice(paces, partial(set_pace, studio=studio), name="pace", tip=PACE_TIP)
+        self._settings = [SettingField(studio, spec, "setting") for spec in LEARNING if spec.name in SHOWN_SETTINGS]
+        self._optional = {"pace": captioned("Pace", self._pace)}
+        self._optional |= {field.spec.name: captioned(field.spec.caption, field.widget) for field in self._settings}
+        self._more = button("More…", self._open_more, name="setting.more", tip="Every training setting")
+        export = button("Export", name="export", look="menu")
+        export.setMenu(actions.export_menu)
+        self._row = row(
+            row(*self._icons.values(), spacing=0),
+            self._play,
+            Slot(studio, Area.TOOLBAR),
+            captioned("Epoch", self._epoch),
+            *self._optional.values(),
+            self._more,
+            STRETCH,
+            page_tabs,
+            export,
+            spacing=10,
+            margins=(10, 6, 12, 8),
+        )
+        self._row.setAlignment(self._more, Qt.AlignmentFlag.AlignBottom)
+        outer = column(frame("toolbar", self._row))
+        outer.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(outer)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def refresh(self) -> None:
+        studio, theme = self.studio, self.studio.theme
+        epoch = studio.project.run.epoch
+        self._epoch.setText(f"{epoch:,}" if epoch < 10**6 else f"{epoch / 10**6:.4g}M")
+        if self.differs("play", theme, studio.document.is_running):
+            self._play.setIcon(theme.icon("pause" if studio.document.is_running else "play", theme.card))
+            self._play.setAccessibleName("Pause" if studio.document.is_running else "Play")
+            for name, icon_button in self._icons.items():
+                icon_button.setIcon(theme.icon(studio.actions.records[name].icon))
+                icon_button.setIconSize(QSize(20, 20))
+        if self.differs("settings", studio.project.settings, studio.document.pace):
+            self._pace.show_value(studio.document.pace)
+            for field in self._settings:
+                field.refresh()
+        if self.differs("room", theme, studio.view.hidden_controls):
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        hidden = self.studio.view.hidden_controls
+        self._more.setHidden("more" in hidden)
+        for name, holder in self._optional.items():
+            holder.setHidden(name in hidden)
+        for name in FIRST_TO_GO:
+            self._row.invalidate()
+            if self._row.sizeHint().width() > self.width():
+                self._optional[name].hide()
+
+    @cached_property
+    def _popup(self) -> MoreSettings:
+        return MoreSettings(self.studio)
+
+    def _open_more(self) -> None:
+        self._popup.open_under(self._more)

@@ -1,0 +1,47 @@
+"""The Studio page: data, network and output, from left to right."""
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from annstudio.ui.features import Area
+from annstudio.ui.preferences import preferences
+from annstudio.ui.shell.cards import CARD_MARGINS, Drawer, OutputCard
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import column, frame
+from annstudio.ui.widgets.panel import Slot
+
+GAP = 9
+
+
+class Workbench(QWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+
+        def card(area: Area) -> QWidget:
+            return frame("card", column(Slot(studio, area), margins=CARD_MARGINS))
+
+        self._splitters: list[QSplitter] = []
+        down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
+        middle = self._split("middle", down, {card(Area.NETWORK): 68, Drawer(studio): 32})
+        right = self._split("right", down, {OutputCard(studio): 65, card(Area.ERROR): 35})
+        self.setLayout(
+            column(self._split("columns", across, {card(Area.DATA): 19, middle: 52, right: 29}), margins=(GAP,))
+        )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        stored = preferences()
+        for splitter in self._splitters:
+            stored.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+
+    def _split(self, name: str, direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
+        splitter = QSplitter(direction, handleWidth=GAP, childrenCollapsible=False)
+        splitter.setObjectName(name)
+        for widget in shares:
+            splitter.addWidget(widget)
+        splitter.setSizes([100 * share for share in shares.values()])
+        if isinstance(state := preferences().value(f"layout/{name}"), QByteArray):
+            splitter.restoreState(state)
+        self._splitters.append(splitter)
+        return splitter

@@ -1,0 +1,56 @@
+"""What the panels share that is neither saved nor undone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from annstudio.document.selection import Selection
+from annstudio.model.arrays import Floats
+from annstudio.model.project import Project
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """Numbers that the canvas prints on the units, for one row. NaN prints nothing."""
+
+    values: Floats
+    deltas: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ViewState:
+    """Indices refer to the project that is shown. They are cleared when an edit renumbers what they point at."""
+
+    selection: Selection = field(default_factory=Selection)
+    hovered_unit: int | None = None
+    """The large plot shows this unit's map."""
+    lit_units: frozenset[int] = frozenset()
+    """Glowing on the canvas: the units of a step's phase, or those that a message is about."""
+    lit_links: frozenset[int] = frozenset()
+    flow: Flow | None = None
+    """Without one, the canvas shows the values of the selected row."""
+    link_tint: Floats | None = None
+    """From 0 to 1 per link, shown in place of the sign: saliency, for instance."""
+    ghost_weights: Floats | None = None
+    """Earlier weights, whose lines the boundary plot draws faintly."""
+    marked_rows: frozenset[int] = frozenset()
+    """Flagged in the table and the plot: the rows of a proof, for instance."""
+    thresholds: bool = False
+    """Show each bias as the threshold t = -bias."""
+    axes: tuple[str, ...] = ()
+    """The columns chosen for the boundary plot."""
+    fixed_inputs: Mapping[str, float] = field(default_factory=dict)
+    """The values chosen for the other input columns."""
+    hidden_controls: frozenset[str] = frozenset()
+    """The ids of panels and toolbar fields that a lesson has put away."""
+
+    def following(self, before: Project, after: Project) -> "ViewState":
+        if before.graph is after.graph and before.table is after.table:
+            return self
+        view = replace(self, selection=self.selection.following(before, after))
+        if before.table is not after.table:
+            fixed = {name: value for name, value in self.fixed_inputs.items() if name in after.table.by_name}
+            view = replace(view, marked_rows=frozenset(), fixed_inputs=fixed)
+        if before.graph is not after.graph:
+            view = replace(view, hovered_unit=None, lit_units=frozenset(), lit_links=frozenset())
+            view = replace(view, flow=None, link_tint=None, ghost_weights=None)
+        return view

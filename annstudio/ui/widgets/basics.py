@@ -1,0 +1,162 @@
+"""Labels, buttons and layouts. Text given to these stays text, whoever wrote it."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+"""In `row` and `column`, the place that takes up the spare room."""
+
+
+def tooltip(text: str) -> str:
+    """Qt reads a tooltip as HTML if it looks like HTML, so make it so, escaped. That also lets it wrap."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, where & would mark a mnemonic and a tab a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def set_look(widget: QWidget, look: str) -> None:
+    """Choose one of the looks in style.qss."""
+    if (widget.property("look") or "") != look:
+        widget.setProperty("look", look)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+
+
+def label(text: str = "", look: str = "", *, name: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
+    made.setObjectName(name)
+    set_look(made, look)
+    return made
+
+
+def button(
+    text: str, on_click: Callable[[], object] | None = None, *, name: str = "", look: str = "", tip: str = ""
+) -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setObjectName(name)
+    made.setAccessibleName(text or tip)
+    made.setToolTip(tooltip(tip))
+    made.setAutoDefault(False)
+    # A click leaves the focus in the network or the table, where the Edit commands expect it.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    set_look(made, look)
+    if on_click:
+        made.clicked.connect(lambda: (enter_typed_text(), on_click()))
+    return made
+
+
+def enter_typed_text() -> None:
+    """A rate typed just before Play must count, although neither a button nor a shortcut takes the focus."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
+        field.editingFinished.emit()
+
+
+def frame(look: str, layout: QLayout | None = None) -> QFrame:
+    made = QFrame()
+    set_look(made, look)
+    if layout is not None:
+        made.setLayout(layout)
+    return made
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = 8, margins: tuple[int, ...] = (0,)) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, spacing, margins)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, spacing: int = 8, margins: tuple[int, ...] = (0,)) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, spacing, margins)
+    return layout
+
+
+def captioned(caption: str, field: QWidget) -> QWidget:
+    """A field under its name."""
+    field.setAccessibleName(caption)
+    holder = QWidget()
+    holder.setLayout(column(label(caption, "caption"), field, spacing=2))
+    return holder
+
+
+def _fill(
+    layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int, margins: tuple[int, ...]
+) -> None:
+    """Margins are (all,), (sides, top and bottom) or (left, top, right, bottom)."""
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*(margins * 4)[:4])
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+class LiveLabel(QWidget):
+    """One line that can change at every frame: it asks for no new layout, and ends in … where it lacks room.
+
+    `sample` is the widest text that it should make room for.
+    """
+
+    def __init__(self, sample: str = "", look: str = "", *, name: str = "", align_right: bool = False) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self._text = ""
+        self._align = Qt.AlignmentFlag.AlignRight if align_right else Qt.AlignmentFlag.AlignLeft
+        self._sample = label(sample, look)
+        self._sample.setParent(self)
+        self._sample.hide()
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return self._sample.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ToolTip
+            and self._sample.fontMetrics().horizontalAdvance(self._text) > self.width()
+        ):
+            self.setToolTip(tooltip(self._text))
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._sample.ensurePolished()
+        with QPainter(self) as painter:
+            painter.setFont(self._sample.font())
+            painter.setPen(self._sample.palette().windowText().color())
+            shown = painter.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, shown)

@@ -1,0 +1,118 @@
+"""Fields that report what the user chose, and can be shown a value without reporting it."""
+
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QToolTip
+
+from annstudio.model.errors import StudioError
+from annstudio.model.text import exact_text, parse_number
+from annstudio.ui.widgets.basics import set_look, tooltip
+
+T = TypeVar("T")
+
+
+class TextField(QLineEdit):
+    """Reports on Enter or on leaving. If `on_entry` raises a `StudioError`, the field says why and keeps the text."""
+
+    def __init__(self, on_entry: Callable[[str], object], *, name: str = "", tip: str = "", digits: int = 7) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setToolTip(tooltip(tip))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._on_entry, self._digits, self._shown = on_entry, digits, ""
+        self.editingFinished.connect(self.commit)
+
+    def show_text(self, text: str) -> None:
+        """Typing in progress is left alone."""
+        self._shown = text
+        if not (self.hasFocus() and self.isModified()) and text != self.text():
+            self._revert()
+
+    def commit(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        typed = self.text()
+        try:
+            self._on_entry(typed)
+        except StudioError as refusal:
+            self.setText(typed)
+            self.setModified(self.hasFocus())
+            set_look(self, "bad")
+            self.setAccessibleDescription(str(refusal))
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(str(refusal)), self)
+        else:
+            set_look(self, "")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
+            self._revert()
+        else:
+            super().keyPressEvent(event)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0" * self._digits) + 22, super().sizeHint().height())
+
+    def _revert(self) -> None:
+        self.setText(self._shown)
+        self.setCursorPosition(0)
+        set_look(self, "")
+
+
+class NumberField(TextField):
+    """Takes `0,5`, `1/2` and `5e-1` in any locale."""
+
+    def __init__(
+        self,
+        on_entry: Callable[[float], object],
+        *,
+        name: str = "",
+        tip: str = "",
+        digits: int = 7,
+        whole: bool = False,
+    ) -> None:
+        parse = parse_whole if whole else parse_number
+        super().__init__(lambda text: on_entry(parse(text)), name=name, tip=tip, digits=digits)
+
+    def show_number(self, value: float, significant: int = 15) -> None:
+        self.show_text(exact_text(float(f"{value:.{significant}g}")))
+
+
+def parse_whole(text: str) -> int:
+    """In a count, a comma or a space before three digits can only group thousands."""
+    groups = text.strip().replace(" ", ",").split(",")
+    value = parse_number("".join(groups) if all(len(group) == 3 for group in groups[1:]) else text)
+    if not value.is_integer():
+        raise StudioError(f"'{text}' is not a whole number.")
+    return int(value)
+
+
+class Choice(QComboBox, Generic[T]):
+    def __init__(
+        self, options: Mapping[T, str], on_choice: Callable[[T], object], *, name: str = "", tip: str = ""
+    ) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setToolTip(tooltip(tip))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMaxVisibleItems(20)
+        self._options: dict[T, str] = {}
+        self.set_options(options)
+        self.activated.connect(lambda: on_choice(self.value))
+
+    @property
+    def value(self) -> T:
+        return list(self._options)[self.currentIndex()]
+
+    def set_options(self, options: Mapping[T, str]) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = dict(options)
+            self.clear()
+            self.addItems(list(options.values()))
+
+    def show_value(self, value: T) -> None:
+        self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)

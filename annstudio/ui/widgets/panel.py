@@ -1,0 +1,89 @@
+"""The base of every view of the project, and the holders that build panels when they are first shown."""
+
+import time
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from annstudio.ui.features import Area, PanelSpec
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import column
+
+CHEAP_SECONDS = 0.004
+SHARE_WHILE_TRAINING = 0.25
+
+
+class Panel(QWidget):
+    """`refresh` is called after every change while the panel is visible, and never while it is hidden.
+
+    During training, a panel whose refresh is slow skips frames, so that it cannot hold up the others.
+    """
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio = studio
+        self._seen: dict[str, tuple[object, ...]] = {}
+        self._rest_until = 0.0
+        studio.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def differs(self, key: str, *parts: object) -> bool:
+        """Whether a part changed since the last call with this key: plain values by equality, others by identity."""
+        before, self._seen[key] = self._seen.get(key), parts
+        return before is None or len(before) != len(parts) or not all(map(_same, before, parts))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def _follow(self) -> None:
+        if not self.isVisible():
+            return
+        # A skipped refresh is made up for at the next frame, which only a run guarantees.
+        if self.studio.is_drawing_frame and time.monotonic() < self._rest_until:
+            return
+        began = time.thread_time()
+        self.refresh()
+        cost = time.thread_time() - began
+        self._rest_until = time.monotonic() + min(cost / SHARE_WHILE_TRAINING, 0.5) if cost > CHEAP_SECONDS else 0.0
+
+
+def _same(old: object, new: object) -> bool:
+    return old is new or (type(old) is type(new) and isinstance(old, int | float | str | frozenset) and old == new)
+
+
+class PanelHolder(QWidget):
+    def __init__(self, studio: Studio, spec: PanelSpec) -> None:
+        super().__init__()
+        self._studio, self.spec = studio, spec
+        self._layout = column()
+        self.setLayout(self._layout)
+
+    def build(self) -> None:
+        if not self._layout.count():
+            panel = self.spec.build(self._studio)
+            panel.setObjectName(self.spec.id)
+            panel.setAccessibleName(self.spec.title)
+            self._layout.addWidget(panel)
+            panel.show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.build()
+
+
+class Slot(Panel):
+    """The panels that features supply for one area, one under the other."""
+
+    def __init__(self, studio: Studio, area: Area) -> None:
+        super().__init__(studio)
+        self._holders = [PanelHolder(studio, spec) for spec in studio.panels if spec.area is area]
+        self.setLayout(column(*self._holders, spacing=6))
+
+    def refresh(self) -> None:
+        hidden = self.studio.view.hidden_controls
+        if self.differs("hidden", hidden):
+            for holder in self._holders:
+                holder.setHidden(holder.spec.id in hidden)

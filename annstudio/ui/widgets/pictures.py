@@ -1,0 +1,96 @@
+"""Copy or save any plot, or the canvas, as PNG or SVG."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMimeData, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from annstudio.files.atomic import write_bytes
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.file_dialogs import ask_save_path
+
+PNG_DENSITY = 2
+SCREEN_DOTS_PER_INCH = 96
+
+
+@dataclass(frozen=True)
+class Picture:
+    size: QSize
+    draw: Callable[[QPainter], object]
+    background: str
+
+    def image(self) -> QImage:
+        image = QImage(self.size * PNG_DENSITY, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(PNG_DENSITY)
+        with QPainter(image) as painter:
+            self._paint(painter)
+        return image
+
+    def png(self) -> bytes:
+        buffer = QBuffer()
+        QImageWriter(buffer, b"png").write(self.image())
+        return bytes(buffer.data().data())
+
+    def svg(self) -> bytes:
+        buffer, generator = QBuffer(), QSvgGenerator()
+        generator.setOutputDevice(buffer)
+        generator.setResolution(SCREEN_DOTS_PER_INCH)
+        generator.setSize(self.size)
+        generator.setViewBox(QRect(QPoint(), self.size))
+        with QPainter(generator) as painter:
+            self._paint(painter)
+        return bytes(buffer.data().data())
+
+    def save(self, path: Path) -> None:
+        write_bytes(path, self.svg() if path.suffix.lower() == ".svg" else self.png())
+
+    def _paint(self, painter: QPainter) -> None:
+        painter.fillRect(QRect(QPoint(), self.size), QColor(self.background))
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        self.draw(painter)
+
+
+def picture_of(widget: QWidget, background: str) -> Picture:
+    """The widget as it is drawn on screen."""
+
+    def draw(painter: QPainter) -> None:
+        QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+
+    return Picture(widget.size(), draw, background)
+
+
+def add_picture_entries(menu: QMenu, studio: Studio, name: str, picture: Callable[[], Picture]) -> None:
+    menu.addAction("Copy picture", lambda: _copy(studio, picture()))
+    menu.addAction("Save picture…", lambda: save_picture(studio, name, picture))
+
+
+def offer_picture(studio: Studio, widget: QWidget, name: str) -> None:
+    """Give a plot its right-click menu. `name` is the suggested file name."""
+
+    def show_menu(place: QPoint) -> None:
+        menu = QMenu(widget)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        add_picture_entries(menu, studio, name, lambda: picture_of(widget, studio.theme.card))
+        menu.popup(widget.mapToGlobal(place))
+
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(show_menu)
+
+
+def save_picture(studio: Studio, name: str, picture: Callable[[], Picture]) -> None:
+    if path := ask_save_path(studio, "Save picture", name, {".png": "PNG picture", ".svg": "SVG drawing"}):
+        with studio.acting():
+            picture().save(path)
+            studio.say(f"Saved {path.name}.")
+
+
+def _copy(studio: Studio, picture: Picture) -> None:
+    content = QMimeData()
+    content.setImageData(picture.image())
+    content.setData("image/svg+xml", picture.svg())
+    QApplication.clipboard().setMimeData(content)
+    studio.say("Copied the picture.")

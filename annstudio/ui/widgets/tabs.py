@@ -1,0 +1,32 @@
+"""A row of tabs drawn as one segmented control."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy
+
+from annstudio.ui.widgets.basics import button, row, set_look
+
+
+class Tabs(QFrame):
+    """Each button is named `tab.<key>`."""
+
+    def __init__(self, titles: Mapping[str, str], on_choice: Callable[[str], object]) -> None:
+        super().__init__()
+        set_look(self, "tabs")
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.buttons = {
+            key: button(title, partial(on_choice, key), name=f"tab.{key}", look="tab") for key, title in titles.items()
+        }
+        group = QButtonGroup(self)
+        for tab in self.buttons.values():
+            tab.setCheckable(True)
+            group.addButton(tab)
+        self.setLayout(row(*self.buttons.values(), spacing=0, margins=(2,)))
+
+    def show_current(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.sizeHint().width() * 9 // 10, self.sizeHint().height())

@@ -1,0 +1,72 @@
+"""The main window. It only lays out what the features supply."""
+
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from annstudio.model.project import Project
+from annstudio.ui.actions.registry import Actions
+from annstudio.ui.actions.viewing import preferred_theme
+from annstudio.ui.features import Area, PanelSpec, load_features
+from annstudio.ui.preferences import preferences
+from annstudio.ui.shell.cards import TabbedPanels
+from annstudio.ui.shell.notices import NoticeBanner
+from annstudio.ui.shell.status import StatusLine
+from annstudio.ui.shell.toolbar import Toolbar
+from annstudio.ui.shell.workbench import Workbench
+from annstudio.ui.studio import Studio
+from annstudio.ui.theme import apply_theme
+from annstudio.ui.widgets.basics import column
+
+STUDIO_PAGE = PanelSpec("studio", "Studio", Area.PAGE, Workbench, order=0)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        theme = preferred_theme()
+        apply_theme(theme)
+        self._features = load_features()
+        panels = [STUDIO_PAGE, *(panel for feature in self._features for panel in feature.panels)]
+        self.studio = studio = Studio(self, project, theme, sorted(panels, key=lambda panel: panel.order))
+        studio.actions = Actions(studio, [action for feature in self._features for action in feature.actions])
+        studio.actions.fill_menu_bar(self.menuBar())
+        self._pages = TabbedPanels(studio, [panel for panel in studio.panels if panel.area is Area.PAGE])
+        body = QWidget()
+        layout = column(Toolbar(studio, self._pages.tabs), self._pages, StatusLine(studio), spacing=0)
+        layout.setStretch(1, 1)
+        body.setLayout(layout)
+        self.setCentralWidget(body)
+        NoticeBanner(studio, self._pages)
+        self.setWindowIcon(theme.icon("annstudio"))
+        self.setMinimumSize(1000, 560)
+        self.resize(self.screen().availableSize().boundedTo(self.size().expandedTo(self.minimumSize() * 1.45)))
+        if isinstance(geometry := preferences().value("layout/window"), QByteArray):
+            self.restoreGeometry(geometry)
+        studio.changed.connect(self._show_title)
+        studio.reveal_requested.connect(self._turn_to_page_of)
+        self._show_title()
+
+    def start_features(self) -> None:
+        for feature in self._features:
+            if feature.start:
+                feature.start(self.studio)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(may_close() for may_close in self.studio.close_guards):
+            event.ignore()
+            return
+        preferences().setValue("layout/window", self.saveGeometry())
+        self.studio.pause()
+        self.studio.jobs.shut_down()
+        event.accept()
+
+    def _show_title(self) -> None:
+        document = self.studio.document
+        name = document.path.name if document.path else self.studio.project.table.name or "Untitled"
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – ANN Studio")
+        self.setWindowModified(document.is_modified)
+
+    def _turn_to_page_of(self, panel_id: str) -> None:
+        if panel_id not in self._pages.holders:
+            self._pages.bring_forward(STUDIO_PAGE.id)

@@ -1,0 +1,29 @@
+import gc
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_user_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("ANNSTUDIO_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def app(qtbot):
+    """The real window at 1280x640, as on a fresh launch."""
+    from tests.driver import Driver
+
+    # As in the app, garbage is collected on this thread only.
+    gc.disable()
+    driver = Driver()
+    yield driver
+    driver.close()
+    gc.collect(1)
+    gc.enable()

@@ -1,0 +1,197 @@
+"""Works the real window with mouse and key events. Widgets are given as objects or by their object names."""
+
+import time
+
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit, QMenu, QWidget
+
+from annstudio.document.pace import Pace
+from annstudio.model.build import starter_project
+from annstudio.ui.window import MainWindow
+
+LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, size=(1280, 640)):
+        self.window = MainWindow(starter_project())
+        self.studio = self.window.studio
+        self.window.resize(*size)
+        self.window.show()
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+        self.window.start_features()
+        self.settle()
+
+    @property
+    def project(self):
+        return self.studio.project
+
+    def close(self):
+        self.studio.close_guards.clear()
+        self.window.close()
+        self.window.deleteLater()
+        self.settle()
+
+    def settle(self):
+        """Let layouts, paints and deferred deletions happen."""
+        for _ in range(3):
+            QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def wait_until(self, condition, seconds=90):
+        # QTest.qWait would keep the interpreter's lock, and so starve the threads that are being waited for.
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "the condition never came true"
+            loop = QEventLoop()
+            QTimer.singleShot(5, loop.quit)
+            loop.exec()
+
+    def wait_for_rest(self):
+        """Until no run and no background job is under way."""
+        self.settle()
+        self.wait_until(lambda: not self.studio.document.is_running and self.studio.jobs.is_idle)
+        self.settle()
+
+    def find(self, name):
+        """The visible widget with that name."""
+        if isinstance(name, QWidget):
+            return name
+        found = [widget for widget in self.window.findChildren(QWidget, name) if widget.isVisible()]
+        assert found, f"nothing named {name} is visible"
+        return found[-1]
+
+    def is_showing(self, name):
+        return any(widget.isVisible() for widget in self.window.findChildren(QWidget, name))
+
+    def text(self, name):
+        return self.find(name).text()
+
+    def _surface(self, name, at):
+        widget = self.find(name)
+        widget = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+        return widget, widget.rect().center() if at is None else QPointF(at).toPoint()
+
+    def click(self, name, at=None, button=LEFT, keys=NO_KEYS):
+        widget, point = self._surface(name, at)
+        assert widget.isEnabled(), f"{name} is disabled"
+        QTest.mouseClick(widget, button, keys, point)
+        self.settle()
+
+    def double_click(self, name, at=None):
+        self.click(name, at)
+        widget, point = self._surface(name, at)
+        QTest.mouseDClick(widget, LEFT, NO_KEYS, point)
+        QTest.mouseRelease(widget, LEFT, NO_KEYS, point)
+        self.settle()
+
+    def hover(self, name, at=None, held=Qt.MouseButton.NoButton, keys=NO_KEYS):
+        widget, point = self._surface(name, at)
+        place = QPointF(point)
+        move = QMouseEvent(QEvent.Type.MouseMove, place, widget.mapToGlobal(place), Qt.MouseButton.NoButton, held, keys)
+        QApplication.sendEvent(widget, move)
+        self.settle()
+
+    def drag(self, name, start, end, keys=NO_KEYS, release=True):
+        widget, first = self._surface(name, start)
+        last = QPointF(end).toPoint()
+        QTest.mousePress(widget, LEFT, keys, first)
+        for step in range(1, 5):
+            self.hover(widget, first + (last - first) * (step / 4), LEFT, keys)
+        if release:
+            QTest.mouseRelease(widget, LEFT, keys, last)
+        self.settle()
+
+    def _focus(self):
+        return QApplication.focusWidget() or self.window
+
+    def press(self, key, keys=NO_KEYS):
+        QTest.keyClick(self._focus(), key, keys)
+        self.settle()
+
+    def type(self, text):
+        """ASCII only, into whatever has the focus."""
+        QTest.keyClicks(self._focus(), text)
+        self.settle()
+
+    def enter(self, name, text):
+        """Replace a field's text and press Enter."""
+        field = self.find(name)
+        self.click(field)
+        field.setFocus()
+        QTest.keyClick(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        QTest.keyClick(field, Qt.Key.Key_Backspace)
+        QTest.keyClicks(field, str(text))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, name, text):
+        """Open a drop-down list and pick from it with the keys."""
+        box = self.find(name)
+        wanted = box.findText(text)
+        assert wanted >= 0, f"{text} is not among {[box.itemText(n) for n in range(box.count())]}"
+        self.click(box)
+        for key in (Qt.Key.Key_Home, *[Qt.Key.Key_Down] * wanted, Qt.Key.Key_Return):
+            QTest.keyClick(box.view(), key)
+        self._reactivate()
+
+    def menu(self, *path):
+        """Click through the menu bar by the entries' texts: menu("View", "Theme", "Dark")."""
+        self.pick(self.window.menuBar(), *path)
+
+    def pick(self, holder, *path):
+        """The same, from a menu that is open."""
+        for text in path:
+            entries = {action.text().replace("&", ""): action for action in holder.actions()}
+            action = entries.get(text) or next((a for shown, a in entries.items() if shown.startswith(text)), None)
+            assert action is not None, f"{text} is not among {list(entries)}"
+            assert action.isEnabled(), f"{text} is disabled"
+            QTest.mouseClick(holder, LEFT, NO_KEYS, holder.actionGeometry(action).center() + QPoint(1, 0))
+            if text is not path[-1]:
+                self.wait_until(lambda above=holder: QApplication.activePopupWidget() not in (None, above), 5)
+                holder = QApplication.activePopupWidget()
+                assert isinstance(holder, QMenu)
+        self._reactivate()
+
+    def _reactivate(self):
+        # Without a window manager, nothing gives the focus back when a pop-up closes.
+        self.settle()
+        if QApplication.activePopupWidget() is None:
+            (QApplication.activeModalWidget() or self.window).activateWindow()
+            self.settle()
+
+    def when_dialog_opens(self, answer):
+        """Call before a gesture that opens a modal dialog: `answer(dialog)` then runs inside it."""
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if dialog is not None and dialog is not already_open:
+                timer.stop()
+                answer(dialog)
+
+        already_open, timer = QApplication.activeModalWidget(), QTimer(self.window, interval=5)
+        timer.timeout.connect(look)
+        timer.start()
+
+    def will_choose_file(self, path):
+        """Type that path into the next file dialog."""
+
+        def answer(dialog):
+            field = dialog.findChild(QLineEdit, "fileNameEdit")
+            field.setText(str(path))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+        self.when_dialog_opens(answer)
+
+    def train(self):
+        """Press Play at full speed and wait for the run to stop."""
+        self.menu("Train", "Pace", Pace.FULL.value)
+        self.click("train.play")
+        self.wait_for_rest()
+
+    def screenshot(self, path):
+        self.settle()
+        assert self.window.grab().save(str(path))
