@@ -14,9 +14,9 @@ from annstudio.model.project import Project
 from annstudio.model.table import Column, ColumnKind, Role, Table, table_of
 from annstudio.model.text import unused_name
 
-CHECK_STEPS = (0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0)
-"""The check examples put each number this many scales above its offset. No row of the user's data is given away."""
-CHECK_COUNT = 3
+CHECK_STEPS = np.array([[0.0, 1.0], [1.0, 0.0], [-1.0, -1.0]])
+"""The check examples put numbers this many scales from their offsets, so no row of the user's data is given away."""
+CHECK_COUNT = len(CHECK_STEPS)
 
 
 def describe(project: Project) -> dict[str, Any]:
@@ -97,13 +97,12 @@ def _target(target: Target, units: list[str]) -> dict[str, Any]:
 def _units(project: Project, ids: list[str]) -> list[dict[str, Any]]:
     """Links that carry nothing are left out."""
     graph, weights, names = project.graph, project.active_weights, np.array(ids, object)
+    order = np.arange(len(ids)) if (graph.source < graph.target).all() else np.argsort(graph.depth, kind="stable")
     links = np.flatnonzero(graph.active[: graph.link_count])
-    links = links[np.lexsort((graph.source[links], graph.target[links]))]
+    links = links[np.lexsort((np.argsort(order)[graph.source[links]], graph.target[links]))]
     bounds = np.searchsorted(graph.target[links], np.arange(len(ids) + 1))
-    order = range(graph.inputs.stop, len(ids))
-    in_order = (graph.source < graph.target).all()
     entries = []
-    for number in order if in_order else sorted(order, key=lambda unit: graph.depth[unit]):
+    for number in order[graph.inputs.stop :].tolist():
         unit, own = graph.units[number], links[bounds[number] : bounds[number + 1]]
         entry = {
             "id": ids[number],
@@ -121,8 +120,7 @@ def _checks(project: Project) -> list[dict[str, Any]]:
     for place, column in enumerate(empty_table(project.encoding).inputs):
         if column.kind is ColumnKind.NUMBER:
             factor = next(factor for factor in factors[column.name] if factor.equals is None)
-            steps = np.take(CHECK_STEPS, place + 3 * np.arange(CHECK_COUNT), mode="wrap")
-            values = np.nan_to_num(factor.offset + steps * factor.scale)
+            values = np.nan_to_num(factor.offset + CHECK_STEPS[:, place % 2] * factor.scale)
         else:
             values = (place + np.arange(CHECK_COUNT, dtype=np.float64)) % len(column.levels)
         columns.append(replace(column, values=values))

@@ -1,0 +1,114 @@
+"""A network as one C99 file: constant tables, in front of the fixed code in resources/exports/network.c."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+from enum import StrEnum
+from string import Template
+
+import numpy as np
+
+from annstudio.engine.forward import TIE_MARGIN
+from annstudio.files.description import check_exportable, empty_table
+from annstudio.files.exports.plan import layers_of, readings_of
+from annstudio.model.graph import Activation
+from annstudio.model.project import Project
+from annstudio.model.table import Column
+from annstudio.resources import resource_path
+
+NOT_PLAIN = re.compile(rb"[^A-Za-z0-9 _.,:=+()-]")
+
+
+def c_source(project: Project) -> str:
+    check_exportable(project)
+    graph, columns = project.graph, empty_table(project.encoding).inputs
+    sizes = {
+        "COLUMNS": len(columns),
+        "TARGETS": len(project.encoding.targets),
+        "INPUTS": len(graph.inputs),
+        "UNITS": len(graph.units) - len(graph.inputs),
+        "OUTPUTS": len(graph.outputs),
+        "FIRES_FROM": f"({-TIE_MARGIN if project.settings.fire_at_ties else TIE_MARGIN})",
+    }
+    tables = [*_end_tables(project, columns), *_input_tables(project, columns), *_unit_tables(project)]
+    return Template(resource_path("exports", "network.c").read_text("utf-8")).substitute(
+        sizes="\n".join(f"#define ANN_{name} {value}" for name, value in sizes.items()), tables="\n\n".join(tables)
+    )
+
+
+def _end_tables(project: Project, columns: Sequence[Column]) -> list[str]:
+    words: list[str] = []
+    column_rows, target_rows = [], []
+    for column in columns:
+        column_rows.append(_record(column.name, len(words), len(column.levels)))
+        words += column.levels
+    activations = project.output_activations
+    for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
+        first = activations[span.start]
+        places = (len(words), len(target.classes), span.start, target.unit_count)
+        numbers = (first is Activation.SOFTMAX, first.middle, target.offset, target.scale)
+        target_rows.append(_record(target.column, *places, *numbers))
+        words += target.classes
+    return [
+        _table("AnnColumn", "columns", column_rows),
+        _table("AnnTarget", "targets", target_rows),
+        _table("char *const", "words", [f"{_literal(word)}," for word in words] or ['""']),
+    ]
+
+
+def _input_tables(project: Project, columns: Sequence[Column]) -> list[str]:
+    factors, rows = [], []
+    for feature, unit in zip(project.encoding.inputs, project.graph.units, strict=False):
+        first = len(factors)
+        factors += [feature] if feature.times is None else [feature, feature.times]
+        derivation = _literal(feature.derived) if feature.derived else "ANN_PLAIN"
+        rows.append(f"{{{derivation}, {first}, {len(factors) - 1}}}, {_comment(unit.id)}")
+    readings = [_record(*astuple(reading)) for reading in readings_of(factors, columns)]
+    return [_table("AnnReading", "readings", readings), _table("AnnInput", "inputs", rows)]
+
+
+def _unit_tables(project: Project) -> list[str]:
+    """Each unit's links follow those of the unit before. A weight of 0 takes no room."""
+    units, sources, weights = [], [], []
+    for layer in layers_of(project):
+        for place, row, bias in zip(layer.units.tolist(), layer.weights, layer.biases.tolist(), strict=True):
+            links, name = np.flatnonzero(row), _comment(project.graph.units[place].id)
+            units.append(f"{_record(place, layer.activation, len(links), bias)} {name}")
+            if len(links):
+                sources += [name, *_lines(layer.sources[links].tolist(), 20)]
+                weights += [name, *_lines(row[links].tolist(), 5)]
+    return [
+        _table("AnnUnit", "units", units),
+        _table("uint16_t", "sources", sources or ["0"]),
+        _table("double", "weights", weights or ["0"]),
+    ]
+
+
+def _table(kind: str, name: str, lines: Iterable[str]) -> str:
+    return f"static const {kind} ann_{name}[] = {{\n    " + "\n    ".join(lines) + "\n};"
+
+
+def _lines(numbers: Sequence[float], per_line: int) -> list[str]:
+    return [", ".join(map(repr, numbers[n : n + per_line])) + "," for n in range(0, len(numbers), per_line)]
+
+
+def _record(*values: str | float) -> str:
+    return "{" + ", ".join(map(_literal, values)) + "},"
+
+
+def _literal(value: str | float) -> str:
+    if isinstance(value, StrEnum):
+        return f"ANN_{value.name}"
+    if isinstance(value, str):
+        # Octal escapes leave no quote, backslash, trigraph or comment mark for a name to break out with.
+        return (
+            '"' + NOT_PLAIN.sub(lambda found: b"\\%03o" % found[0][0], value.encode("utf-8", "replace")).decode() + '"'
+        )
+    if isinstance(value, int):
+        return str(int(value))
+    return repr(float(value)) if math.isfinite(value) else "NAN"
+
+
+def _comment(name: str) -> str:
+    return f"/* {NOT_PLAIN.sub(b'_', name.encode('ascii', 'replace')).decode()[:60]} */"

@@ -1,0 +1,64 @@
+"""A network as the flat numbers that generated programs hold."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from annstudio.engine.forward import stages_of
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.encoding import Feature
+from annstudio.model.graph import Activation
+from annstudio.model.project import Project
+from annstudio.model.table import Column
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A feature before any derivation, for a row of cells in which a category is its position among the levels."""
+
+    column: int
+    is_test: bool
+    equals: float
+    offset: float
+    scale: float
+    when_empty: float
+    """The result for an empty cell. NaN where the network has no stand-in."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    activation: Activation
+    units: Ints
+    sources: Ints
+    weights: Floats
+    """[unit, source]"""
+    biases: Floats
+
+
+def readings_of(features: Sequence[Feature], columns: Sequence[Column]) -> list[Reading]:
+    places = {column.name: place for place, column in enumerate(columns)}
+    readings = []
+    for feature in features:
+        place = places[feature.column]
+        if feature.equals is None:
+            when_empty = (
+                math.nan if feature.missing is None else (float(feature.missing) - feature.offset) / feature.scale
+            )
+            readings.append(Reading(place, False, 0.0, feature.offset, feature.scale, when_empty))
+        else:
+            code = columns[place].code_of(feature.equals)
+            readings.append(Reading(place, True, code, 0.0, 1.0, float(feature.missing == feature.equals)))
+    return readings
+
+
+def layers_of(project: Project) -> list[Layer]:
+    """The steps of the app's own forward pass, with their weights filled in."""
+    graph, weights = project.graph, np.append(project.active_weights, 0.0)
+    return [
+        Layer(
+            stage.activation, stage.units, stage.sources, weights[stage.places], weights[graph.link_count + stage.units]
+        )
+        for stage in stages_of(graph, tuple(project.softmax_groups))
+    ]

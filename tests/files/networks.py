@@ -1,0 +1,142 @@
+"""Random projects that use everything a file can hold, and a plain reading of the weights file to compare with."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.model.build import Shape, new_project
+from annstudio.model.encoding import Derivation, Scaling
+from annstudio.model.fitting import fit_encoding
+from annstudio.model.graph import Activation, Graph
+from annstudio.model.settings import Settings
+from annstudio.model.table import Column, ColumnKind, Role, table_of
+
+PLAIN = ("length", "width", "colour", "ripe", "kind", "price", "red", "green", "blue")
+HOSTILE = (
+    '"""); import os #',
+    "*/ #error ??/",
+    "bias",
+    "=1+1",
+    "a\\",
+    "größe, 日本 $x %s {0}",
+    "it's",
+    '@"quoted"',
+    "two\nlines",
+)
+HIDDEN = [activation for activation in Activation if activation is not Activation.SOFTMAX]
+
+
+def random_table(random, names=PLAIN, rows=40):
+    def holes(values):
+        return np.where(random.random(rows) < 0.1, np.nan, values)
+
+    def codes(count):
+        return (random.permutation(rows) % count).astype(float)
+
+    return table_of(
+        Column(names[0], holes(random.normal(50, 9, rows))),
+        Column(names[1], holes(random.normal(0, 0.01, rows))),
+        Column(names[2], holes(codes(3)), kind=ColumnKind.CATEGORY, levels=names[6:]),
+        Column(names[3], codes(2), Role.TARGET, ColumnKind.CATEGORY, ("no", "yes")),
+        Column(names[4], codes(3), Role.TARGET, ColumnKind.CATEGORY, names[6:]),
+        Column(names[5], random.normal(900, 40, rows), Role.TARGET),
+    )
+
+
+def random_project(seed, names=PLAIN):
+    random = np.random.default_rng(seed)
+    table = random_table(random, names)
+    encoding = fit_encoding(table, (Scaling.STANDARD, Scaling.MINMAX)[seed % 2])
+    first, second = encoding.inputs[:2]
+    derived = (
+        replace(first, derived=Derivation.SQUARE),
+        replace(second, derived=Derivation.SINE),
+        replace(first, derived=Derivation.PRODUCT, times=second),
+    )
+    encoding = replace(encoding, inputs=(*encoding.inputs, *derived))
+    settings = Settings(seed=seed, init_range=1.0, fire_at_ties=bool(seed % 3))
+    project = new_project(table, Shape((3, 3, 2), shortcuts=True), settings, encoding)
+    old = project.graph
+    units = list(old.units)
+    for number in range(old.inputs.stop, len(units)):
+        keeps_softmax = units[number].activation is Activation.SOFTMAX and seed % 4
+        units[number] = replace(
+            units[number],
+            activation=Activation.SOFTMAX if keeps_softmax else HIDDEN[random.integers(len(HIDDEN))],
+            has_bias=bool(random.random() < 0.8),
+            bias_frozen=bool(random.random() < 0.2),
+            off=bool(number in old.hidden and random.random() < 0.1),
+        )
+    # The hidden units change places, so that their order is not one in which they can be computed.
+    moved = np.concatenate([old.inputs, random.permutation(old.hidden), old.outputs])
+    kept = random.permutation(np.flatnonzero((random.random(old.link_count) < 0.6) & (old.target != old.hidden[4])))
+    flags = random.random((2, len(kept))) < 0.1
+    graph = Graph(tuple(units), moved[old.source[kept]], moved[old.target[kept]], *flags)
+    return replace(project, graph=graph, weights=random.uniform(-1, 1, graph.size) * graph.present)
+
+
+def raw_rows(table):
+    """Cells by column name: a float, a text, or None where empty."""
+
+    def cell(column, row):
+        if np.isnan(column.values[row]):
+            return None
+        return float(column.values[row]) if column.kind is ColumnKind.NUMBER else column.text(row)
+
+    return [{column.name: cell(column, row) for column in table.inputs} for row in range(table.row_count)]
+
+
+def read_as_documented(file, cells):
+    """The answers and the output units' values, worked out from docs/formats.md alone."""
+
+    def plain(entry):
+        cell = entry["missing"] if cells[entry["column"]] is None else cells[entry["column"]]
+        if "equals" in entry:
+            return float(cell == entry["equals"])
+        return (cell - entry.get("offset", 0)) / entry.get("scale", 1)
+
+    values = {}
+    for entry in file["inputs"]:
+        x, derived = plain(entry), entry.get("derived")
+        if derived:
+            x = x * x if derived == "square" else math.sin(x) if derived == "sine" else x * plain(derived["times"])
+        values[entry["id"]] = x
+    edge = -1e-9 if file.get("fire_at_ties", True) else 1e-9
+    functions = {
+        "step": lambda net: float(net >= edge),
+        "sign": lambda net: 1.0 if net >= edge else -1.0,
+        "sigmoid": lambda net: 1 / (1 + math.exp(-net)),
+        "tanh": math.tanh,
+        "relu": lambda net: max(net, 0.0),
+        "linear": float,
+        "softmax": math.exp,
+    }
+    kinds = {unit["id"]: unit["activation"] for unit in file["units"]}
+    for unit in file["units"]:
+        net = unit["bias"] + sum(weight * values[source] for source, weight in unit["weights"].items())
+        values[unit["id"]] = functions[unit["activation"]](net)
+    answers, outputs = [], []
+    for output in file["outputs"]:
+        own, kind = [values[name] for name in output["units"]], kinds[output["units"][0]]
+        own = [value / sum(own) for value in own] if kind == "softmax" else own
+        if "classes" not in output:
+            answers.append(own[0] * output.get("scale", 1) + output.get("offset", 0))
+        elif len(own) == 1:
+            answers.append(output["classes"][own[0] >= (0 if kind in ("tanh", "sign") else 0.5)])
+        else:
+            answers.append(output["classes"][own.index(max(own))])
+        outputs += own
+    return answers, outputs
+
+
+def assert_agrees(project, results):
+    """`results` holds the answers and the outputs for each row of the project's table."""
+    from annstudio.engine.metrics import evaluate
+
+    expected = evaluate(project)
+    assert len(results) == project.table.row_count
+    np.testing.assert_allclose(np.array([outputs for _, outputs in results], float), expected.outputs, 0, 1e-9)
+    for (answers, _), wanted in zip(results, expected.answers, strict=True):
+        for target, answer, code in zip(project.encoding.targets, answers, wanted, strict=True):
+            assert answer == target.classes[int(code)] if target.classes else abs(float(answer) - code) < 1e-9
