@@ -1,0 +1,36 @@
+"""How many Boolean functions one unit can compute."""
+
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+
+from annstudio.analysis.logic.bits import unpacked
+from annstudio.analysis.logic.separability import Separator, decide
+from annstudio.model.truth import input_rows
+
+MOST_INPUTS = 4
+
+TWO_INPUT_FUNCTIONS = (
+    ("FALSE", "0"), ("AND", "A and B"), ("A AND NOT B", "A and not B"), ("A", "A"),
+    ("B AND NOT A", "B and not A"), ("B", "B"), ("XOR", "A xor B"), ("OR", "A or B"),
+    ("NOR", "A nor B"), ("EQUIVALENT", "A iff B"), ("NOT B", "not B"), ("B IMPLIES A", "B implies A"),
+    ("NOT A", "not A"), ("A IMPLIES B", "A implies B"), ("NAND", "A nand B"), ("TRUE", "1"),
+)  # fmt: skip
+"""A name and a formula for each, in the order of their truth tables, 0000 to 1111."""
+
+
+@cache
+def separable_count(inputs: int) -> int:
+    """Swapping or negating inputs, or negating the output, keeps the verdict, so one of each family is decided."""
+    points, rows = input_rows(inputs), np.arange(2**inputs)
+    places = 1 << np.arange(inputs)[::-1]
+    swapped = [points[:, order].astype(np.int64) @ places for order in permutations(range(inputs))]
+    moves = np.array([moved ^ flips for moved in swapped for flips in rows])
+    waiting, count = np.ones(2 ** len(rows), bool), 0
+    while waiting.any():
+        truths = unpacked(int(waiting.argmax()), inputs)
+        family = np.unique(np.concatenate([truths[moves], ~truths[moves]]) @ (1 << rows))
+        waiting[family] = False
+        count += len(family) * isinstance(decide(points, truths), Separator)
+    return count

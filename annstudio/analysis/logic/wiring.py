@@ -1,0 +1,93 @@
+"""Turn threshold gates into a project's units, links and weights."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, exp, log
+
+import numpy as np
+
+from annstudio.analysis.logic.circuit import Gate
+from annstudio.analysis.logic.problem import Problem
+from annstudio.model import limits
+from annstudio.model.encoding import Encoding
+from annstudio.model.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.layout import tidy_positions
+from annstudio.model.project import Project
+from annstudio.model.run import RunState
+from annstudio.model.settings import Loss, Rule
+from annstudio.model.text import unused_name
+
+_GAIN_STEP = 10
+_DRIFT = 0.1
+"""How far the errors of its sources may move a gate's sum, out of a margin of 1/2."""
+_OUTPUT_ERROR = 0.02
+
+
+def wired(
+    project: Project, problems: Sequence[Problem], gates: Sequence[Gate], names: Sequence[str], activation: Activation
+) -> Project:
+    """The project with this network in place of its own. `gates` are the hidden ones in `names`, then the outputs."""
+    features, inputs = project.encoding.inputs, len(project.encoding.inputs)
+    limits.UNITS.check(inputs + len(gates))
+    limits.LINKS.check(sum(len(gate.weights) for gate in gates))
+    source = np.array([source for gate in gates for source, _ in gate.weights], np.int64)
+    target = np.repeat(np.arange(inputs, inputs + len(gates)), [len(gate.weights) for gate in gates])
+    gains = np.array([0.0] * inputs + (_gains(gates, inputs) if activation is Activation.SIGMOID else [1] * len(gates)))
+    weights = np.array([weight for gate in gates for _, weight in gate.weights], np.float64) * gains[target]
+    biases = np.array([0.0] * inputs + [gate.bias for gate in gates]) * gains
+
+    # The gates read plain values, and the input units give (value - offset) / scale.
+    offsets, scales = np.zeros(len(gains)), np.ones(len(gains))
+    for place, (own, plain) in enumerate(zip(features, problems[0].features, strict=True)):
+        if own != plain:
+            offsets[place], scales[place] = own.offset, own.scale
+    np.add.at(biases, target, weights * offsets[source])
+
+    graph = Graph(_units(project, problems, names, activation), source, target, *np.zeros((2, len(source)), bool))
+    layered = [replace(u, layer=int(graph.depth[n])) if n in graph.hidden else u for n, u in enumerate(graph.units)]
+    graph = replace(graph, units=tuple(layered))
+    rule = Rule.PERCEPTRON if activation.is_hard and not names else Rule.BACKPROP
+    return replace(
+        project,
+        encoding=Encoding(features, tuple(problem.target for problem in problems), project.encoding.scaling),
+        graph=graph,
+        weights=np.concatenate([weights * scales[source], biases]) + 0.0,
+        positions=tidy_positions(graph),
+        settings=replace(
+            project.settings, rule=rule, loss=Loss.SQUARED if activation.is_hard else project.settings.loss
+        ),
+        run=RunState(),
+        undamaged=None,
+    )
+
+
+def _units(
+    project: Project, problems: Sequence[Problem], names: Sequence[str], activation: Activation
+) -> tuple[Unit, ...]:
+    units: dict[str, Unit] = {}
+    repeats: dict[str, int] = {}
+
+    def add(wanted: str, kind: UnitKind) -> Unit:
+        repeats[wanted] = repeats.get(wanted, 0) + 1
+        name = unused_name(wanted if repeats[wanted] == 1 else f"{wanted} #{repeats[wanted]}", units)
+        units[name] = Unit(name, kind, Activation.LINEAR if kind is UnitKind.INPUT else activation)
+        return units[name]
+
+    inputs = [add(feature.label, UnitKind.INPUT) for feature in project.encoding.inputs]
+    outputs = [add(problem.target.column, UnitKind.OUTPUT) for problem in problems]
+    return (*inputs, *(add(name, UnitKind.HIDDEN) for name in names), *outputs)
+
+
+def _gains(gates: Sequence[Gate], inputs: int) -> list[float]:
+    """How much to multiply each gate's weights by: 10, or more where many sigmoids' small errors would add up."""
+    allowed = [_OUTPUT_ERROR] * (inputs + len(gates))
+    for gate in gates:
+        load = sum(abs(weight) for source, weight in gate.weights if source >= inputs)
+        for source, _ in gate.weights:
+            allowed[source] = min(allowed[source], _DRIFT / max(load, 1))
+    errors, gains = [0.0] * inputs, []
+    for gate, most in zip(gates, allowed[inputs:], strict=True):
+        margin = 0.5 - sum(abs(weight) * errors[source] for source, weight in gate.weights)
+        gains.append(float(_GAIN_STEP * ceil(log(1 / most - 1) / margin / _GAIN_STEP)))
+        errors.append(1 / (1 + exp(gains[-1] * margin)))
+    return gains
