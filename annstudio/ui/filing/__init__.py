@@ -1,0 +1,1 @@
+"""New, open, save and export, and keeping work safe in between."""
