@@ -1,0 +1,73 @@
+"""A table's rows as the numbers that the kernels read."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annstudio.model.arrays import Ints
+from annstudio.model.encode import encode_answers, encode_inputs, true_answers
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+from annstudio.model.settings import Precision
+from annstudio.model.table import Part, Table
+
+RealArray: TypeAlias = NDArray[np.floating[Any]]
+DTYPES: dict[Precision, type[np.floating[Any]]] = {Precision.DOUBLE: np.float64, Precision.SINGLE: np.float32}
+CELLS_PER_STEP = 1_000_000
+CACHE_LINE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    rows: Ints
+    """The table's row numbers: those for training, then those for validation."""
+    training_count: int
+    inputs: RealArray
+    """[row, input unit]"""
+    targets: RealArray
+    """[row, output unit]. NaN is a don't-care."""
+
+
+_latest: WeakKeyDictionary[Table, tuple[object, Examples]] = WeakKeyDictionary()
+
+
+def examples_of(project: Project, precision: Precision, report: Report = silent) -> Examples:
+    """The latest are kept for as long as their table lives, since every edit and rewind asks for them again."""
+    table = project.table
+    key = project.encoding, [activation.low for activation in project.output_activations], precision
+    if (kept := _latest.get(table)) and kept[0] == key:
+        return kept[1]
+    _latest.clear()
+    training = table.rows(Part.TRAIN)
+    rows = np.concatenate([training, table.rows(Part.VALIDATION)])
+    examples = encode_examples(project, rows, len(training), precision, report)
+    _latest[table] = key, examples
+    return examples
+
+
+def encode_examples(
+    project: Project, rows: Ints, training_count: int, precision: Precision, report: Report = silent
+) -> Examples:
+    table, encoding, activations = project.table, project.encoding, project.output_activations
+    widths = len(encoding.inputs), len(activations)
+    inputs, targets = (aligned_zeros(len(rows) * width, precision).reshape(len(rows), width) for width in widths)
+    step = max(2048, CELLS_PER_STEP // max(1, sum(widths)))
+    # A number too large for the precision becomes infinite, and the run then stops as diverged.
+    with np.errstate(over="ignore"):
+        for start in range(0, len(rows), step):
+            report(start / len(rows))
+            some = rows[start : start + step]
+            inputs[start : start + step] = encode_inputs(encoding, table, some)
+            targets[start : start + step] = encode_answers(encoding, activations, true_answers(encoding, table, some))
+    return Examples(rows, training_count, inputs, targets)
+
+
+def aligned_zeros(count: int, precision: Precision) -> RealArray:
+    """Starts on a cache line, and has room after its end for a kernel to read one whole vector."""
+    dtype = np.dtype(DTYPES[precision])
+    room = np.zeros(count + 2 * CACHE_LINE // dtype.itemsize, dtype)
+    start = -room.ctypes.data % CACHE_LINE // dtype.itemsize
+    return room[start : start + count]

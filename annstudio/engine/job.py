@@ -1,0 +1,180 @@
+"""The records that Python and the compiled kernels share, laid out as C structs of 8-byte fields."""
+
+import ctypes
+from typing import Generic, Protocol, TypeVar
+
+from annstudio.model.graph import Activation
+from annstudio.model.run import Stopped
+
+T = TypeVar("T")
+
+STEP, SIGN, SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(7)
+ACTIVATION_CODES = {activation: code for code, activation in enumerate(Activation)}
+RUNNING, SOLVED, LIMIT, EARLY, CYCLE, DIVERGED = range(6)
+STOPPED_BY_CODE = (None, *Stopped)
+SGD, ADAM, RPROP = range(3)
+TRAIN, PROBE, SURVEY = range(3)
+"""Tasks: go on with the run; add up the gradient without an update; measure the error at many weight vectors."""
+NEVER = 2**62
+CURVE_ROOM = 2300
+"""The most points that thinning leaves on a curve."""
+
+
+class Pointer(Protocol, Generic[T]):
+    """An array as the kernels see it. Python stores its address."""
+
+    def __getitem__(self, index: int) -> T: ...
+    def __setitem__(self, index: int, value: T) -> None: ...
+
+
+class Reals(Pointer[float], Protocol):
+    """Numbers in the run's precision."""
+
+
+class Doubles(Pointer[float], Protocol):
+    pass
+
+
+class Indices(Pointer[int], Protocol):
+    pass
+
+
+def struct(record: type[T]) -> type[T]:
+    """Give a `ctypes.Structure` one field per annotation."""
+    kinds = {int: ctypes.c_int64, float: ctypes.c_double}
+    fields = [(name, kinds.get(kind, ctypes.c_uint64)) for name, kind in record.__annotations__.items()]
+    record._fields_ = fields  # type: ignore[attr-defined]
+    return record
+
+
+@struct
+class Block(ctypes.Structure):
+    """Units of one depth and activation. They fill `size` of the `width` slots from `slot` on."""
+
+    slot: int
+    size: int
+    width: int
+    activation: int
+    first_panel: int
+    """The biases. The panels of links follow, up to `end_panel`."""
+    end_panel: int
+
+
+@struct
+class Panel(ctypes.Structure):
+    """The weights [source, unit] into one block from `count` neighbouring slots, stored from `start` on."""
+
+    slot: int
+    count: int
+    start: int
+    learns: int
+    gated: int
+    """Some of its weights are absent or frozen, so updates must pass through the gates."""
+
+
+@struct
+class Job(ctypes.Structure):
+    """A network, its data, its settings and how far it has come."""
+
+    task: int
+
+    # The plan.
+    blocks: Pointer[Block]
+    panels: Pointer[Panel]
+    block_count: int
+    first_output_block: int
+    input_count: int
+    one_slot: int
+    first_hidden_slot: int
+    first_output_slot: int
+    slot_count: int
+    weight_count: int
+    output_count: int
+    output_slots: Indices
+
+    # Per weight, in the plan's order.
+    weights: Reals
+    gates: Reals
+    descent: Reals
+    """The sum of input times delta over the batch so far: minus the gradient."""
+    first_memory: Reals
+    second_memory: Reals
+    best: Reals
+    anchor: Reals
+
+    # Per slot and row of one tile.
+    tile: int
+    nets: Reals
+    values: Reals
+    deltas: Reals
+    wanted: Reals
+
+    # The data: training rows, then validation rows.
+    inputs: Reals
+    targets: Reals
+    training_rows: int
+    validation_rows: int
+    order: Indices
+    ordered_epoch: int
+
+    # The settings.
+    perceptron: int
+    optimizer: int
+    cross_entropy: int
+    rate: float
+    momentum: float
+    l1: float
+    l2: float
+    batch: int
+    mean_gradient: int
+    shuffle: int
+    seed: int
+    fires_from: float
+    tolerance: float
+    goal: float
+    """Negative where the error stops nothing."""
+    stops_when_solved: int
+    stops_at_cycle: int
+    tracks_best: int
+    patience: int
+    epoch_limit: int
+
+    # The run.
+    epoch: int
+    row: int
+    updates: int
+    stopped: int
+    start_error: float
+    """Negative until it has been measured."""
+    best_epoch: int
+    best_error: float
+    has_anchor: int
+    anchor_epoch: int
+    curve_length: int
+    curve_epochs: Indices
+    curve_train: Doubles
+    curve_validation: Doubles
+
+    # A batch or a measurement that is under way.
+    rows_done: int
+    training_loss: float
+    validation_loss: float
+    worst_miss: float
+
+    # Where this call ends.
+    until_epoch: int
+    until_row: int
+    until_updates: int
+    arrived: int
+    nanoseconds: int
+    rows_per_look: int
+    """How many rows go by between looks at the clock."""
+    clock: int
+    """The address of C's `timespec_get`."""
+
+    # A survey.
+    vectors: Doubles
+    vector_count: int
+    vector_size: int
+    places: Indices
+    errors: Doubles

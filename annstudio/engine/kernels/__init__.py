@@ -1,0 +1,1 @@
+"""The compiled learning loop. Only the compiling child process imports this package."""

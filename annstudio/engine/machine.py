@@ -1,0 +1,104 @@
+"""One network and its rows, laid out in memory for the kernels."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annstudio.engine import job as codes
+from annstudio.engine.examples import Examples, RealArray, aligned_zeros
+from annstudio.engine.forward import TIE_MARGIN
+from annstudio.engine.job import Job
+from annstudio.engine.plan import plan_of
+from annstudio.engine.warmup import kernels_for
+from annstudio.model.arrays import Floats
+from annstudio.model.project import Project
+from annstudio.model.settings import Loss, Precision, Rule
+
+TILE = 64
+WEIGHTS_PER_LOOK = 100_000
+
+
+class Machine:
+    """Owns a `Job` and every array that it points to."""
+
+    def __init__(self, project: Project, examples: Examples, precision: Precision) -> None:
+        from annstudio.engine.native import clock_address
+
+        graph, settings = project.graph, project.settings
+        self.examples, self.precision, self._kernels = examples, precision, kernels_for(precision)
+        self.plan = plan = plan_of(graph, tuple(project.softmax_groups), self._kernels.lanes)
+        self.job = Job(
+            blocks=ctypes.addressof(plan.blocks),
+            panels=ctypes.addressof(plan.panels),
+            block_count=len(plan.blocks),
+            first_output_block=plan.first_output_block,
+            input_count=len(graph.inputs),
+            one_slot=len(graph.inputs),
+            first_hidden_slot=plan.blocks[0].slot,
+            first_output_slot=plan.blocks[plan.first_output_block].slot,
+            slot_count=plan.slot_count,
+            weight_count=plan.weight_count,
+            output_count=len(graph.outputs),
+            tile=TILE,
+            training_rows=examples.training_count,
+            validation_rows=len(examples.rows) - examples.training_count,
+            perceptron=settings.rule is Rule.PERCEPTRON,
+            cross_entropy=settings.loss is Loss.CROSS_ENTROPY,
+            fires_from=-TIE_MARGIN if settings.fire_at_ties else TIE_MARGIN,
+            rows_per_look=max(1, WEIGHTS_PER_LOOK // plan.weight_count),
+            clock=clock_address(),
+        )
+        self._address = ctypes.addressof(self.job)
+        self._arrays: dict[str, NDArray[Any]] = {}
+        self._active_places, self._trainable_places = plan.places[plan.active], plan.places[plan.trainable]
+        self.order = np.arange(examples.training_count)
+        self.attach(inputs=examples.inputs, targets=examples.targets, order=self.order)
+        self.attach(output_slots=plan.slots[graph.outputs.start :])
+        for name in ("nets", "values", "deltas", "wanted"):
+            self.attach(**{name: aligned_zeros(plan.slot_count * TILE, precision)})
+        self._arrays["values"].reshape(-1, TILE)[self.job.one_slot] = 1
+        self.add_weight_arrays("weights", "descent")
+        self.load_weights(project.weights)
+
+    def attach(self, **arrays: NDArray[Any]) -> None:
+        for name, array in arrays.items():
+            self._arrays[name] = array
+            setattr(self.job, name, array.ctypes.data)
+
+    def add_weight_arrays(self, *names: str) -> None:
+        self.attach(**{name: aligned_zeros(self.plan.weight_count, self.precision) for name in names})
+
+    def run(self, task: int = codes.TRAIN) -> None:
+        self.job.task = task
+        self._kernels.run(self._address)
+
+    def load_weights(self, weights: Floats) -> None:
+        with np.errstate(over="ignore"):
+            self._arrays["weights"][self._active_places] = weights[self.plan.active]
+
+    def load(self, name: str, vector: Floats | None) -> None:
+        """Fill a per-weight array from the trainable entries of a vector, or with zeros."""
+        if vector is None:
+            self._arrays[name].fill(0)
+        else:
+            with np.errstate(over="ignore"):
+                self._arrays[name][self._trainable_places] = vector[self.plan.trainable]
+
+    def unload(self, name: str, others: Floats | None = None) -> Floats:
+        """A per-weight array as a vector. The entries that are not trained come from `others`, or are 0."""
+        vector = np.zeros(len(self.plan.places)) if others is None else others.copy()
+        vector[self.plan.trainable] = self._arrays[name].take(self._trainable_places)
+        return vector
+
+    def gradient(self) -> Floats:
+        """After a probe: the gradient summed over its rows, for frozen weights too."""
+        vector = np.zeros(len(self.plan.places))
+        vector[self.plan.active] -= self._arrays["descent"].take(self._active_places)
+        return vector
+
+    def tile(self, name: str, rows: int) -> Floats:
+        """A work array as the latest tile of that many rows left it, as [row, unit]."""
+        work: RealArray = self._arrays[name].reshape(-1, TILE)
+        return work[self.plan.slots, :rows].T.astype(np.float64)

@@ -1,0 +1,54 @@
+"""This processor, as LLVM sees it."""
+
+import ctypes
+import sys
+from functools import cache
+
+import llvmlite
+import llvmlite.binding as llvm
+
+from annstudio.model.settings import Precision
+
+ENTRY = "annstudio_run"
+
+
+@cache
+def features() -> str:
+    return str(llvm.get_host_cpu_features().flatten())
+
+
+def signature() -> str:
+    """Machine code suits only the processor and the LLVM that it was made for."""
+    return f"{llvmlite.__version__} {llvm.get_process_triple()} {llvm.get_host_cpu_name()} {features()}"
+
+
+def lanes(precision: Precision) -> int:
+    available = features().split(",")
+    vector_bytes = 64 if "+avx512f" in available else 32 if "+avx" in available else 16
+    return vector_bytes // (8 if precision is Precision.DOUBLE else 4)
+
+
+def target_machine() -> llvm.TargetMachine:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    relocation = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(llvm.get_host_cpu_name(), features(), 3, relocation, jit=True)
+
+
+def link(code: bytes) -> int:
+    """Load an object file for good, and give the address of its entry."""
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    address = int(engine.get_function_address(ENTRY))
+    # Unloading at exit could pull the code from under a thread that is still training.
+    engine.detach()
+    return address
+
+
+@cache
+def clock_address() -> int:
+    """C's `timespec_get`, with which a kernel ends its own time slice."""
+    clock = ctypes.CDLL("ucrtbase")._timespec64_get if sys.platform == "win32" else ctypes.CDLL(None).timespec_get
+    return ctypes.cast(clock, ctypes.c_void_p).value or 0

@@ -1,0 +1,105 @@
+"""Whether a project can be trained as it stands, and what its settings come to. It loads no compiled code."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.model.arrays import Ints
+from annstudio.model.errors import NotReadyError
+from annstudio.model.graph import Activation, Graph
+from annstudio.model.project import Project
+from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Precision, Rule, Settings
+from annstudio.model.table import Part
+from annstudio.model.text import listed
+
+
+class HardUnitsError(NotReadyError):
+    """Back-propagation would have to pass through step or sign units. `soften_hard_units` mends it."""
+
+
+def precision_of(project: Project) -> Precision:
+    """The margin at a tie is finer than single precision, so step and sign units always get double."""
+    computed = project.graph.units[project.graph.inputs.stop :]
+    return Precision.DOUBLE if any(unit.activation.is_hard for unit in computed) else project.settings.precision
+
+
+def batch_rows(settings: Settings, training_rows: int) -> int:
+    """The rows in one update. Rprop follows the signs of the whole gradient, so it always takes them all."""
+    rprop = settings.rule is Rule.BACKPROP and settings.optimizer is Optimizer.RPROP
+    return training_rows if rprop or settings.batch == ALL_ROWS else min(settings.batch, training_rows)
+
+
+def check_ready(project: Project) -> None:
+    """Raise a `NotReadyError` that says what is missing and points at it."""
+    graph = project.graph
+    if not graph.inputs:
+        raise NotReadyError("The network has no inputs. Drag one in from the palette.")
+    if not graph.outputs:
+        raise NotReadyError("The network has no outputs. Drag one in from the palette.")
+    _check_rows(project)
+    live = graph.active[: graph.link_count]
+    working = graph if live.all() else replace(graph, source=graph.source[live], target=graph.target[live])
+    if not working.reached_from(graph.inputs)[graph.outputs.start :].any():
+        remedy = "Drag from a unit's port to link them" + ("." if live.all() else ", or switch damaged parts back on.")
+        raise NotReadyError(f"No path leads from an input to {_names(graph, graph.outputs)}. {remedy}", graph.outputs)
+    heard = working.reached_from(graph.outputs, backwards=True)
+    learners = np.flatnonzero(heard & (np.bincount(graph.owner[graph.trainable], minlength=len(graph.units)) > 0))
+    if not len(learners):
+        raise NotReadyError("Every weight that reaches an output is frozen. Unfreeze some to train them.")
+    if lone := [group[0] for group in project.softmax_groups if len(group) == 1]:
+        raise NotReadyError(f"Softmax needs one output per class; alone, {_names(graph, lone)} is always 1.", lone)
+    if project.settings.rule is Rule.PERCEPTRON:
+        _check_perceptron(graph, learners)
+    else:
+        _check_backprop(project, np.flatnonzero(heard & working.reached_from(learners.tolist())))
+
+
+def _check_rows(project: Project) -> None:
+    table, outputs = project.table, project.graph.outputs
+    training = table.labelled & (table.parts == Part.TRAIN)
+    if not table.row_count:
+        raise NotReadyError("The table has no rows to learn from. Add some, or choose a data set.")
+    if not training.any():
+        raise NotReadyError("No training row has a target. Fill in some targets, or hold fewer rows out.")
+    for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
+        if target.classes:
+            column = table.column(target.column)
+            known = np.isin(column.values, [column.code_of(name) for name in target.classes])
+            if (strange := training & ~known & ~np.isnan(column.values)).any():
+                row = int(strange.argmax())
+                raise NotReadyError(
+                    f"Row {row + 1} has '{column.text(row)}' in column '{column.name}', and the network has no output "
+                    "for that class. Choose Refit to give it one, or change the cell.",
+                    outputs[span],
+                )
+
+
+def _check_perceptron(graph: Graph, learners: Ints) -> None:
+    if len(hidden := learners[learners < graph.outputs.start]):
+        raise NotReadyError(
+            f"The perceptron rule cannot train hidden units ({_names(graph, hidden)}). "
+            "Use back-propagation, or freeze their weights and biases.",
+            hidden,
+        )
+
+
+def _check_backprop(project: Project, passed_through: Ints) -> None:
+    graph = project.graph
+    if hard := [int(unit) for unit in passed_through if graph.units[unit].activation.is_hard]:
+        raise HardUnitsError(
+            f"Back-propagation cannot train step or sign units ({_names(graph, hard)}): they have no slope to follow. "
+            "Swap them for sigmoids" + ("." if hard[0] in graph.hidden else ", or use the perceptron rule."),
+            hard,
+        )
+    suited = (Activation.SIGMOID, Activation.SOFTMAX)
+    others = [unit for unit in graph.outputs if graph.units[unit].activation not in suited]
+    if others and project.settings.loss is Loss.CROSS_ENTROPY:
+        raise NotReadyError(
+            f"Cross-entropy needs sigmoid or softmax outputs, unlike {_names(graph, others)}. "
+            "Change the activation, or use squared error.",
+            others,
+        )
+
+
+def _names(graph: Graph, units: range | list[int] | Ints) -> str:
+    return listed(graph.units[unit].id for unit in units)
