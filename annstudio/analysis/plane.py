@@ -52,7 +52,7 @@ class Plane:
 
 
 def plane_of(project: Project, chosen: tuple[str, ...] = (), fixed: Mapping[str, float] | None = None) -> Plane:
-    """Through the chosen columns, or else the first two, numbers before categories. The rest stand at typical values."""
+    """Through the chosen columns, or else the first two, numbers before categories. The rest take typical values."""
     table, names = project.table, project.encoding.input_columns
     by_preference = sorted(names, key=lambda name: table.column(name).kind is not ColumnKind.NUMBER)
     across_and_up = list(dict.fromkeys([*(name for name in chosen if name in names), *by_preference]))[:2]

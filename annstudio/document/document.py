@@ -19,6 +19,11 @@ Edit: TypeAlias = Callable[[Project], Project]
 
 
 class Document:
+    present: Project
+    """The latest state, live while training."""
+    timeline: Timeline
+    _rewound: Project | None
+
     def __init__(self, project: Project, path: Path | None = None) -> None:
         self._pace = Pace.WATCH
         self._worker: Worker | None = None
@@ -211,7 +216,7 @@ class Document:
     def _show_current(self) -> None:
         self.present = self._history.current.project
         self.timeline = self._history.current.timeline
-        self._rewound: Project | None = None
+        self._rewound = None
 
     def _start(self, pace: Pace, until: Position | None, *, stop_rules: bool) -> None:
         self.timeline = self.timeline.begin(self.present)

@@ -95,12 +95,18 @@ def _checkpoint(project: Project, *, starts_segment: bool) -> Checkpoint:
 
 
 def _thinned(checkpoints: tuple[Checkpoint, ...]) -> tuple[Checkpoint, ...]:
-    """Over budget, keep the segment starts and an evenly spread half. Of too many starts, the oldest go."""
+    """Over budget, drop those that leave the smallest gaps. Segment starts stay; of too many, the oldest go."""
     room = min(max(BUDGET_BYTES // checkpoints[-1].size, FEWEST_CHECKPOINTS), MOST_CHECKPOINTS)
     if len(checkpoints) <= room:
         return checkpoints
     starts = [place for place, checkpoint in enumerate(checkpoints) if checkpoint.starts_segment][-(room // 2) :]
     projects = [checkpoint.project for checkpoint in checkpoints]
     times = np.array([project.run.epoch + project.run.row / max(1, project.table.row_count) for project in projects])
-    spread = np.searchsorted(times, np.linspace(times[starts[0]], times[-1], room // 2)).clip(starts[0], len(times) - 1)
-    return tuple(checkpoints[place] for place in sorted({*starts, *spread.tolist()}))
+    protection = np.zeros(len(times))
+    protection[starts] = np.inf
+    kept = np.arange(starts[0], len(times))
+    # A few go at once, so that this is not done at every frame.
+    while len(kept) > room - room // 32:
+        gaps = times[kept[2:]] - times[kept[:-2]] + protection[kept[1:-1]]
+        kept = np.delete(kept, gaps.argmin() + 1)
+    return tuple(checkpoints[place] for place in kept)

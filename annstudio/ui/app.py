@@ -1,65 +1,15 @@
-"""Starting the desktop app."""
+"""The desktop app's entry point. It imports no Qt itself, so that a missing library gets a message."""
 
-import gc
-import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-
-from annstudio import __version__
-from annstudio.model.build import starter_project
-from annstudio.model.progress import Report
-from annstudio.ui.features import Lazy
-from annstudio.ui.window import MainWindow
-
-COLLECT_MILLISECONDS = 1000
-SWITCH_SECONDS = 0.0005
+from annstudio.ui.system_check import start_qt
 
 
 def run(path: Path | None = None) -> int:
-    app = QApplication(sys.argv[:1])
-    window = open_window(app)
-    if path is not None:
-        QTimer.singleShot(0, lambda: Lazy("filing.commands:open_path")(window.studio, path))
-    return app.exec()
+    app = start_qt()
+    from annstudio.ui.startup import open_window
 
-
-def open_window(app: QApplication) -> MainWindow:
-    app.setApplicationName("ANN Studio")
-    app.setApplicationVersion(__version__)
-    app.setDesktopFileName("annstudio")
-    collect_on_this_thread(app)
-    # The worker needs the interpreter only for a moment between slices; the default would have it wait 5 ms for that.
-    sys.setswitchinterval(SWITCH_SECONDS)
-    window = MainWindow(starter_project())
-    window.show()
-    QTimer.singleShot(0, lambda: _finish_starting(window))
-    return window
-
-
-def collect_on_this_thread(app: QApplication) -> None:
-    """A collection that happens to run in another thread can destroy Qt objects there, which crashes."""
-    gc.disable()
-    timer = QTimer(app, interval=COLLECT_MILLISECONDS)
-    timer.timeout.connect(_collect_what_is_due)
-    timer.start()
-
-
-def _collect_what_is_due() -> None:
-    counts, thresholds = gc.get_count(), gc.get_threshold()
-    if counts[0] > thresholds[0]:
-        gc.collect(max(generation for generation in range(3) if counts[generation] > thresholds[generation]))
-
-
-def _finish_starting(window: MainWindow) -> None:
-    window.start_features()
-    # Freezing what has been loaded keeps later collections short.
-    gc.freeze()
-    window.studio.jobs.start("engine", _load_engine, lambda _: gc.freeze())
-
-
-def _load_engine(report: Report) -> None:
-    from annstudio.engine import warmup
-
-    warmup.prepare(report=report)
+    window = open_window(app, path)
+    status = app.exec()
+    window.deleteLater()
+    return status

@@ -62,7 +62,8 @@ def button(
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     set_look(made, look)
     if on_click:
-        made.clicked.connect(lambda: (enter_typed_text(), on_click()))
+        made.clicked.connect(lambda: enter_typed_text())
+        made.clicked.connect(lambda: on_click())
     return made
 
 

@@ -58,7 +58,8 @@ class TextField(QLineEdit):
 
     def _revert(self) -> None:
         self.setText(self._shown)
-        self.setCursorPosition(0)
+        if not self.hasFocus():
+            self.setCursorPosition(0)
         set_look(self, "")
 
 

@@ -1,0 +1,1 @@
+"""The Help menu: the manual, the shortcut list and About."""

@@ -1,0 +1,92 @@
+"""The pages under docs/, read in a window of the app, with no network."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QImageReader, QTextBlockFormat, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser
+
+from annstudio.resources import shipped_folder
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import column, row
+
+FIRST_PAGE = "guide.md"
+PICTURE_WIDTH = 700
+
+
+class Manual(QDialog):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio.window)
+        self.setObjectName("manual")
+        self.setWindowTitle("ANN Studio manual")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._studio = studio
+        self._pages = sorted(
+            shipped_folder("docs").glob("*.md"), key=lambda page: (page.name != FIRST_PAGE, _title(page))
+        )
+        self._contents = QListWidget(objectName="manual.contents", accessibleName="Pages", wordWrap=True, spacing=3)
+        self._contents.addItems([_title(page) for page in self._pages])
+        self._contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._contents.setFixedWidth(round(210 * studio.theme.zoom))
+        self._search = QLineEdit(objectName="manual.search", accessibleName="Search", placeholderText="Search")
+        self._search.setFixedWidth(self._contents.width())
+        self._text = QTextBrowser(objectName="manual.text", accessibleName="Page", openLinks=False)
+        self.setLayout(row(column(self._search, self._contents), self._text, spacing=18, margins=(14,)))
+        self.resize(min(1020, studio.window.width() - 40), studio.window.height() - 40)
+        self._contents.currentRowChanged.connect(self._show_page)
+        self._search.textChanged.connect(self._filter)
+        self._text.anchorClicked.connect(self._follow_link)
+        self._contents.setCurrentRow(0)
+
+    def _show_page(self, place: int) -> None:
+        if place >= 0:
+            self._text.setSource(QUrl.fromLocalFile(self._pages[place]), QTextDocument.ResourceType.MarkdownResource)
+            _typeset(self._text.document(), self._pages[place].parent, self._studio.theme.border)
+            self._text.find(self._search.text())
+
+    def _filter(self, words: str) -> None:
+        matches = [place for place, page in enumerate(self._pages) if words.lower() in page.read_text("utf-8").lower()]
+        for place in range(len(self._pages)):
+            self._contents.setRowHidden(place, place not in matches)
+        if matches and self._contents.currentRow() not in matches:
+            self._contents.setCurrentRow(matches[0])
+        self._text.moveCursor(QTextCursor.MoveOperation.Start)
+        self._text.find(words)
+
+    def _follow_link(self, link: QUrl) -> None:
+        names = [page.name for page in self._pages]
+        if link.fileName() in names:
+            self._contents.setCurrentRow(names.index(link.fileName()))
+
+
+def _title(page: Path) -> str:
+    return page.read_text("utf-8").partition("\n")[0].lstrip("# ")
+
+
+def _typeset(document: QTextDocument, folder: Path, rule_colour: str) -> None:
+    """Qt's Markdown comes out cramped, with pictures at full size."""
+    block = document.begin()
+    while block.isValid():
+        cursor, spacing = QTextCursor(block), QTextBlockFormat()
+        if block.blockFormat().headingLevel():
+            spacing.setTopMargin(16)
+            spacing.setBottomMargin(6)
+        for run in block.textFormats():
+            if run.format.isImageFormat():
+                picture = run.format.toImageFormat()
+                picture.setWidth(min(PICTURE_WIDTH, QImageReader(str(folder / picture.name())).size().width()))
+                cursor.setPosition(block.position() + run.start)
+                cursor.setPosition(block.position() + run.start + run.length, QTextCursor.MoveMode.KeepAnchor)
+                cursor.setCharFormat(picture)
+        cursor.mergeBlockFormat(spacing)
+        block = block.next()
+    for table in document.rootFrame().childFrames():
+        if isinstance(table, QTextTable):
+            style = table.format()
+            style.setBorderBrush(QColor(rule_colour))
+            style.setCellPadding(4)
+            table.setFormat(style)
+
+
+def open_manual(studio: Studio) -> None:
+    Manual(studio).show()

@@ -1,0 +1,52 @@
+"""The shortcut list, generated from the actions, and About."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QFormLayout, QLayout
+
+from annstudio import __version__
+from annstudio.ui.actions.record import EXPORT_MENU, MENUS
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+
+LINES_PER_COLUMN = 19
+
+
+def open_shortcuts(studio: Studio) -> None:
+    columns: list[QFormLayout] = []
+    for menu in (*MENUS, EXPORT_MENU):
+        records = sorted((r for r in studio.actions.records.values() if r.menu == menu), key=lambda r: r.group)
+        keys = {
+            record.text.rstrip("…"): studio.actions.qt[record.id].shortcut() for record in records if record.shortcut
+        }
+        if not keys:
+            continue
+        if not columns or columns[-1].rowCount() + len(keys) >= LINES_PER_COLUMN:
+            columns.append(QFormLayout(horizontalSpacing=18, verticalSpacing=5))
+        columns[-1].addRow(label(menu, "title"))
+        for text, key in keys.items():
+            columns[-1].addRow(label(text), label(key.toString(QKeySequence.SequenceFormat.NativeText), "muted"))
+    hint = label(
+        "Tab moves between controls. In the network and the table, the arrow keys move and Enter edits.", "muted"
+    )
+    _show(studio, "shortcuts", "Keyboard shortcuts", column(row(*columns, spacing=34), hint, spacing=14))
+
+
+def open_about(studio: Studio) -> None:
+    logo = label()
+    logo.setPixmap(studio.theme.icon("annstudio").pixmap(64, 64))
+    text = column(
+        label(f"ANN Studio {__version__}", "large"),
+        label("Build, train and look inside feed-forward neural networks."),
+        label("Made with Python, Qt for Python (LGPL 3), pyqtgraph, NumPy, SciPy and Numba.", "muted"),
+    )
+    _show(studio, "about", "About ANN Studio", row(logo, text, spacing=18))
+
+
+def _show(studio: Studio, name: str, title: str, content: QLayout) -> None:
+    sheet = QDialog(studio.window)
+    sheet.setObjectName(name)
+    sheet.setWindowTitle(title)
+    sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    sheet.setLayout(column(content, row(STRETCH, button("Close", sheet.close)), spacing=12, margins=(20, 16)))
+    sheet.show()

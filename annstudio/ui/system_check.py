@@ -1,0 +1,63 @@
+"""Start Qt, or say what the system lacks. Left alone, Qt aborts and blames xcb-cursor whatever the cause."""
+
+import ctypes
+import json
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from annstudio.model.errors import StudioError
+from annstudio.resources import resource_path
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+BAD_INPUT_STATUS = 2
+
+
+def start_qt(*, offscreen: bool = False) -> "QApplication":
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise StudioError(_missing_libraries() or f"Qt could not be loaded: {error}.") from error
+
+    def explain_abort(kind: QtMsgType, context: object, text: str) -> None:
+        # Qt aborts as soon as this returns from a fatal message, so the process has to end here.
+        if kind is QtMsgType.QtFatalMsg:
+            print(f"annstudio: {_why_no_window(text)}", file=sys.stderr, flush=True)
+            os._exit(BAD_INPUT_STATUS)
+
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    qInstallMessageHandler(explain_abort)
+    app = QApplication(["annstudio", *(["-platform", "offscreen"] if offscreen else [])])
+    qInstallMessageHandler(None)
+    return app
+
+
+def _why_no_window(qt_says: str) -> str:
+    display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    commands = "The commands work without one: see annstudio --help."
+    if sys.platform != "linux" or os.environ.get("QT_QPA_PLATFORM", "xcb") not in ("xcb", "wayland"):
+        return qt_says
+    if not display:
+        return f"There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. {commands}"
+    return _missing_libraries() or f"The display '{display}' does not answer. {commands}"
+
+
+def _missing_libraries() -> str:
+    packages: dict[str, str] = json.loads(resource_path("system_libraries.json").read_text("utf-8"))
+    missing = [library for library in packages if sys.platform == "linux" and not _loads(library)]
+    if not missing:
+        return ""
+    command = " ".join(["sudo apt-get install", *(packages[library] for library in missing)])
+    return f"The window needs these system libraries: {', '.join(missing)}. On Debian or Ubuntu: {command}"
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
