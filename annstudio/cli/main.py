@@ -1,7 +1,6 @@
 """The `annstudio` command: open the window, or run one command without it."""
 
 import argparse
-import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
@@ -36,7 +35,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    multiprocessing.freeze_support()
+    if getattr(sys, "frozen", False):
+        _serve_as_child()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             # Output is the same in every locale.
@@ -58,6 +58,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _refuse("There is not enough memory for this. Try fewer rows or a smaller network.")
     return status
+
+
+def _serve_as_child() -> None:
+    """A bundle starts its child processes through its own entry point. In a child, this does not return."""
+    import multiprocessing
+
+    from annstudio.engine.warmup import serve_if_child
+
+    multiprocessing.freeze_support()
+    serve_if_child()
 
 
 def _refuse(message: str) -> int:

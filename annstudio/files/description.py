@@ -30,10 +30,10 @@ def describe(project: Project) -> dict[str, Any]:
         "format": "annstudio-weights",
         "version": 1,
         **({} if project.settings.fire_at_ties else {"fire_at_ties": False}),
-        "inputs": [{"id": name, **_feature(feature)} for name, feature in zip(ids, encoding.inputs, strict=False)],
+        "inputs": [{"id": name, **feature_entry(feature)} for name, feature in zip(ids, encoding.inputs, strict=False)],
         "units": _units(project, ids),
         "outputs": [
-            _target(target, [ids[unit] for unit in graph.outputs[span]])
+            target_entry(target, [ids[unit] for unit in graph.outputs[span]])
             for target, span in zip(encoding.targets, encoding.spans, strict=True)
         ],
         "checks": _checks(project),
@@ -72,7 +72,7 @@ def empty_table(encoding: Encoding) -> Table:
     return table_of(*columns)
 
 
-def _feature(feature: Feature) -> dict[str, Any]:
+def feature_entry(feature: Feature) -> dict[str, Any]:
     entry: dict[str, Any] = {"column": feature.column}
     if feature.equals is not None:
         entry["equals"] = feature.equals
@@ -81,11 +81,11 @@ def _feature(feature: Feature) -> dict[str, Any]:
     if feature.missing is not None:
         entry["missing"] = feature.missing
     if feature.derived is not None:
-        entry["derived"] = feature.derived.value if feature.times is None else {"times": _feature(feature.times)}
+        entry["derived"] = feature.derived.value if feature.times is None else {"times": feature_entry(feature.times)}
     return entry
 
 
-def _target(target: Target, units: list[str]) -> dict[str, Any]:
+def target_entry(target: Target, units: list[str]) -> dict[str, Any]:
     entry: dict[str, Any] = {"column": target.column, "units": units}
     if target.classes:
         entry["classes"] = list(target.classes)

@@ -103,14 +103,14 @@ def _show_weights(studio: Studio, model: Project, path: Path) -> None:
 
 
 def _add_rows(studio: Studio) -> None:
-    if not (path := ask_open_path(studio, "Rows for this network", f"Data (*{DATA_PATTERNS[1:]})")):
+    if not (path := ask_open_path(studio, "Rows for this network", f"Data (*{DATA_PATTERNS})")):
         return
     model = studio.project
 
     def work(report: Report) -> Table:
         from annstudio.files.tables.matching import read_like
 
-        return read_like(path, model.table, report=report)
+        return read_like(path, model, report=report)
 
     def loaded(table: Table) -> None:
         from annstudio.files.weights import with_table

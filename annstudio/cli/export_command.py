@@ -1,0 +1,38 @@
+"""`annstudio export MODEL OUT`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from annstudio.cli.output import print_json
+from annstudio.files.atomic import check_writable
+from annstudio.files.exports.formats import FORMATS
+from annstudio.files.opening import load_model
+from annstudio.model.errors import StudioError
+
+SUFFIXES = (*FORMATS, ".svg", ".png", ".html")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", type=Path, help="a project or a weights file")
+    parser.add_argument("out", metavar="OUT", type=Path, help=f"its suffix chooses the form: {' '.join(SUFFIXES)}")
+
+
+def run(args: Namespace) -> int:
+    suffix = args.out.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise StudioError(f"Cannot export to {args.out.name}: its suffix must be one of {', '.join(SUFFIXES)}.")
+    check_writable(args.out)
+    project = load_model(args.model)
+    if suffix in FORMATS:
+        FORMATS[suffix].write(project, args.out)
+    elif suffix == ".html":
+        from annstudio.ui.export.report import save_report
+
+        save_report(project, args.out)
+    else:
+        from annstudio.ui.export.pictures import save_network_picture
+
+        save_network_picture(project, args.out)
+    if args.json:
+        print_json({"file": str(args.out), "format": suffix[1:]})
+    return 0

@@ -1,0 +1,69 @@
+"""A network as one Python file: its numbers, the app's own `activate`, and resources/exports/network.py.in."""
+
+import inspect
+from collections.abc import Iterable
+from string import Template
+
+from annstudio.engine import forward
+from annstudio.files.description import check_exportable, empty_table, feature_entry, target_entry
+from annstudio.files.exports.plan import Layer, layers_of
+from annstudio.files.predictions import prediction_names
+from annstudio.files.tables.cells import EMPTY, NO_NUMBER, TRUTH
+from annstudio.files.tables.write import rows_csv
+from annstudio.model.project import Project
+from annstudio.resources import resource_path
+
+
+def python_source(project: Project) -> str:
+    """Every name goes in through `repr`, so it stays text."""
+    check_exportable(project)
+    graph, encoding, ids = project.graph, project.encoding, [unit.id for unit in project.graph.units]
+    inputs = [{"id": name, **feature_entry(feature)} for name, feature in zip(ids, encoding.inputs, strict=False)]
+    outputs = []
+    for target, span in zip(encoding.targets, encoding.spans, strict=True):
+        outputs.append(target_entry(target, [ids[unit] for unit in graph.outputs[span]]))
+        if target.classes and target.unit_count == 1:
+            outputs[-1]["second_from"] = project.output_activations[span.start].middle
+    columns = [column for column in project.table.columns if column.name in encoding.input_columns]
+    quoted = {name: _csv([name]) for target in encoding.targets for name in target.classes if _csv([name]) != name}
+    tables = [
+        _assignments(
+            COLUMNS=[column.name for column in columns],
+            LEVELS={column.name: list(column.levels) for column in empty_table(encoding).inputs if column.levels},
+        ),
+        "# An input is (cell - offset) / scale, or 1 where the cell equals the text. `missing` stands in for no cell.\n"
+        + _listing("INPUTS", map(repr, inputs)),
+        "# Each unit of a layer has one row of weights, with one weight per source.\n"
+        + _listing("LAYERS", (_layer(layer, ids) for layer in layers_of(project))),
+        _listing("OUTPUTS", map(repr, outputs)),
+        _assignments(FIRE_AT_TIES=project.settings.fire_at_ties, TIE_MARGIN=forward.TIE_MARGIN),
+        "# How cells are read, and how names are printed so that a spreadsheet takes them as text.\n"
+        + _assignments(EMPTY=sorted(EMPTY), NO_NUMBER=sorted(NO_NUMBER), TRUTH=TRUTH),
+        _assignments(CSV_HEADER=_csv(prediction_names(project)), CSV_CELLS=quoted),
+    ]
+    template = Template(resource_path("exports", "network.py.in").read_text("utf-8"))
+    return template.substitute(tables="\n\n".join(tables), activate=inspect.getsource(forward.activate))
+
+
+def _csv(cells: list[str]) -> str:
+    return rows_csv([cells]).removesuffix("\n")
+
+
+def _assignments(**values: object) -> str:
+    return "\n".join(f"{name} = {value!r}" for name, value in values.items())
+
+
+def _listing(name: str, items: Iterable[str]) -> str:
+    return f"{name} = [\n" + "".join(f"    {item},\n" for item in items) + "]"
+
+
+def _layer(layer: Layer, ids: list[str]) -> str:
+    rows = "".join(f"\n            {row!r}," for row in layer.weights.tolist())
+    parts = {
+        "activation": repr(layer.activation.value),
+        "units": repr([ids[unit] for unit in layer.units]),
+        "sources": repr([ids[unit] for unit in layer.sources]),
+        "biases": repr(layer.biases.tolist()),
+        "weights": f"[{rows}\n        ]",
+    }
+    return "{" + "".join(f"\n        {key!r}: {text}," for key, text in parts.items()) + "\n    }"

@@ -1,0 +1,45 @@
+"""A network's answers as a table: a column per target, then `output:ID` per output unit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.engine.metrics import evaluate
+from annstudio.files.description import empty_table
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+from annstudio.model.table import Column, ColumnKind, Table, table_of
+from annstudio.model.text import counted, listed
+
+
+def prediction_names(project: Project) -> list[str]:
+    outputs = [f"output:{project.graph.units[unit].id}" for unit in project.graph.outputs]
+    return [target.column for target in project.encoding.targets] + outputs
+
+
+def predictions_table(project: Project, rows: Table, report: Report = silent) -> Table:
+    evaluation = evaluate(replace(project, table=rows), report=report)
+    classes = [target.classes for target in project.encoding.targets] + [()] * len(project.graph.outputs)
+    parts = zip(prediction_names(project), [*evaluation.answers.T, *evaluation.outputs.T], classes, strict=True)
+    return table_of(
+        *(
+            Column(name, values, kind=ColumnKind.CATEGORY if levels else ColumnKind.NUMBER, levels=levels)
+            for name, values, levels in parts
+        )
+    )
+
+
+def unseen_categories(project: Project, rows: Table) -> list[str]:
+    """A sentence for each column in which some rows have a category that no input stands for."""
+    notes = []
+    for known in empty_table(project.encoding).inputs:
+        if known.levels:
+            column = rows.column(known.name)
+            unseen = ~np.isin(column.values, [column.code_of(name) for name in known.levels]) & ~np.isnan(column.values)
+            if unseen.any():
+                firsts = np.flatnonzero(unseen)[np.unique(column.values[unseen], return_index=True)[1]]
+                notes.append(
+                    f"Column '{column.name}' has {listed(repr(column.text(row)) for row in firsts)}, not seen in "
+                    f"training, in {counted(int(unseen.sum()), 'row')}. All that column's inputs are 0 there."
+                )
+    return notes
