@@ -7,14 +7,19 @@ import numpy as np
 
 from annstudio.model.arrays import Floats
 from annstudio.model.build import suited_activation
+from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.structure import NEW, arrange_units, connect
+from annstudio.model.edits.training import change_settings
 from annstudio.model.encoding import Encoding, Target
 from annstudio.model.fitting import fit_features, fit_target, refit_encoding
 from annstudio.model.graph import Activation, Graph, Unit, UnitKind
 from annstudio.model.layout import ROW_GAP, tidy_positions
 from annstudio.model.project import Project
+from annstudio.model.settings import Loss, Settings
 from annstudio.model.table import Part, Role, Table
 from annstudio.model.text import unused_name
+
+LINEAR_OUTPUT_RATE = 0.02
 
 
 def rebind(project: Project, table: Table, encoding: Encoding, *, wire: bool = True) -> Project:
@@ -61,6 +66,28 @@ def refit(project: Project, table: Table | None = None) -> Project:
     """Fit the encoding again, on the training rows of this table or of the project's own."""
     table = table or project.table
     return rebind(project, table, refit_encoding(project.encoding, table))
+
+
+def suit_outputs(project: Project, columns: Collection[str]) -> Project:
+    """Make the outputs of these targets able to give their values, and the loss and rate able to train them.
+
+    A squashing unit stays for numbers within its range, as textbooks have it.
+    """
+    for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
+        activation = project.output_activations[span.start]
+        if target.column in columns and not target.classes and activation is not Activation.LINEAR:
+            low, high = ((end - target.offset) / target.scale for end in project.table.column(target.column).span)
+            if low < activation.low or (high > 1 and activation is not Activation.RELU):
+                project = calm_rate(change_units(project, project.graph.outputs[span], activation=Activation.LINEAR))
+    if columns and not {Activation.SIGMOID, Activation.SOFTMAX}.issuperset(project.output_activations):
+        return change_settings(project, loss=Loss.SQUARED)
+    return project
+
+
+def calm_rate(project: Project) -> Project:
+    """The classroom's rate is for sigmoids: a linear output diverges at it. A rate that the user chose stays."""
+    is_default = (project.settings.optimizer, project.settings.rate) == (Settings.optimizer, Settings.rate)
+    return change_settings(project, rate=LINEAR_OUTPUT_RATE) if is_default else project
 
 
 def remove_units(project: Project, units: Collection[int]) -> Project:

@@ -1,0 +1,45 @@
+"""Recognise inputs that are the pixels of a small picture."""
+
+import math
+import re
+
+import numpy as np
+
+from annstudio.model.project import Project
+
+SMALLEST_SIDE = 5
+OBLONGS = {35: (7, 5), 63: (9, 7), 960: (30, 32)}
+"""The usual dot-matrix letters and face pictures."""
+SAMPLE_ROWS = 200
+
+
+def image_shape(project: Project) -> tuple[int, int] | None:
+    """Height and width, where the input units, in order, are a picture's pixels row by row.
+
+    They must be numbered columns that share one range. It takes a few milliseconds, so keep the answer.
+    """
+    features = project.encoding.inputs
+    side = math.isqrt(len(features))
+    shape = (side, side) if side >= SMALLEST_SIDE and side * side == len(features) else OBLONGS.get(len(features))
+    if shape is None or any(feature.equals is not None or feature.derived for feature in features):
+        return None
+    stems = {re.sub(r"\d+", "", feature.column).lower() for feature in features}
+    if len(stems) > 1:
+        return None
+    if re.search("pix|px", stems.pop()):
+        return shape
+    if not project.table.row_count:
+        return None
+    rows = slice(None, None, max(1, project.table.row_count // SAMPLE_ROWS))
+    cells = np.nan_to_num([project.table.column(feature.column).values[rows] for feature in features])
+    low, high = cells.min(), cells.max()
+    # Many pixels are fully dark in one picture and fully lit in another; measurements seldom share both ends.
+    full = (cells.min(axis=1) <= low + 0.02 * (high - low)) & (cells.max(axis=1) >= high - 0.02 * (high - low))
+    return shape if high > low and full.mean() >= 0.25 else None
+
+
+def pixel_range(project: Project) -> tuple[float, float]:
+    """The raw values of a dark and of a lit pixel."""
+    spans = np.array([project.table.column(name).span for name in project.encoding.input_columns])
+    low, high = float(spans[:, 0].min()), float(spans[:, 1].max())
+    return low, high if high > low else low + 1
