@@ -1,0 +1,255 @@
+"""The base of every plot: pyqtgraph's scene and axes in the theme's look, showing a list of marks.
+
+    chart = Chart(theme, name="damage.chart", description="Accuracy against damage")
+    chart.plot(Scale.around(x, title="units off"), Scale(0, 100, "% correct", grid=True), [Line(x, y, theme.text)])
+
+It needs no `Studio`. Call `plot` as often as you like: the axes are laid out again only when a `Scale` differs.
+"""
+
+from collections.abc import Callable, Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGraphicsView, QSizePolicy, QToolTip
+
+from annstudio.ui.theme import Theme
+from annstudio.ui.widgets.basics import tooltip
+from annstudio.ui.widgets.legend import ROW_PIXELS, Key, Legend, keys_of, note_room
+from annstudio.ui.widgets.marks import Mark, draw_text, paint_marks
+from annstudio.ui.widgets.pictures import Picture, picture_of
+from annstudio.ui.widgets.scales import Frame, Scale
+
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+SHORT_TITLE_PIXELS = 22
+"""A title no wider than this stands at the end of its axis, among the ticks."""
+WIDEST_NAME_PIXELS = 80
+TICK_GAP = 6
+
+
+def arrow_step(event: QKeyEvent) -> tuple[int, int] | None:
+    """An arrow key as steps right and up; ten with Shift."""
+    step, size = ARROWS.get(Qt.Key(event.key())), 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+    return step and (step[0] * size, step[1] * size)
+
+
+class Chart(pg.GraphicsView):  # type: ignore[misc]
+    """The signals give data coordinates. `clicked` follows `released` where the pointer has hardly moved."""
+
+    pressed = Signal(float, float)
+    dragged = Signal(float, float)
+    released = Signal()
+    clicked = Signal(float, float)
+    hovered = Signal(float, float)
+    left = Signal()
+    stepped = Signal(int, int)
+    """See `arrow_step`. Give the chart a focus policy to get these."""
+
+    def __init__(self, theme: Theme, *, name: str = "", description: str = "") -> None:
+        super().__init__(background=theme.card)
+        self.setObjectName(name)
+        self.setAccessibleName(description)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.marks: Sequence[Mark] = ()
+        self.legend = Legend()
+        self.note = self.message = ""
+        self.explain: Callable[[float, float], str] | None = None
+        """Gives the tooltip for a place."""
+        self._press: QPointF | None = None
+        self._has_moved = False
+        self._titles: list[tuple[str, QRectF, bool]] = []
+        self._axes = [pg.AxisItem(side, pen=pg.mkPen(None), maxTickLength=0) for side in ("bottom", "left")]
+        for axis in self._axes:
+            axis.setStyle(tickAlpha=255, tickTextOffset=TICK_GAP - 2, hideOverlappingLabels=False, textFillLimits=[])
+            axis.setCacheMode(axis.CacheMode.NoCache)
+            self.scene().addItem(axis)
+        self.frame = Frame(QRectF(0, 0, 1, 1), Scale(), Scale(), theme)
+        self._arrange(Scale(), Scale(), theme)
+
+    @property
+    def theme(self) -> Theme:
+        return self.frame.theme
+
+    def set_theme(self, theme: Theme) -> None:
+        """Marks hold their own colours, so plot them again afterwards."""
+        if theme is not self.theme:
+            self.setBackground(theme.card)
+            self._arrange(self.frame.x, self.frame.y, theme)
+
+    def plot(
+        self,
+        x: Scale,
+        y: Scale,
+        marks: Sequence[Mark],
+        *,
+        keys: Sequence[Key] | None = None,
+        note: str = "",
+        note_sample: str = "",
+    ) -> None:
+        """The legend shows `keys`, or else the marks' labels, and ends in `note`, with room for `note_sample`."""
+        legend = Legend(tuple(keys_of(marks) if keys is None else keys), note_room(note_sample or note, self.theme))
+        moved = (x, y, legend, "") != (self.frame.x, self.frame.y, self.legend, self.message)
+        self.marks, self.legend, self.note, self.message = marks, legend, note, ""
+        if moved:
+            self._arrange(x, y, self.theme)
+        self.viewport().update()
+
+    def show_message(self, text: str) -> None:
+        """In place of a plot: say why there is none, and what to do."""
+        if text != self.message:
+            self.marks, self.legend, self.note, self.message = (), Legend(), "", text
+            self._arrange(self.frame.x, self.frame.y, self.theme)
+
+    def point(self, x: float, y: float) -> QPointF:
+        """The pixel at those data coordinates."""
+        return self.frame.point(x, y)
+
+    def picture(self, size: QSize | None = None) -> Picture:
+        """Give a size only for a chart that is in no window."""
+        if size is not None:
+            self.resize(size)
+            self._arrange(self.frame.x, self.frame.y, self.theme)
+        return picture_of(self, self.theme.card)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 200)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(120, 70)
+
+    # Layout and painting
+
+    def _text_width(self, text: str, *, bold: bool = False) -> float:
+        return QFontMetricsF(self.theme.font(12, bold=bold)).horizontalAdvance(text)
+
+    def _arrange(self, x: Scale, y: Scale, theme: Theme) -> None:
+        self.frame = Frame(self.frame.rect, x, y, theme)
+        width, line = self.width(), round(ROW_PIXELS * theme.zoom)
+        footer = self.legend.height(theme, width)
+        long_x, long_y = (self._text_width(s.title, bold=True) > SHORT_TITLE_PIXELS * theme.zoom for s in (x, y))
+        top = line // 2 - 2
+        height = max(self.height() - top - footer - line - 2 - (line - 3) * long_x, 10)
+        y_ticks = self._fitted(y.ticks(height / line if y.names else min(height / (1.3 * line), 3 + height / 90)))
+        widest = max(self._text_width(text) for text in [*(text for _, text in y_ticks), "" if long_y else y.title])
+        left = round(max(widest, line) + TICK_GAP + 2 + line * long_y)
+        x_ticks, overhang = self._ticks_across(x, width - left)
+        rect = QRectF(left, top, max(width - left - overhang, 10), height)
+        self.frame = Frame(rect, x, y, theme)
+        under = QRectF(rect.left(), rect.bottom() + 2, rect.width(), line)
+        self._titles = [
+            (x.title, under.translated(0, line - 3) if long_x else under.adjusted(rect.width() - line, 0, 0, 0), False),
+            (y.title, QRectF(0, top, line, height) if long_y else QRectF(0, top - 2, left - 2, line), long_y),
+        ]
+        for axis, scale, ticks, length, clear in (
+            (self._axes[0], x, x_ticks, rect.width(), 1.7 * line * (bool(x.title) and not long_x)),
+            (self._axes[1], y, y_ticks, rect.height(), 1.2 * line * (bool(y.title) and not long_y)),
+        ):
+            places = [(min(max(float(scale.fraction(value)), 1e-6), 1 - 1e-6), text) for value, text in ticks]
+            axis.setTicks([[(place, text if (1 - place) * length >= clear else "") for place, text in places]])
+            axis.setStyle(tickFont=theme.font(12))
+            axis.setTextPen(theme.muted)
+            axis.setTickPen(theme.grid)
+            axis.setVisible(not self.message)
+        self._place_axes(rect, line)
+        self.viewport().update()
+
+    def _place_axes(self, rect: QRectF, line: int) -> None:
+        across, up = self._axes
+        across.setHeight(line + 4)
+        up.setWidth(rect.left())
+        # Ticks that reach across the data area are its grid.
+        across.setStyle(tickLength=-round(rect.height()) if self.frame.x.grid else 0)
+        up.setStyle(tickLength=-round(rect.width()) if self.frame.y.grid else 0)
+        across.setGeometry(QRectF(rect.left(), rect.bottom(), rect.width(), line + 4))
+        up.setGeometry(QRectF(0, rect.top(), rect.left(), rect.height()))
+
+    def _fitted(self, ticks: list[tuple[float, str]], room: float = WIDEST_NAME_PIXELS) -> list[tuple[float, str]]:
+        metrics, room = QFontMetricsF(self.theme.font(12)), room * self.theme.zoom
+        return [(value, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)) for value, text in ticks]
+
+    def _ticks_across(self, x: Scale, width: float) -> tuple[list[tuple[float, str]], int]:
+        """The ticks, and how far the last one's text reaches past the data area."""
+        if x.names:
+            ticks = x.ticks(width / (30 * self.theme.zoom))
+            return self._fitted(ticks, (width / len(ticks) - 6) / self.theme.zoom), 4
+        widest = max((self._text_width(text) for _, text in x.ticks(6)), default=0.0)
+        ticks = x.ticks(min(width / (widest + 22), 3.5 + width / 170))
+        reaches = [self._text_width(text) / 2 - (1 - float(x.fraction(value))) * width for value, text in ticks]
+        return ticks, round(max([3.0, *reaches])) + 1
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        theme, whole = self.theme, QRectF(self.rect())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.message:
+            painter.setFont(theme.font())
+            painter.setPen(QColor(theme.muted))
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(whole.adjusted(16, 0, -16, 0), flags, self.message)
+            return
+        paint_marks(painter, self.frame, self.marks)
+        self.legend.paint(painter, whole, theme, self.note)
+        painter.setFont(theme.font(12, bold=True))
+        painter.setPen(QColor(theme.text))
+        for title, box, upright in self._titles:
+            painter.save()
+            if upright:
+                painter.translate(box.bottomLeft())
+                painter.rotate(-90)
+                box = QRectF(0, 0, box.height(), box.width() - 2)
+            draw_text(painter, box, title)
+            painter.restore()
+
+    # Events. None reaches pyqtgraph's scene, which has its own ideas about zooming and menus.
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if hasattr(self, "frame"):
+            self._arrange(self.frame.x, self.frame.y, self.theme)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not self.message:
+            self._press, self._has_moved = event.position(), False
+            self.pressed.emit(*self.frame.data(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press is not None:
+            self._has_moved |= (event.position() - self._press).manhattanLength() > QApplication.startDragDistance() / 3
+            if self._has_moved:
+                self.dragged.emit(*self.frame.data(event.position()))
+        elif not self.message:
+            self.hovered.emit(*self.frame.data(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._press is not None and event.button() == Qt.MouseButton.LeftButton:
+            place, inside = self.frame.data(self._press), self.frame.rect.adjusted(-4, -4, 4, 4).contains(self._press)
+            self._press = None
+            self.released.emit()
+            if inside and not self._has_moved:
+                self.clicked.emit(*place)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.left.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := arrow_step(event):
+            self.stepped.emit(*step)
+        else:
+            event.ignore()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            text = self.explain(*self.frame.data(QPointF(event.pos()))) if self.explain and not self.message else ""
+            QToolTip.showText(event.globalPos(), tooltip(text) or self.toolTip(), self)
+            return True
+        return bool(super().viewportEvent(event))

@@ -1,0 +1,115 @@
+"""The key under a chart."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
+
+from annstudio.ui.theme import Theme
+from annstudio.ui.widgets.marks import Bars, Line, Mark, Points, Still, Symbol, draw_text, pen_of
+
+ROW_PIXELS, GAP_PIXELS, WIDEST_TEXT, RAMP_PIXELS = 18, 11, 190, 76
+MOST_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Key:
+    """A symbol, a line of that colour, or a ramp of colours from `text` to `end`, beside its meaning."""
+
+    text: str
+    symbol: Symbol | None = None
+    line: str = ""
+    dashed: bool = False
+    ramp: tuple[str, ...] = ()
+    end: str = ""
+
+
+def keys_of(marks: Iterable[Mark]) -> Iterator[Key]:
+    for mark in marks:
+        if isinstance(mark, Still):
+            yield from keys_of(mark.marks)
+        elif isinstance(mark, Line) and mark.label:
+            yield Key(mark.label, line=mark.colour, dashed=mark.dashed)
+        elif isinstance(mark, Points) and mark.label:
+            yield Key(mark.label, mark.symbol)
+        elif isinstance(mark, Bars) and mark.label:
+            yield Key(mark.label, Symbol(mark.colour, "square", 9))
+
+
+@lru_cache(maxsize=32)
+def _arranged(keys: tuple[Key, ...], theme: Theme, width: float, kept: float) -> tuple[tuple[Key, QRectF], ...]:
+    """In rows from (0, 0), with `kept` pixels left free at the end of the first. Of too many, the last are counted."""
+    placed: list[tuple[Key, QRectF]] = []
+    left, row, height = 0.0, 0, ROW_PIXELS * theme.zoom
+    for key in keys:
+        needed = min(sum(_widths(key, theme)), width)
+        if left + needed > width - (0 if row else kept):
+            left, row = 0.0, row + 1
+        if row == MOST_ROWS:
+            return (*placed[:-1], (Key(f"{len(keys) - len(placed) + 1} more"), placed[-1][1].adjusted(0, 0, 40, 0)))
+        placed.append((key, QRectF(left, row * height, needed, height)))
+        left += needed + GAP_PIXELS
+    return tuple(placed)
+
+
+def note_room(note: str, theme: Theme) -> float:
+    return QFontMetricsF(theme.font(12, bold=True)).horizontalAdvance(note) + 8 if note else 0.0
+
+
+@dataclass(frozen=True)
+class Legend:
+    """Keys, and at the end of their first row a note in bold, for which `kept` pixels are left free."""
+
+    keys: tuple[Key, ...] = ()
+    kept: float = 0.0
+
+    def height(self, theme: Theme, width: float) -> int:
+        placed = _arranged(self.keys, theme, width, self.kept)
+        return round(placed[-1][1].bottom() if placed else ROW_PIXELS * theme.zoom * bool(self.kept))
+
+    def paint(self, painter: QPainter, whole: QRectF, theme: Theme, note: str) -> None:
+        """Along the bottom of `whole`."""
+        top = whole.height() - self.height(theme, whole.width())
+        for key, box in _arranged(self.keys, theme, whole.width(), self.kept):
+            _paint_key(painter, key, box.translated(0, top), theme)
+        painter.setFont(theme.font(12, bold=True))
+        painter.setPen(QColor(theme.text))
+        draw_text(
+            painter, QRectF(0, top, whole.width() - 2, ROW_PIXELS * theme.zoom), note, Qt.AlignmentFlag.AlignRight
+        )
+
+
+def _paint_key(painter: QPainter, key: Key, box: QRectF, theme: Theme) -> None:
+    sample, text, _ = _widths(key, theme)
+    middle, text_box = box.center().y(), box.adjusted(sample, 0, 0, 0)
+    if key.ramp:
+        bar = QRectF(box.left() + text + 6, middle - 4, sample - 12, 8)
+        gradient = QLinearGradient(bar.topLeft(), bar.topRight())
+        for place, colour in enumerate(key.ramp):
+            gradient.setColorAt(place / (len(key.ramp) - 1), QColor(colour))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(gradient)
+        painter.drawRoundedRect(bar, 4, 4)
+        text_box = QRectF(box.left(), box.top(), text, box.height())
+    elif key.symbol:
+        small = replace(key.symbol, size=9 * theme.zoom, edge_width=min(key.symbol.edge_width, 1.5))
+        small.draw(painter, box.left() + 6 * theme.zoom, middle)
+    elif key.line:
+        painter.setPen(pen_of(key.line, 2, dashed=key.dashed))
+        painter.drawLine(QLineF(box.left(), middle, box.left() + sample - 5, middle))
+    painter.setFont(theme.font(12))
+    painter.setPen(QColor(theme.muted))
+    draw_text(painter, text_box, key.text, Qt.AlignmentFlag.AlignLeft)
+    if key.end:
+        draw_text(painter, box.adjusted(sample + text, 0, 0, 0), key.end, Qt.AlignmentFlag.AlignLeft)
+
+
+@lru_cache(maxsize=256)
+def _widths(key: Key, theme: Theme) -> tuple[float, float, float]:
+    """Of its sample, its text and its end."""
+    metrics = QFontMetricsF(theme.font(12))
+    sample = RAMP_PIXELS if key.ramp else 15 if key.symbol else 19 if key.line else 0
+    text, end = (min(metrics.horizontalAdvance(part) + 1, WIDEST_TEXT * theme.zoom) for part in (key.text, key.end))
+    return sample * theme.zoom, text, end

@@ -1,0 +1,119 @@
+"""A chart's axes: their ranges, their ticks, and the way between data and pixels."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+
+from annstudio.model.arrays import Floats
+from annstudio.ui.theme import Theme
+
+LARGEST = 1e300
+MOST_DECADES = 12
+FAR_PIXELS = 1e5
+"""Anything further off the chart is drawn as if it lay here, since the painter overflows on huge coordinates."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One axis. `names` puts those texts at 0, 1, 2 and so on, in place of numbers."""
+
+    low: float = 0.0
+    high: float = 1.0
+    title: str = ""
+    log: bool = False
+    whole: bool = False
+    """It counts things, so its ticks are whole numbers."""
+    names: tuple[str, ...] = ()
+    grid: bool = False
+
+    @classmethod
+    def around(cls, *values: ArrayLike, **look: Any) -> "Scale":
+        """The round range that holds all these values. It changes seldom as they grow, which keeps a live plot calm."""
+        joined = np.concatenate([np.zeros(0), *(np.ravel(np.asarray(part, float)) for part in values)])
+        joined = joined[np.isfinite(joined)].clip(-LARGEST, LARGEST)
+        if look.get("log"):
+            positive = joined[joined > 0] if (joined > 0).any() else np.array([0.001, 1.0])
+            top = max(math.ceil(math.log10(positive.max())), -280)
+            bottom = math.floor(math.log10(positive.min())) - bool((joined <= 0).any())
+            return cls(10.0 ** min(max(bottom, top - MOST_DECADES), top - 1), 10.0**top, **look)
+        low, high = (float(joined.min()), float(joined.max())) if len(joined) else (0.0, 1.0)
+        if high - low <= max(abs(high) * 1e-12, 1 / LARGEST):
+            low, high = (0.0, 1.0) if abs(low) < 1e-200 else (low - abs(low) / 2, high + abs(high) / 2)
+        step = round_step((high - low) / 6, whole=look.get("whole", False))
+        return cls(math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step, **look)
+
+    @classmethod
+    def of_names(cls, names: list[str] | tuple[str, ...], title: str = "") -> "Scale":
+        return cls(-0.5, max(len(names), 1) - 0.5, title, names=tuple(names))
+
+    def fraction(self, values: ArrayLike) -> Floats:
+        """0 at `low` and 1 at `high`. On a log axis, whatever is too small to show lies on the floor."""
+        numbers = np.asarray(values, float).clip(-LARGEST, LARGEST)
+        if self.log:
+            return np.asarray((np.log10(np.maximum(numbers, self.low)) - math.log10(self.low)) / self._decades)
+        with np.errstate(over="ignore"):
+            return np.asarray((numbers - self.low) / (self.high - self.low))
+
+    def value(self, fraction: float) -> float:
+        if self.log:
+            return float(10.0 ** min(math.log10(self.low) + fraction * self._decades, 300))
+        return self.low + fraction * (self.high - self.low)
+
+    def ticks(self, room: float) -> list[tuple[float, str]]:
+        """At most about `room` values, with their texts."""
+        room = max(room, 2.0)
+        if self.names:
+            return list(enumerate(self.names))[:: math.ceil(len(self.names) / room)]
+        if self.log:
+            first, last = math.ceil(math.log10(self.low) - 1e-9), math.floor(math.log10(self.high) + 1e-9)
+            powers = range(last, first - 1, -max(1, math.ceil((last - first) / room)))
+            return [(10.0**power, tick_text(10.0**power)) for power in powers]
+        step = round_step((self.high - self.low) / room, whole=self.whole)
+        counts = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
+        if len(counts) < 2 and room < 6:
+            return self.ticks(room + 1)
+        return [(count * step, tick_text(count * step)) for count in counts]
+
+    @property
+    def _decades(self) -> float:
+        return math.log10(self.high) - math.log10(self.low)
+
+
+def round_step(least: float, *, whole: bool = False) -> float:
+    """The first of 1, 2, 5, 10 and so on, at any power of ten, that is at least this."""
+    least = max(least, 1.0 if whole else 1 / LARGEST)
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
+
+
+def tick_text(value: float) -> str:
+    if value == 0 or 0.99e-4 <= abs(value) < 1e7:
+        return f"{value + 0.0:,.12g}".replace("-", "−")
+    digits, power = f"{value:.11e}".split("e")
+    return f"{float(digits):.12g}e{int(power)}".replace("-", "−")
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Where a chart's data area lies. It is a new object whenever anything in it changes."""
+
+    rect: QRectF
+    x: Scale
+    y: Scale
+    theme: Theme
+
+    def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        far = FAR_PIXELS / max(self.rect.width(), self.rect.height(), 1.0)
+        across, up = self.x.fraction(x).clip(-far, far), self.y.fraction(y).clip(-far, far)
+        return self.rect.left() + across * self.rect.width(), self.rect.bottom() - up * self.rect.height()
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(*map(float, self.pixels(x, y)))
+
+    def data(self, point: QPointF) -> tuple[float, float]:
+        across = (point.x() - self.rect.left()) / self.rect.width()
+        return self.x.value(across), self.y.value((self.rect.bottom() - point.y()) / self.rect.height())
