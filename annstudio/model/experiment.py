@@ -1,8 +1,69 @@
-"""The results of experiments, as saved with a project."""
+"""Experiments as saved with a project: what was asked, of which project, and how each run ended."""
 
 from dataclasses import dataclass
+
+from annstudio.model.arrays import Bytes, Floats, Ints
+from annstudio.model.encoding import Encoding
+from annstudio.model.graph import Graph
+from annstudio.model.run import Stopped
+from annstudio.model.settings import Settings
+from annstudio.model.table import Table
+
+LEAVE_ONE_OUT = -1
+"""The number of folds that means one for each row."""
+OUTCOMES = (None, *Stopped)
+"""What the codes in `Experiment.outcomes` stand for. None is a run that has not been made."""
+
+
+@dataclass(frozen=True)
+class Factor:
+    """An option and its values, spelt as on the command line."""
+
+    name: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Design:
+    """Each combination of the varied values is a condition. The last factor changes fastest."""
+
+    repeats: int = 100
+    """How many runs each condition gets or, with folds, how many rounds of cross-validation."""
+    folds: int = 0
+    varied: tuple[Factor, ...] = ()
+    fixed: tuple[Factor, ...] = ()
+    """Options with one value, which all conditions share."""
+    same_start: bool = False
+    """Every run keeps the given weights and encoding, so that its seed decides only the rows and their order."""
+
+
+@dataclass(frozen=True, eq=False)
+class Base:
+    """The parts of the project that an experiment began from, so that its runs can be made again after any edit."""
+
+    table: Table
+    encoding: Encoding
+    graph: Graph
+    weights: Floats
+    positions: Floats
+    settings: Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    name: str
+    base: Base
+    design: Design
+    outcomes: Bytes
+    """[condition, run]: a position in `OUTCOMES`."""
+    epochs: Ints
+    """[condition, run]"""
+    rows: Ints
+    """[condition, run, `Part`]: how many rows were scored. With folds, the test part is the held-out fold."""
+    correct: Ints
+    """[condition, run, `Part`]: -1 where the targets are numbers."""
+    errors: Floats
+    """[condition, run, `Part`]"""
+    curve_epochs: Ints
+    bands: Floats
+    """[condition, quartile, point]: the training error at `curve_epochs`. A run that has stopped keeps its last."""
+    seconds: float = 0.0
