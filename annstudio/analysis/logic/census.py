@@ -11,14 +11,6 @@ from annstudio.model.truth import input_rows
 
 MOST_INPUTS = 4
 
-TWO_INPUT_FUNCTIONS = (
-    ("FALSE", "0"), ("AND", "A and B"), ("A AND NOT B", "A and not B"), ("A", "A"),
-    ("B AND NOT A", "B and not A"), ("B", "B"), ("XOR", "A xor B"), ("OR", "A or B"),
-    ("NOR", "A nor B"), ("EQUIVALENT", "A iff B"), ("NOT B", "not B"), ("B IMPLIES A", "B implies A"),
-    ("NOT A", "not A"), ("A IMPLIES B", "A implies B"), ("NAND", "A nand B"), ("TRUE", "1"),
-)  # fmt: skip
-"""A name and a formula for each, in the order of their truth tables, 0000 to 1111."""
-
 
 @cache
 def separable_count(inputs: int) -> int:

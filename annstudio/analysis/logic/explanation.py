@@ -43,7 +43,7 @@ def sum_text(terms: Iterable[tuple[Fraction, str]]) -> str:
         if number:
             size = "" if abs(number) == 1 and name else number_text(abs(number))
             pieces += ["−" if number < 0 else "+", f"{size}\u00a0{name}".strip("\u00a0")]
-    return " ".join(pieces).removeprefix("+ ") or "0"
+    return (pieces[0].strip("+") + " ".join(pieces[1:])) if pieces else "0"
 
 
 def rule_text(problem: Problem, separator: Separator) -> str:

@@ -34,9 +34,9 @@ class Form(StrEnum):
     GATES = "gates"
 
 
-def formula_table(text: str, function: Function, target: str = "y") -> Table:
+def formula_table(text: str, function: Function) -> Table:
     """The truth table of a typed formula. The target gives way to a variable of the same name."""
-    name = next((n for n in (target, "out") if n not in function.variables), unused_name("out", function.variables))
+    name = unused_name("out", function.variables) if "y" in function.variables else "y"
     table = truth_table(function.variables, {name: unpacked(function.true, function.count)}, "Formula")
     return replace(table, formula=text.strip())
 

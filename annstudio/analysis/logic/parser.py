@@ -1,7 +1,7 @@
 """Read a formula as students type it."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
@@ -58,6 +58,7 @@ _HINTS = {
 }
 
 
+@lru_cache(maxsize=2)
 def parse(text: str) -> Formula:
     """Raises `FormulaError` at a typo, and `LimitError` for too many variables or brackets."""
     try:

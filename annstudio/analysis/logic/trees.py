@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from annstudio.analysis.logic.bits import Function
 from annstudio.model.progress import Report, silent
 
-EXACT_UP_TO = 12
+EXACT_UP_TO = 13
 """The search looks at all 3^n ways of fixing some of the n variables that matter."""
 DRAWN_UP_TO = 32
 _FREE = 2

@@ -9,11 +9,12 @@ import numpy as np
 from annstudio.analysis.logic.circuit import Gate
 from annstudio.analysis.logic.problem import Problem
 from annstudio.model import limits
+from annstudio.model.edits.training import change_method, restart
 from annstudio.model.encoding import Encoding
+from annstudio.model.errors import StudioError
 from annstudio.model.graph import Activation, Graph, Unit, UnitKind
 from annstudio.model.layout import tidy_positions
 from annstudio.model.project import Project
-from annstudio.model.run import RunState
 from annstudio.model.settings import Loss, Rule
 from annstudio.model.text import unused_name
 
@@ -46,18 +47,24 @@ def wired(
     graph = Graph(_units(project, problems, names, activation), source, target, *np.zeros((2, len(source)), bool))
     layered = [replace(u, layer=int(graph.depth[n])) if n in graph.hidden else u for n, u in enumerate(graph.units)]
     graph = replace(graph, units=tuple(layered))
-    rule = Rule.PERCEPTRON if activation.is_hard and not names else Rule.BACKPROP
+    encoding = Encoding(features, tuple(problem.target for problem in problems), project.encoding.scaling)
+    vector = np.concatenate([weights * scales[source], biases]) + 0.0
+    return with_network(project, Project(project.table, encoding, graph, vector, tidy_positions(graph)))
+
+
+def with_network(project: Project, built: Project) -> Project:
+    """Take a built network, with a learning rule that suits its units. The other settings stay."""
+    if built.table is not project.table:
+        raise StudioError("The table changed while the network was being built. Build it again.")
+    if built.output_activations[0].is_hard:
+        project = change_method(
+            project, rule=Rule.BACKPROP if built.graph.hidden else Rule.PERCEPTRON, loss=Loss.SQUARED
+        )
+    else:
+        project = change_method(project, rule=Rule.BACKPROP)
+    project = restart(project, project.weights)
     return replace(
-        project,
-        encoding=Encoding(features, tuple(problem.target for problem in problems), project.encoding.scaling),
-        graph=graph,
-        weights=np.concatenate([weights * scales[source], biases]) + 0.0,
-        positions=tidy_positions(graph),
-        settings=replace(
-            project.settings, rule=rule, loss=Loss.SQUARED if activation.is_hard else project.settings.loss
-        ),
-        run=RunState(),
-        undamaged=None,
+        project, encoding=built.encoding, graph=built.graph, weights=built.weights, positions=built.positions
     )
 
 

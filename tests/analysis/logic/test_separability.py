@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from annstudio.analysis.logic.census import TWO_INPUT_FUNCTIONS, separable_count
+from annstudio.analysis.logic.census import separable_count
 from annstudio.analysis.logic.explanation import contradiction, rule_text
 from annstudio.analysis.logic.formula import function_of
 from annstudio.analysis.logic.parser import parse
 from annstudio.analysis.logic.problem import problems_of
 from annstudio.analysis.logic.separability import Separator, Witness, decide
+from annstudio.model.presets import TWO_INPUT_FUNCTIONS
 from annstudio.model.progress import CancelledError
 from annstudio.model.truth import input_rows
 from tests.analysis.logic.formulas import project_of
@@ -48,9 +49,9 @@ def test_every_function_of_three_inputs_has_a_proof_and_small_weights():
     assert {weight for proof in separators for weight in proof.weights} == {-2, -1, 0, 1, 2}
 
 
-def test_the_gallery_is_in_order():
-    tables = [function_of(parse(text), "AB").text for _, text in TWO_INPUT_FUNCTIONS]
-    assert tables == [f"{number:04b}" for number in range(16)]
+def test_the_gallery_s_formulas_give_its_tables():
+    for bits, text in TWO_INPUT_FUNCTIONS.values():
+        assert function_of(parse(text), "AB").text == bits
 
 
 def test_majority_of_seven():

@@ -1,0 +1,1 @@
+"""The logic bench: the formula field, the verdict on separability, and the Logic page."""

@@ -1,0 +1,101 @@
+"""Put a formula's table into the project, and build a network for a table."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from annstudio.analysis.logic.errors import NormalFormTooLargeError
+from annstudio.analysis.logic.formula import function_of, variables_of
+from annstudio.analysis.logic.networks import Form, build_network, formula_table
+from annstudio.analysis.logic.separability import Proof
+from annstudio.analysis.logic.wiring import with_network
+from annstudio.model.edits.columns import use_table
+from annstudio.model.errors import StudioError
+from annstudio.model.graph import Activation
+from annstudio.model.project import Project
+from annstudio.model.text import counted
+from annstudio.ui.actions.record import Action
+from annstudio.ui.logic.formula_field import FormulaField
+from annstudio.ui.studio import Offer, Studio
+
+FORMS = {
+    Form.UNIT: "one unit",
+    Form.CNF: "a hidden unit per clause (CNF)",
+    Form.DNF: "a hidden unit per term (DNF)",
+    Form.GATES: "gate by gate",
+}
+
+
+def with_formula(project: Project, text: str, variables: Sequence[str] = ()) -> Project:
+    """The formula's truth table in place of the project's table. The network stays."""
+    from annstudio.analysis.logic.parser import parse
+
+    formula, old = parse(text), project.table
+    # A constant names no variable, and a network needs an input.
+    present = [column.name for column in old.inputs] if old.is_truth_table else ["A"]
+    function = function_of(formula, variables or variables_of(formula) or present)
+    return use_table(project, formula_table(text, function))
+
+
+def usual_activation(project: Project) -> Activation:
+    hard = any(activation.is_hard for activation in project.output_activations)
+    return Activation.STEP if hard else Activation.SIGMOID
+
+
+def build(
+    studio: Studio, form: Form | None = None, activation: Activation | None = None, proofs: Sequence[Proof] = ()
+) -> None:
+    field = studio.window.findChild(FormulaField)
+    if field is not None and field.fault is not None and not proofs:
+        studio.report(field.fault)
+        return
+    project = studio.project
+    units = activation or usual_activation(project)
+
+    def adopt(built: Project) -> None:
+        if studio.edit("Build network", partial(with_network, built=built)):
+            size = counted(len(built.graph.hidden), "hidden unit") if built.graph.hidden else "no hidden units"
+            rows = counted(int(built.table.labelled.sum()), "row")
+            studio.say(f"Built a network with {size}, and checked it on {rows}. Undo brings the old one back.")
+
+    def refuse(problem: Exception) -> None:
+        if isinstance(problem, NormalFormTooLargeError):
+            offer = Offer("Build gate by gate", partial(build, studio, Form.GATES, units))
+            studio.notify(str(problem), offer, is_problem=True)
+        elif isinstance(problem, StudioError) and form is Form.UNIT and project.table.has_boolean_inputs:
+            offer = Offer("Build with hidden units", partial(build, studio, Form.CNF, units))
+            studio.notify(str(problem), offer, is_problem=True)
+        else:
+            studio.report(problem)
+
+    studio.jobs.start(
+        "logic.build",
+        lambda report: build_network(project, form, units, report, proofs),
+        adopt,
+        label="Building the network",
+        failed=refuse,
+    )
+
+
+def use_weights(studio: Studio, proofs: Sequence[Proof]) -> None:
+    build(studio, Form.UNIT, proofs=proofs)
+
+
+def build_choices(studio: Studio) -> list[Action]:
+    return [
+        Action(
+            f"logic.build.{activation}.{form}",
+            f"{activation.capitalize()}: {text}",
+            "Network",
+            partial(build, form=form, activation=activation),
+            group=group,
+        )
+        for group, activation in enumerate((Activation.SIGMOID, Activation.STEP))
+        for form, text in FORMS.items()
+    ]
+
+
+def focus_formula(studio: Studio) -> None:
+    studio.reveal("formula")
+    if (field := studio.window.findChild(FormulaField)) is not None:
+        field.setFocus()
+        field.selectAll()

@@ -1,0 +1,71 @@
+"""The line in which a formula is typed, with a typo marked where it stands."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QLineEdit
+
+from annstudio.analysis.logic.errors import FormulaError
+from annstudio.model.errors import StudioError
+from annstudio.ui.widgets.basics import set_look, tooltip
+
+LONGEST_FORMULA = 10_000_000
+HELP = (
+    "Type a formula and press Enter for its truth table.\n"
+    "Words: and, or, not, xor, nand, nor, implies, iff\n"
+    "Signs: & | ! ^ -> <->, or A'B + AB'\n"
+    "Also 0, 1, majority(A, B, C) and parity(A, B, C)"
+)
+
+
+class FormulaField(QLineEdit):
+    """Unlike a `TextField`, it keeps a refused formula when it loses the focus, since that may be a long one."""
+
+    abandoned = Signal()
+
+    def __init__(self, on_entry: Callable[[], object]) -> None:
+        super().__init__()
+        self.setObjectName("formula.text")
+        self.setAccessibleName("Formula")
+        self.setPlaceholderText("such as A and not B")
+        self.setToolTip(tooltip(HELP))
+        # Qt's own limit would cut a long paste short without a word.
+        self.setMaxLength(LONGEST_FORMULA)
+        self.fault: StudioError | None = None
+        self._colour = QColor()
+        self.editingFinished.connect(lambda: on_entry())
+
+    def mark(self, fault: StudioError | None, colour: str = "", *, refused: bool = False) -> None:
+        self.fault, self._colour = fault, QColor(colour)
+        set_look(self, "bad" if refused else "")
+        self.setAccessibleDescription(str(fault or ""))
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.abandoned.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not isinstance(self.fault, FormulaError):
+            return
+        left, right = self._x_of(self.fault.start), self._x_of(self.fault.end)
+        half = self.fontMetrics().height() / 2
+        box = QRectF(left, self.height() / 2 - half, max(right - left, half), 2 * half)
+        wash = QColor(self._colour)
+        wash.setAlpha(45)
+        with QPainter(self) as painter:
+            painter.setClipRect(self.rect().adjusted(4, 0, -4, 0))
+            painter.fillRect(box, wash)
+            painter.setPen(QPen(self._colour, 2))
+            painter.drawLine(box.bottomLeft() + QPointF(1, 0), box.bottomRight() - QPointF(1, 0))
+
+    def _x_of(self, position: int) -> float:
+        """Measured from the text cursor, which is the one place that Qt tells of in a scrolled line."""
+        cursor = self.cursorPosition()
+        between = self.text()[min(cursor, position) : max(cursor, position)][:500]
+        distance = self.fontMetrics().horizontalAdvance(between)
+        return self.cursorRect().center().x() + 1 + (distance if position > cursor else -distance)

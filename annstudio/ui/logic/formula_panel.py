@@ -1,0 +1,105 @@
+"""The Formula part of the Data panel."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy
+
+from annstudio.analysis.logic.errors import FormulaError
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Report
+from annstudio.ui.features import Lazy
+from annstudio.ui.logic.formula_field import FormulaField
+from annstudio.ui.logic.labels import shortened
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look, tooltip
+from annstudio.ui.widgets.panel import Panel
+
+READING_JOB = "logic.reading"
+with_formula = Lazy("logic.commands:with_formula")
+
+
+def _bracketed(text: str, report: Report) -> str:
+    from annstudio.analysis.logic.parser import parse
+
+    return str(parse(text))
+
+
+class FormulaPanel(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._field = FormulaField(self._enter)
+        self._field.textEdited.connect(self._read)
+        self._field.abandoned.connect(self._show_formula)
+        self._reading = label(look="caption", name="formula.reading", wrap=True)
+        self._reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._reading.hide()
+        build = studio.actions.button("logic.build", "Build network", "link")
+        self._choices = button("", self._offer, name="logic.choices", look="link", tip="Choose the form and unit type")
+        self._choices.setIconSize(QSize(14, 14))
+        heading = row(label("Formula", "caption"), STRETCH, build, self._choices, spacing=2)
+        self.setLayout(column(heading, self._field, self._reading, spacing=2))
+
+    def refresh(self) -> None:
+        theme, table = self.studio.theme, self.studio.project.table
+        if self.differs("theme", theme):
+            self._choices.setIcon(theme.icon("down", theme.accent_text))
+        if self.differs("table", table) and (table.formula != self._field.text().strip() or self._field.fault):
+            self._show_formula()
+
+    def _show_formula(self) -> None:
+        self.studio.jobs.cancel(READING_JOB)
+        self._field.setText(self.studio.project.table.formula)
+        self._field.setCursorPosition(0)
+        self._show_reading("")
+
+    def _read(self, text: str) -> None:
+        if text.strip():
+            self.studio.jobs.start(READING_JOB, partial(_bracketed, text), self._show_reading, failed=self._show_fault)
+        else:
+            self.studio.jobs.cancel(READING_JOB)
+            self._show_reading("")
+
+    def _enter(self) -> None:
+        if not self._field.isModified():
+            return
+        self._field.setModified(False)
+        self.studio.jobs.cancel(READING_JOB)
+        text = self._field.text()
+        if not text.strip():
+            self._show_formula()
+            return
+        try:
+            self._show_reading(_bracketed(text, lambda _: None))
+        except StudioError as fault:
+            self._show_fault(fault, refused=True)
+            return
+        if text.strip() != self.studio.project.table.formula:
+            self.studio.edit("Type a formula", lambda project: with_formula(project, text))
+
+    def _show_reading(self, bracketed: str) -> None:
+        self._field.mark(None)
+        self._show_line(bracketed, "caption")
+
+    def _show_fault(self, fault: Exception, *, refused: bool = False) -> None:
+        """Quietly while the formula is still being typed."""
+        if not isinstance(fault, StudioError):
+            raise fault
+        theme = self.studio.theme
+        self._field.mark(fault, theme.bad if refused else theme.muted, refused=refused)
+        text = str(fault)
+        if isinstance(fault, FormulaError):
+            text = f"Position {fault.start + 1}: {fault.cause}"
+            if refused:
+                self._field.setCursorPosition(fault.start)
+        self._show_line(text, "bad" if refused else "caption")
+
+    def _show_line(self, text: str, look: str) -> None:
+        set_look(self._reading, look)
+        self._reading.setText(shortened(text, 110))
+        self._reading.setToolTip(tooltip(shortened(text, 1500)))
+        self._reading.setVisible(bool(text))
+
+    def _offer(self) -> None:
+        menu = self.studio.actions.qt["logic.build_as"].menu()
+        menu.popup(self._choices.mapToGlobal(self._choices.rect().bottomLeft()))  # type: ignore[attr-defined]

@@ -1,0 +1,87 @@
+"""The Logic page."""
+
+import numpy as np
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QSizePolicy
+
+from annstudio.analysis.logic.census import MOST_INPUTS, separable_count
+from annstudio.analysis.logic.networks import Form, build_network
+from annstudio.analysis.logic.separability import Separator
+from annstudio.model.presets import TWO_INPUT_FUNCTIONS
+from annstudio.model.project import Project
+from annstudio.model.text import counted
+from annstudio.ui.logic.commands import usual_activation, with_formula
+from annstudio.ui.logic.gallery import Tile
+from annstudio.ui.logic.size_card import SizeCard
+from annstudio.ui.shell.cards import CARD_MARGINS
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, column, frame, label, row
+from annstudio.ui.widgets.panel import Panel
+
+GAP = 9
+
+
+class LogicPage(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._tiles = [Tile(studio, name, self._open) for name in TWO_INPUT_FUNCTIONS]
+        right = column(self._census_card(), SizeCard(studio), spacing=GAP)
+        right.setStretch(1, 1)
+        layout = row(self._gallery_card(), right, spacing=GAP, margins=(GAP,))
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        table = self.studio.project.table
+        if self.differs("table", table):
+            fits = (len(table.inputs), len(table.targets)) == (2, 1) and table.is_truth_table
+            for tile in self._tiles:
+                tile.is_current = fits and np.array_equal(tile.truths, table.targets[0].values)
+                tile.update()
+
+    def _gallery_card(self) -> QFrame:
+        grid = QGridLayout()
+        grid.setSpacing(6)
+        for number, tile in enumerate(self._tiles):
+            grid.addWidget(tile, *divmod(number, 4))
+        count = sum(isinstance(tile.proof, Separator) for tile in self._tiles)
+        summary = label(f"One unit can compute {count} of them. Click one to open it.", "muted")
+        summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        heading = row(label("All 16 functions of two inputs", "title"), summary, spacing=10)
+        heading.setStretch(1, 1)
+        return frame("card", column(heading, grid, margins=(*CARD_MARGINS, 12, 12)))
+
+    def _census_card(self) -> QFrame:
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(14)
+        grid.setVerticalSpacing(5)
+        grid.setColumnStretch(1, 1)
+        lines = []
+        for inputs in range(1, MOST_INPUTS + 1):
+            bar = QProgressBar(textVisible=False, maximum=2**2**inputs)
+            bar.setAccessibleName(f"Share of separable functions of {counted(inputs, 'input')}")
+            lines.append((bar, label("…", "strong", name=f"census.{inputs}"), label("", "muted")))
+            for place, widget in enumerate((label(counted(inputs, "input")), *lines[-1])):
+                grid.addWidget(widget, inputs, place)
+
+        def show(counts: list[int]) -> None:
+            for (bar, figure, share), count in zip(lines, counts, strict=True):
+                bar.setValue(count)
+                figure.setText(f"{count:,} of {bar.maximum():,}")
+                share.setText(f"{100 * count / bar.maximum():.3g}%")
+
+        self.studio.jobs.start("logic.census", lambda _: list(map(separable_count, range(1, MOST_INPUTS + 1))), show)
+        heading = row(label("How many functions can one unit compute?", "title"), STRETCH)
+        return frame("card", column(heading, grid, spacing=6, margins=(*CARD_MARGINS, 12, 12)))
+
+    def _open(self, tile: Tile) -> None:
+        """With the unit that draws its line, where there is one."""
+
+        def change(project: Project) -> Project:
+            project = with_formula(project, tile.formula, "AB")
+            if isinstance(tile.proof, Separator):
+                return build_network(project, Form.UNIT, usual_activation(project), proofs=[tile.proof])
+            return project
+
+        if self.studio.edit(f"Open {tile.name}", change):
+            self.studio.reveal("studio")

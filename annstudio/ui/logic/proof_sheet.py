@@ -1,0 +1,132 @@
+"""The proof behind a verdict. It floats beside the table, so that its rows can be seen in the table and the plot."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
+
+from annstudio.analysis.logic.explanation import contradiction, number_text, rule_text
+from annstudio.analysis.logic.problem import Problem
+from annstudio.analysis.logic.separability import Separator, Witness
+from annstudio.model.text import counted, listed
+from annstudio.ui.logic.labels import shortened
+from annstudio.ui.logic.verdict_card import Verdict
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
+from annstudio.ui.widgets.panel import Panel
+
+GAP = 22
+NARROWEST, WIDEST = 440, 610
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def _selectable(text: str, look: str = "", *, name: str = "", wrap: bool = False) -> QLabel:
+    made = label(text, look, name=name, wrap=wrap)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+class ProofSheet(Panel):
+    def __init__(self, studio: Studio, verdict: Verdict, beside: QWidget) -> None:
+        super().__init__(studio)
+        self.setParent(studio.window)
+        self.setObjectName("proof")
+        self.setAccessibleName("Proof")
+        self._verdict, self._beside = verdict, beside
+        self._close = button("", self.hide, name="proof.close", look="flat", tip="Close the proof")
+        self._scroll = QScrollArea(widgetResizable=True)
+        title = "Why one unit cannot do it" if verdict.obstacle else "Why one unit is enough"
+        self._heading = row(label(title, "title"), STRETCH, self._close)
+        self.setLayout(
+            column(frame("floating", column(self._heading, self._scroll, spacing=2, margins=(14, 6, 8, 10))))
+        )
+        self.setFocusProxy(self._close)
+        studio.window.installEventFilter(self)
+        self.show()
+        if obstacle := verdict.obstacle:
+            studio.set_view(marked_rows=frozenset(obstacle[0].rows[list(obstacle[1].rows)].tolist()))
+
+    def refresh(self) -> None:
+        studio, ties = self.studio, self.studio.project.settings.fire_at_ties
+        if self.differs("look", studio.theme, studio.view.thresholds, ties):
+            self._close.setIcon(studio.theme.icon("close"))
+            self.setStyleSheet(f'QFrame[look="floating"] {{ border-color: {studio.theme.accent}; }}')
+            content, obstacle = QWidget(), self._verdict.obstacle
+            items = self._contradiction(*obstacle) if obstacle else self._rules()
+            content.setLayout(column(*items, STRETCH, spacing=7, margins=(0, 0, 6, 0)))
+            self._scroll.setWidget(content)
+            self._place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.hide()
+        else:
+            super().keyPressEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not event.spontaneous() and self.studio.view.marked_rows:
+            self.studio.set_view(marked_rows=frozenset())
+
+    def _place(self) -> None:
+        content, window, zoom = self._scroll.widget(), self.studio.window, self.studio.theme.zoom
+        assert content is not None
+        corner = self._beside.mapTo(window, QPoint(self._beside.width() + GAP + 8, self._beside.height()))
+        needed = content.minimumSizeHint().width()
+        width = round(min(max(needed + 30, NARROWEST * zoom), WIDEST * zoom, window.width() - corner.x() - GAP))
+        height = content.heightForWidth(max(width - 26, needed)) + self._heading.sizeHint().height() + 24
+        height = min(height + (12 if needed + 30 > width else 0), window.height() - 150)
+        self.setGeometry(corner.x(), max(corner.y() - height, 110), width, height)
+
+    def _rules(self) -> list[QWidget]:
+        items: list[QWidget] = []
+        for problem, proof in zip(self._verdict.problems, self._verdict.proofs, strict=True):
+            assert isinstance(proof, Separator)
+            target = problem.target
+            items.append(label(f"{target.column} is {(target.classes or ('1',))[-1]} exactly when", wrap=True))
+            items.append(_selectable(rule_text(problem, proof), "strong", name="proof.rule", wrap=True))
+        rows = counted(max(len(problem.rows) for problem in self._verdict.problems), "row")
+        note = f"Those are a unit's weights and its threshold. Checked on {rows} in exact arithmetic."
+        return [*items, label(note, "muted", wrap=True)]
+
+    def _contradiction(self, problem: Problem, witness: Witness) -> list[QWidget | QGridLayout]:
+        studio = self.studio
+        ties = studio.project.settings.fire_at_ties
+        shown = contradiction(problem, witness, as_threshold=studio.view.thresholds, fire_at_ties=ties)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(14)
+        grid.setVerticalSpacing(2)
+        grid.setColumnStretch(1, 1)
+        weighted = any(demand.times != 1 for demand in shown.demands)
+        for line, demand in enumerate(shown.demands):
+            number = demand.rows[0]
+            cells = ", ".join(
+                studio.project.table.column(c).text(number) for c in studio.project.encoding.input_columns
+            )
+            choose = partial(studio.select, rows=[number])
+            link = button(f"Row {number + 1:,}", choose, name=f"proof.row.{line}", look="link", tip="Select this row")
+            grid.addWidget(link, line, 0)
+            wish = "must fire" if demand.fires else "must not fire"
+            grid.addWidget(label(f"({shortened(cells, 22)}) {wish}", "muted"), line, 1)
+            grid.addWidget(_selectable(demand.text, name=f"proof.demand.{line}"), line, 2, RIGHT)
+            if weighted:
+                grid.addWidget(label(f"× {number_text(demand.times)}", "muted"), line, 3)
+        grid.setRowMinimumHeight(len(shown.demands), 6)
+        for place, total in enumerate(shown.totals):
+            line = len(shown.demands) + 1 + place
+            rows = listed(f"{number + 1:,}" for number in total.rows)
+            words = f"Rows {rows} add up to" if len(total.rows) > 1 else f"Row {rows} gives"
+            grid.addWidget(label(words), line, 0, 1, 2)
+            grid.addWidget(_selectable(total.text, "strong", name=f"proof.total.{place}"), line, 2, RIGHT)
+        lead = "Each row makes a demand" + (", multiplied as shown:" if weighted else ":")
+        return [
+            label(f"A unit fires when {shortened(shown.legend, 90)}. {lead}", wrap=True),
+            grid,
+            label("Both cannot be true, so no weights exist, however long you train.", wrap=True),
+        ]
