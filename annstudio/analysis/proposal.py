@@ -56,7 +56,7 @@ def proposal_for(table: Table) -> Proposal:
     settings = Settings(
         optimizer=Optimizer.ADAM,
         loss=Loss.CROSS_ENTROPY if classifies else Loss.SQUARED,
-        l2=_rounded(0.1 / rows),
+        l2=_rounded((0.5 if classifies else 0.1) / rows),
         batch=batch,
         init_range=None,
         epochs=int(min(max(_rounded(2e7 / rows), 30), 1000)),
@@ -64,7 +64,15 @@ def proposal_for(table: Table) -> Proposal:
         patience=int(min(max(_rounded(1e5 / rows), 5), 50)),
     )
     validation = None if len(table.rows(Part.VALIDATION)) else VALIDATION_SHARE if rows < 100_000 else 0.1
-    return Proposal(Shape((32,), Activation.RELU), settings, scaling, validation)
+    return Proposal(Shape(_hidden_sizes(table, rows), Activation.RELU), settings, scaling, validation)
+
+
+def _hidden_sizes(table: Table, rows: int) -> tuple[int, ...]:
+    """With very few inputs, all the difficulty is in the shape of the boundary, and a second layer helps most."""
+    inputs = sum(len(column.levels) or 1 for column in table.inputs)
+    if inputs <= 3:
+        return (16, 16)
+    return (32,) if inputs <= 15 and rows < 5_000 else (64,)
 
 
 def within_limits(shape: Shape, encoding: Encoding) -> Shape:

@@ -11,6 +11,7 @@ import numpy as np
 from annstudio.model import limits
 from annstudio.model.encoding import Derivation, Encoding, Feature, Target
 from annstudio.model.errors import StudioError
+from annstudio.model.experiment import Base, Experiment
 from annstudio.model.graph import Activation, Graph, UnitKind
 from annstudio.model.project import Project
 from annstudio.model.run import PER_WEIGHT_FIELDS, Curve, RunState
@@ -162,10 +163,24 @@ def _check_project(project: Project) -> None:
     check_softmax(project)
 
 
+def _check_base(base: Base) -> None:
+    from annstudio.analysis.experiments.study import base_project
+
+    _check_project(base_project(base))
+
+
+def _check_experiment(experiment: Experiment) -> None:
+    from annstudio.analysis.experiments.checks import check_experiment
+
+    check_experiment(experiment)
+
+
 CHECKS: dict[type, Callable[[Any], None]] = {
+    Base: _check_base,
     Column: _check_column,
     Curve: _check_curve,
     Encoding: _check_encoding,
+    Experiment: _check_experiment,
     Feature: _check_feature,
     Graph: _check_graph,
     Project: _check_project,
