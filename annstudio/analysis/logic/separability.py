@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from annstudio.analysis.logic import simplex
-from annstudio.analysis.logic.exact import as_typed, exact_row, whole_numbers, wrong_rows
+from annstudio.analysis.logic.exact import as_typed, dependence, exact_row, whole_numbers, wrong_rows
 from annstudio.model import limits
 from annstudio.model.arrays import Bools, Floats, Ints, no_ints
 from annstudio.model.errors import LimitError
@@ -86,6 +86,8 @@ def _proposals(points: Floats, truths: Bools, report: Report) -> Iterator[Proof]
                 f"No separating unit was found, but proving that there is none needs {len(first):,} rows; "
                 f"the limit is {MOST_WITNESS_ROWS}."
             )
+        if multipliers := dependence(points, first, report):
+            yield Witness(tuple(multipliers), tuple(multipliers.values()))
     outcome = simplex.solve(points, _signs(truths), first, report)
     if outcome.multipliers:
         yield Witness(tuple(outcome.multipliers), tuple(outcome.multipliers.values()))

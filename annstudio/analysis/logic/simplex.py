@@ -8,13 +8,12 @@ which is the contradiction. Otherwise the prices are the plane with the least su
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key
-from math import gcd
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from annstudio.analysis.logic.exact import exact_row, whole_numbers, wrong_rows
+from annstudio.analysis.logic.exact import eliminated, exact_row, lowest_terms, whole_numbers, wrong_rows
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.progress import Report
 
@@ -48,7 +47,8 @@ def solve(points: Floats, signs: Floats, first: Ints, report: Report) -> Outcome
                 return Outcome(plane=[Fraction(number, tableau.divisor) for number in tableau.plane])
             column = tableau.row_column(points, signs, row := int(pool[0]))
         if not tableau.pivot(column, row):
-            return Outcome(multipliers=_cancelling(tableau, column, row, points))
+            steps = {member: step for member, step in zip(tableau.basis, column, strict=False) if member is not None}
+            return Outcome(multipliers=lowest_terms(points, steps | {row: tableau.divisor}))
 
 
 def _worst_rows(points: Floats, signs: Floats, rows: Ints, plane: list[int]) -> Ints:
@@ -61,14 +61,6 @@ def _worst_rows(points: Floats, signs: Floats, rows: Ints, plane: list[int]) -> 
     places = np.argpartition(sums, _POOL)[:_POOL] if len(sums) > _POOL else np.arange(len(sums))
     places = places[np.argsort(sums[places], kind="stable")]
     return places if len(rows) == len(points) else rows[places]
-
-
-def _cancelling(tableau: "_Tableau", column: NDArray[Any], row: int, points: Floats) -> dict[int, int]:
-    steps = {member: -step for member, step in zip(tableau.basis, column, strict=False) if member is not None and step}
-    steps[row] = tableau.divisor
-    multipliers = {row: step * whole_numbers(exact_row(points[row]))[-1] for row, step in sorted(steps.items())}
-    common = gcd(*multipliers.values())
-    return {row: multiplier // common for row, multiplier in multipliers.items()}
 
 
 class _Tableau:
@@ -113,9 +105,7 @@ class _Tableau:
         if not limiting:
             return False
         leaving = min(limiting, key=cmp_to_key(compare))
-        kept = self.cells[leaving]
-        self.cells = (self.cells * column[leaving] - np.outer(column, kept)) // self.divisor
-        self.cells[leaving] = kept
+        self.cells = eliminated(self.cells, column, leaving, self.divisor)
         self.divisor, self.basis[leaving] = column[leaving], member
         self.pivots += 1
         return True

@@ -122,3 +122,12 @@ def test_it_can_be_cancelled():
 
     with pytest.raises(CancelledError):
         decide(input_rows(2), np.array([0, 0, 0, 1], bool), cancel)
+
+
+@pytest.mark.parametrize("separable", [True, False])
+@pytest.mark.parametrize("boolean", [True, False])
+def test_wide_tables(separable, boolean):
+    random = np.random.default_rng(3)
+    points = random.integers(0, 2, (150, 30)) if boolean else random.normal(size=(150, 30)).round(2)
+    scores = points @ random.normal(size=30) if separable else random.random(150)
+    assert isinstance(verified(points, scores > np.median(scores)), Separator) == separable
