@@ -22,6 +22,13 @@ FIRST_TO_GO = ("batch", "rule", "pace", "momentum", "rate")
 PACE_TIP = "Watch speeds up smoothly, so that a run unfolds over a few seconds."
 
 
+def _compact(count: int) -> str:
+    if count < 100_000:
+        return f"{count:,}"
+    size, letter = (10**3, "k") if count < 999_500 else (10**6, "M") if count < 999_500_000 else (10**9, "G")
+    return f"{count / size:.3g}{letter}"
+
+
 class Toolbar(Panel):
     def __init__(self, studio: Studio, page_tabs: QWidget) -> None:
         super().__init__(studio)
@@ -29,7 +36,7 @@ class Toolbar(Panel):
         self._icons = {name: actions.button(name, "", "flat") for name in ("train.reset", "train.reseed")}
         self._play = actions.button("train.play", "", "play")
         self._play.setIconSize(QSize(22, 22))
-        self._epoch = LiveLabel("000,000", "large", name="epoch")
+        self._epoch = LiveLabel("00,000", "large", name="epoch")
         self._epoch.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         paces = {pace: pace.value for pace in Pace}
         self._pace = Choice(paces, partial(set_pace, studio=studio), name="pace", tip=PACE_TIP)
@@ -49,9 +56,12 @@ class Toolbar(Panel):
             STRETCH,
             page_tabs,
             export,
-            spacing=10,
-            margins=(10, 6, 12, 8),
+            spacing=7,
+            margins=(6, 6, 9, 8),
         )
+        # With nothing focused, the window would hand the focus to its first button and outline it.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
         self._row.setAlignment(self._more, Qt.AlignmentFlag.AlignBottom)
         outer = column(frame("toolbar", self._row))
         outer.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
@@ -61,7 +71,7 @@ class Toolbar(Panel):
     def refresh(self) -> None:
         studio, theme = self.studio, self.studio.theme
         epoch = studio.project.run.epoch
-        self._epoch.setText(f"{epoch:,}" if epoch < 10**6 else f"{epoch / 10**6:.4g}M")
+        self._epoch.setText(_compact(epoch))
         if self.differs("play", theme, studio.document.is_running):
             self._play.setIcon(theme.icon("pause" if studio.document.is_running else "play", theme.card))
             self._play.setAccessibleName("Pause" if studio.document.is_running else "Play")

@@ -36,7 +36,7 @@ class Picture:
         return bytes(buffer.data().data())
 
     def svg(self) -> bytes:
-        buffer, generator = QBuffer(), QSvgGenerator()
+        buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
         generator.setResolution(SCREEN_DOTS_PER_INCH)
         generator.setSize(self.size)

@@ -1,0 +1,59 @@
+"""A run, row by row, as the table that students fill in by hand."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from annstudio.analysis.worked.updates import notation_sign, weight_symbol
+from annstudio.engine.stepping import UpdateTrace
+from annstudio.model.settings import Rule
+
+
+@dataclass(frozen=True)
+class TraceTable:
+    headings: list[str] = field(default_factory=list)
+    lines: list[list[float]] = field(default_factory=list)
+    """NaN is an empty cell: a don't-care, or the weights in the middle of a batch."""
+    missed: list[bool] = field(default_factory=list)
+    """For the perceptron rule, the lines with a mistake."""
+    mistakes: dict[int, int] = field(default_factory=dict)
+    """For the perceptron rule, by epoch; only epochs whose first row is in the table."""
+
+
+def trace_table(traces: Sequence[UpdateTrace], *, thresholds: bool = False) -> TraceTable:
+    """It reaches back as far as the network has had its present links."""
+    if not traces:
+        return TraceTable()
+    graph = traces[-1].before.graph
+    others = [n for n, trace in enumerate(traces) if trace.before.graph.source is not graph.source]
+    traces = traces[others[-1] + 1 :] if others else traces
+    places = np.flatnonzero(graph.present)
+    places = places[np.argsort(graph.owner[places], kind="stable")]
+    signs = np.array([notation_sign(graph, place, thresholds=thresholds) for place in places])
+    symbols = [weight_symbol(graph, place, thresholds=thresholds) for place in places]
+    suffixes = [f" {graph.units[unit].id}" if len(graph.outputs) > 1 else "" for unit in graph.outputs]
+    headings = ["Epoch", "Row", *(graph.units[unit].id for unit in graph.inputs)]
+    headings += [letter + suffix for suffix in suffixes for letter in ("T", "O", "Err")]
+    headings += [f"{symbol.letter} {symbol.index}" for symbol in symbols]
+    lines, missed, mistakes = [], [], Counter[int]()
+    for trace in traces:
+        epoch, is_perceptron = trace.before.run.epoch + 1, trace.before.settings.rule is Rule.PERCEPTRON
+        wanted, outputs = trace.wanted[:, graph.outputs.start :], trace.values[:, graph.outputs.start :]
+        answers = np.stack([wanted, outputs, wanted - outputs], axis=2).reshape(len(trace.rows), -1)
+        weights = np.full((len(trace.rows), len(places)), np.nan)
+        weights[-1] = signs * trace.after.weights[places] + 0.0
+        numbers = [
+            np.full(len(trace.rows), epoch),
+            trace.rows + 1,
+            trace.values[:, : graph.inputs.stop],
+            answers,
+            weights,
+        ]
+        lines += np.column_stack(numbers).tolist()
+        wrong = (np.abs(wanted - outputs) > 0).any(axis=1) & is_perceptron
+        missed += wrong.tolist()
+        if is_perceptron and (epoch in mistakes or trace.before.run.row == 0):
+            mistakes[epoch] += int(wrong.sum())
+    return TraceTable(headings, lines, missed, dict(mistakes))

@@ -1,0 +1,1 @@
+"""Seeing inside learning: stepping, and the Maths, Unit, Weights and Trace tabs."""
