@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser
 
 from annstudio.resources import shipped_folder
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import column, row
+from annstudio.ui.widgets.basics import column, named, row
 
 FIRST_PAGE = "guide.md"
 PICTURE_WIDTH = 700
@@ -24,13 +24,15 @@ class Manual(QDialog):
         self._pages = sorted(
             shipped_folder("docs").glob("*.md"), key=lambda page: (page.name != FIRST_PAGE, _title(page))
         )
-        self._contents = QListWidget(objectName="manual.contents", accessibleName="Pages", wordWrap=True, spacing=3)
+        self._contents = named(QListWidget(), "manual.contents", "Pages")
+        self._contents.setWordWrap(True)
+        self._contents.setSpacing(3)
         self._contents.addItems([_title(page) for page in self._pages])
         self._contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._contents.setFixedWidth(round(210 * studio.theme.zoom))
-        self._search = QLineEdit(objectName="manual.search", accessibleName="Search", placeholderText="Search")
+        self._search = named(QLineEdit(placeholderText="Search"), "manual.search", "Search")
         self._search.setFixedWidth(self._contents.width())
-        self._text = QTextBrowser(objectName="manual.text", accessibleName="Page", openLinks=False)
+        self._text = named(QTextBrowser(openLinks=False), "manual.text", "Page")
         self.setLayout(row(column(self._search, self._contents), self._text, spacing=18, margins=(14,)))
         self.resize(min(1020, studio.window.width() - 40), studio.window.height() - 40)
         self._contents.currentRowChanged.connect(self._show_page)

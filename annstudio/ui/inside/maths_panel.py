@@ -18,7 +18,7 @@ from annstudio.model.settings import Optimizer, Rule
 from annstudio.ui.inside.maths_text import MathsText
 from annstudio.ui.inside.stepping import is_quick, stepping_of
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, set_look, tooltip
 from annstudio.ui.widgets.panel import Panel
 
 MOST_LINES, MOST_LINES_WHILE_TRAINING = 40, 10
@@ -35,7 +35,7 @@ UPDATE_REMARKS = {
 
 
 def threshold_switch(studio: Studio, name: str) -> QCheckBox:
-    switch = QCheckBox("Thresholds", objectName=name)
+    switch = named(QCheckBox("Thresholds"), name, "Show biases as thresholds")
     switch.setToolTip(tooltip("Show each bias b as the threshold t = −b: a weight on a fixed input of −1."))
     switch.clicked.connect(lambda on: studio.set_view(thresholds=on))
     return switch

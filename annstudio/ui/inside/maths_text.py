@@ -7,13 +7,15 @@ from PySide6.QtWidgets import QTextBrowser
 
 from annstudio.analysis.worked.pieces import Equation, HtmlStyle
 from annstudio.ui.theme import Theme
+from annstudio.ui.widgets.basics import named
 
 SERIFS = "Cambria, 'STIX Two Text', 'Noto Serif', Georgia, 'DejaVu Serif', serif"
 
 
 class MathsText(QTextBrowser):
     def __init__(self, name: str) -> None:
-        super().__init__(objectName=name, accessibleName="Equations", openLinks=False)
+        super().__init__(openLinks=False)
+        named(self, name, "Equations")
         self.document().setDocumentMargin(2)
         self._page = ""
 

@@ -14,7 +14,7 @@ from annstudio.engine.readiness import batch_rows
 from annstudio.files.tables.write import rows_tsv
 from annstudio.model.errors import StudioError
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import LiveLabel, button, column, row
+from annstudio.ui.widgets.basics import LiveLabel, button, column, named, row
 from annstudio.ui.widgets.panel import Panel
 
 Index = QModelIndex | QPersistentModelIndex
@@ -64,9 +64,8 @@ class TracePanel(Panel):
         self._model = TraceModel(studio)
         self._summary = LiveLabel("Mistakes", "muted", name="trace.summary")
         self._copy = button("Copy", self.edit_copy, name="trace.copy", look="link", tip="Copy it for a spreadsheet")
-        self._table = QTableView(
-            objectName="trace.table", accessibleName="Trace", showGrid=False, tabKeyNavigation=False
-        )
+        self._table = named(QTableView(showGrid=False), "trace.table", "Trace")
+        self._table.setTabKeyNavigation(False)
         self._table.setModel(self._model)
         self._table.verticalHeader().hide()
         self._table.verticalHeader().setMinimumSectionSize(10)

@@ -18,7 +18,7 @@ from annstudio.ui.inside.maths_panel import threshold_switch
 from annstudio.ui.inside.maths_text import MathsText
 from annstudio.ui.studio import Studio
 from annstudio.ui.view_state import Flow
-from annstudio.ui.widgets.basics import STRETCH, column, label, row
+from annstudio.ui.widgets.basics import STRETCH, column, label, named, row
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.fields import Choice, NumberField
 from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, Text
@@ -38,7 +38,7 @@ class UnitPanel(Panel):
         self._typed: Floats | None = None
         self._flow: Flow | None = None
         self._fields: list[NumberField] = []
-        self._inputs = QScrollArea(widgetResizable=True, accessibleName="Inputs")
+        self._inputs = named(QScrollArea(widgetResizable=True), "unit.inputs", "Inputs")
         self._name = label(look="strong", name="unit.name")
         self._name.setMaximumWidth(120)
         options = {activation: activation.value for activation in Activation}

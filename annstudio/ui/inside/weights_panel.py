@@ -22,7 +22,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.graph import Graph
 from annstudio.model.text import exact_text, parse_number, short_text
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import column, tooltip
+from annstudio.ui.widgets.basics import column, named, tooltip
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 
@@ -137,9 +137,7 @@ class WeightsPanel(Panel):
         super().__init__(studio)
         self._matrix = WeightMatrix(studio)
         self._cell = HintonCell(studio, self._matrix)
-        self._table = QTableView(
-            objectName="weights.table", accessibleName="Weights, from each column's unit to each row's"
-        )
+        self._table = named(QTableView(), "weights.table", "Weights, from each column's unit to each row's")
         self._table.setModel(self._matrix)
         self._table.setItemDelegate(self._cell)
         self._table.setTabKeyNavigation(False)

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+W = TypeVar("W", bound=QWidget)
 STRETCH = None
 """In `row` and `column`, the place that takes up the spare room."""
 
@@ -39,6 +41,13 @@ def set_look(widget: QWidget, look: str) -> None:
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
+
+
+def named(widget: W, name: str, description: str) -> W:
+    """`name` is for tests and style sheets; `description` is what a screen reader says."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(description)
+    return widget
 
 
 def label(text: str = "", look: str = "", *, name: str = "", wrap: bool = False) -> QLabel:
