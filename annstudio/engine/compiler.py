@@ -1,6 +1,7 @@
 """Turn the kernels into one object file. This runs only in the child process that `warmup` starts."""
 
 import os
+from typing import Any, cast
 
 import llvmlite.binding as llvm
 
@@ -22,16 +23,19 @@ define void @{entry}(ptr %job) {{
 def compile_kernels(precision: Precision) -> bytes:
     # numba would optimise each function again in every caller. Doing it once, below, is several times quicker.
     os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", ANNSTUDIO_PRECISION=precision)
-    from annstudio.engine.kernels.language import translate
+    from annstudio.engine.kernels.language import INLINED, symbol_of
     from annstudio.engine.kernels.tasks import run
 
-    name, assembly = translate(run)
-    module = llvm.parse_assembly(assembly)
-    module.link_in(llvm.parse_assembly(C_ENTRY.format(inner=name, entry=native.ENTRY)))
+    module = llvm.parse_assembly(cast(Any, run).inspect_llvm(cast(Any, run).signatures[0]))
+    module.link_in(llvm.parse_assembly(C_ENTRY.format(inner=symbol_of(run), entry=native.ENTRY)))
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != native.ENTRY:
             value.linkage = llvm.Linkage.internal
-    machine = native.target_machine()
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    for function in module.functions:
+        if function.name in INLINED:
+            function.add_function_attribute("alwaysinline")
+    machine, options = native.target_machine(), llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
+    passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))

@@ -4,6 +4,7 @@ import numpy as np
 
 from annstudio.engine import job as codes
 from annstudio.engine.examples import Examples, encode_examples, examples_of
+from annstudio.engine.job import TILE
 from annstudio.engine.machine import Machine
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.errors import NotReadyError
@@ -18,8 +19,7 @@ def gradient(project: Project, rows: Ints | None = None) -> Floats:
     """Per weight, frozen ones too: the slope of the mean loss over those rows of the table, or the training rows."""
     machine = _machine(project, rows)
     job = machine.job
-    for start in range(0, job.training_rows, job.tile):
-        job.rows_done = start
+    while job.rows_done < job.training_rows:
         machine.run(codes.PROBE)
     return machine.gradient() / job.training_rows
 
@@ -30,19 +30,19 @@ def output_jacobian(project: Project, rows: Ints) -> Floats:
     job, targets = machine.job, machine.examples.targets
     job.cross_entropy = False
     jacobian = np.empty((len(rows), len(graph.outputs), graph.size))
-    for start in range(0, len(rows), job.tile):
-        job.rows_done, count = start, min(job.tile, len(rows) - start)
+    for start in range(0, len(rows), TILE):
+        count = min(TILE, len(rows) - start)
         span = slice(start, start + count)
         machine.run(codes.PROBE)
         values = machine.tile("values", count)
-        sources = np.hstack([values[:, graph.source], np.ones(values.shape)]) * graph.active
         for place, unit in enumerate(graph.outputs):
             # With one target that is missed by a known amount, the deltas are that output's slopes times the miss.
             miss = 1.0 + np.abs(values[:, unit])
             targets[span] = np.nan
             targets[span, place] = values[:, unit] + miss
+            job.rows_done = start
             machine.run(codes.PROBE)
-            jacobian[span, place] = (machine.tile("deltas", count) / miss[:, None])[:, graph.owner] * sources
+            jacobian[span, place] = machine.row_descents(count) / miss[:, None]
     return jacobian
 
 
@@ -53,7 +53,7 @@ def errors_at(project: Project, weight_vectors: Floats, rows: Ints | None = None
     vectors = np.ascontiguousarray(weight_vectors, np.float64).reshape(-1, project.graph.size)
     errors = np.empty(len(vectors))
     job.vector_size = project.graph.size
-    step = max(1, WEIGHTS_PER_REPORT // (job.weight_count * max(job.tile, job.training_rows)))
+    step = max(1, WEIGHTS_PER_REPORT // (job.weight_count * max(TILE, job.training_rows)))
     for start in range(0, len(vectors), step):
         report(start / len(vectors))
         job.vector_count = min(step, len(vectors) - start)

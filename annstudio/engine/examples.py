@@ -18,6 +18,8 @@ RealArray: TypeAlias = NDArray[np.floating[Any]]
 DTYPES: dict[Precision, type[np.floating[Any]]] = {Precision.DOUBLE: np.float64, Precision.SINGLE: np.float32}
 CELLS_PER_STEP = 1_000_000
 CACHE_LINE = 64
+SPARE_NUMBERS = 512
+SPARE_ROWS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ def encode_examples(
 ) -> Examples:
     table, encoding, activations = project.table, project.encoding, project.output_activations
     widths = len(encoding.inputs), len(activations)
-    inputs, targets = (aligned_zeros(len(rows) * width, precision).reshape(len(rows), width) for width in widths)
+    inputs, targets = (_spacious_rows(len(rows), width, precision) for width in widths)
     step = max(2048, CELLS_PER_STEP // max(1, sum(widths)))
     # A number too large for the precision becomes infinite, and the run then stops as diverged.
     with np.errstate(over="ignore"):
@@ -65,9 +67,13 @@ def encode_examples(
     return Examples(rows, training_count, inputs, targets)
 
 
+def _spacious_rows(count: int, width: int, precision: Precision) -> RealArray:
+    return aligned_zeros((count + SPARE_ROWS) * width, precision).reshape(count + SPARE_ROWS, width)[:count]
+
+
 def aligned_zeros(count: int, precision: Precision) -> RealArray:
-    """Starts on a cache line, and has room after its end for a kernel to read one whole vector."""
+    """Starts on a cache line, and has room after its end for a kernel to read whole vectors."""
     dtype = np.dtype(DTYPES[precision])
-    room = np.zeros(count + 2 * CACHE_LINE // dtype.itemsize, dtype)
+    room = np.zeros(count + SPARE_NUMBERS, dtype)
     start = -room.ctypes.data % CACHE_LINE // dtype.itemsize
     return room[start : start + count]

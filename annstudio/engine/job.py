@@ -16,6 +16,8 @@ SGD, ADAM, RPROP = range(3)
 TRAIN, PROBE, SURVEY = range(3)
 """Tasks: go on with the run; add up the gradient without an update; measure the error at many weight vectors."""
 NEVER = 2**62
+TILE = 64
+"""The most rows that are worked on at once."""
 CURVE_ROOM = 2300
 """The most points that thinning leaves on a curve."""
 
@@ -49,27 +51,36 @@ def struct(record: type[T]) -> type[T]:
 
 @struct
 class Block(ctypes.Structure):
-    """Units of one depth and activation. They fill `size` of the `width` slots from `slot` on."""
+    """`size` units of one depth and activation, in the slots from `slot` on.
+
+    Their weights lie in strips, one for each vector's worth of units. A strip is a vector of biases and then one
+    vector of weights for each source.
+    """
 
     slot: int
     size: int
-    width: int
     activation: int
+    start: int
+    strip_size: int
     first_panel: int
-    """The biases. The panels of links follow, up to `end_panel`."""
     end_panel: int
+    first_outgoing: int
+    end_outgoing: int
+    first_target: int
+    """For outputs, the column of the targets that the first unit answers to."""
+    learns: int
+    gated: int
+    """Some of its weights are absent or frozen, so updates must pass through the gates."""
 
 
 @struct
 class Panel(ctypes.Structure):
-    """The weights [source, unit] into one block from `count` neighbouring slots, stored from `start` on."""
+    """The weights into one block from the `count` slots from `slot` on. They lie `offset` into each of its strips."""
 
     slot: int
     count: int
-    start: int
-    learns: int
-    gated: int
-    """Some of its weights are absent or frozen, so updates must pass through the gates."""
+    offset: int
+    block: int
 
 
 @struct
@@ -81,16 +92,13 @@ class Job(ctypes.Structure):
     # The plan.
     blocks: Pointer[Block]
     panels: Pointer[Panel]
+    outgoing: Pointer[Panel]
+    """The same panels, in the order of their sources."""
     block_count: int
     first_output_block: int
     input_count: int
-    one_slot: int
-    first_hidden_slot: int
-    first_output_slot: int
-    slot_count: int
     weight_count: int
     output_count: int
-    output_slots: Indices
 
     # Per weight, in the plan's order.
     weights: Reals
@@ -102,12 +110,15 @@ class Job(ctypes.Structure):
     best: Reals
     anchor: Reals
 
-    # Per slot and row of one tile.
-    tile: int
+    # One tile of rows, as [slot, row].
+    stride: int
+    """From one slot to the next: 1 for a lone row, or else the tile's rows rounded up to whole vectors."""
     nets: Reals
     values: Reals
     deltas: Reals
     wanted: Reals
+    turned: Reals
+    """One block's deltas as [strip, row, unit]."""
 
     # The data: training rows, then validation rows.
     inputs: Reals
@@ -116,6 +127,8 @@ class Job(ctypes.Structure):
     validation_rows: int
     order: Indices
     ordered_epoch: int
+    counting: Indices
+    """0, 1, 2 and so on: the order that changes nothing."""
 
     # The settings.
     perceptron: int
@@ -125,7 +138,12 @@ class Job(ctypes.Structure):
     momentum: float
     l1: float
     l2: float
+    plain: int
+    """Momentum alone, with no penalties and no gated block."""
+    adam_rate: float
+    adam_epsilon: float
     batch: int
+    row_by_row: int
     mean_gradient: int
     shuffle: int
     seed: int
@@ -160,6 +178,10 @@ class Job(ctypes.Structure):
     training_loss: float
     validation_loss: float
     worst_miss: float
+    hopeless: int
+    """An output in this batch is so far out that the update could overflow."""
+    descent_ready: int
+    """Measuring the error has already added up the next full batch."""
 
     # Where this call ends.
     until_epoch: int

@@ -7,16 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annstudio.engine import job as codes
-from annstudio.engine.examples import Examples, RealArray, aligned_zeros
+from annstudio.engine.examples import SPARE_ROWS, Examples, aligned_zeros
 from annstudio.engine.forward import TIE_MARGIN
-from annstudio.engine.job import Job
+from annstudio.engine.job import TILE, Job
 from annstudio.engine.plan import plan_of
 from annstudio.engine.warmup import kernels_for
 from annstudio.model.arrays import Floats
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss, Precision, Rule
 
-TILE = 64
 WEIGHTS_PER_LOOK = 100_000
 
 
@@ -32,16 +31,12 @@ class Machine:
         self.job = Job(
             blocks=ctypes.addressof(plan.blocks),
             panels=ctypes.addressof(plan.panels),
+            outgoing=ctypes.addressof(plan.outgoing),
             block_count=len(plan.blocks),
             first_output_block=plan.first_output_block,
             input_count=len(graph.inputs),
-            one_slot=len(graph.inputs),
-            first_hidden_slot=plan.blocks[0].slot,
-            first_output_slot=plan.blocks[plan.first_output_block].slot,
-            slot_count=plan.slot_count,
             weight_count=plan.weight_count,
             output_count=len(graph.outputs),
-            tile=TILE,
             training_rows=examples.training_count,
             validation_rows=len(examples.rows) - examples.training_count,
             perceptron=settings.rule is Rule.PERCEPTRON,
@@ -50,15 +45,15 @@ class Machine:
             rows_per_look=max(1, WEIGHTS_PER_LOOK // plan.weight_count),
             clock=clock_address(),
         )
+        self._graph = graph
         self._address = ctypes.addressof(self.job)
         self._arrays: dict[str, NDArray[Any]] = {}
         self._active_places, self._trainable_places = plan.places[plan.active], plan.places[plan.trainable]
-        self.order = np.arange(examples.training_count)
-        self.attach(inputs=examples.inputs, targets=examples.targets, order=self.order)
-        self.attach(output_slots=plan.slots[graph.outputs.start :])
-        for name in ("nets", "values", "deltas", "wanted"):
+        # The kernels read an order in whole vectors, so it runs on past its end. `Examples` has spare rows for that.
+        self.order = np.arange(len(examples.rows) + SPARE_ROWS)
+        self.attach(inputs=examples.inputs, targets=examples.targets, order=self.order, counting=self.order.copy())
+        for name in ("nets", "values", "deltas", "wanted", "turned"):
             self.attach(**{name: aligned_zeros(plan.slot_count * TILE, precision)})
-        self._arrays["values"].reshape(-1, TILE)[self.job.one_slot] = 1
         self.add_weight_arrays("weights", "descent")
         self.load_weights(project.weights)
 
@@ -100,5 +95,13 @@ class Machine:
 
     def tile(self, name: str, rows: int) -> Floats:
         """A work array as the latest tile of that many rows left it, as [row, unit]."""
-        work: RealArray = self._arrays[name].reshape(-1, TILE)
-        return work[self.plan.slots, :rows].T.astype(np.float64)
+        found = self._arrays[name][self.plan.slots * self.job.stride + np.arange(rows)[:, None]].astype(np.float64)
+        if name != "values":
+            found[:, : self.job.input_count] = 0
+        return found
+
+    def row_descents(self, rows: int) -> Floats:
+        """[row, weight]: input times delta, for the latest tile."""
+        graph, values = self._graph, self.tile("values", rows)
+        sources = np.hstack([values[:, graph.source], np.ones(values.shape)])
+        return np.where(graph.active, self.tile("deltas", rows)[:, graph.owner] * sources, 0.0)

@@ -1,6 +1,7 @@
 """This processor, as LLVM sees it."""
 
 import ctypes
+import os
 import sys
 from functools import cache
 
@@ -13,18 +14,21 @@ ENTRY = "annstudio_run"
 
 
 @cache
-def features() -> str:
-    return str(llvm.get_host_cpu_features().flatten())
+def processor() -> tuple[str, str]:
+    """Its name and features. ANNSTUDIO_CPU names an older one, such as `x86-64-v3`, to try its code on this one."""
+    if name := os.environ.get("ANNSTUDIO_CPU"):
+        return name, ""
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
 def signature() -> str:
     """Machine code suits only the processor and the LLVM that it was made for."""
-    return f"{llvmlite.__version__} {llvm.get_process_triple()} {llvm.get_host_cpu_name()} {features()}"
+    return f"{llvmlite.__version__} {llvm.get_process_triple()} {processor()}"
 
 
 def lanes(precision: Precision) -> int:
-    available = features().split(",")
-    vector_bytes = 64 if "+avx512f" in available else 32 if "+avx" in available else 16
+    """Where registers are narrower than 32 bytes, as on Arm, LLVM makes each vector from two."""
+    vector_bytes = 64 if "+avx512f" in processor()[1].split(",") else 32
     return vector_bytes // (8 if precision is Precision.DOUBLE else 4)
 
 
@@ -33,7 +37,7 @@ def target_machine() -> llvm.TargetMachine:
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(llvm.get_host_cpu_name(), features(), 3, relocation, jit=True)
+    return target.create_target_machine(*processor(), 3, relocation, jit=True)
 
 
 def link(code: bytes) -> int:

@@ -1,8 +1,11 @@
 """Lay a graph out as blocks of units and dense panels of weights. The plan is data, so an edit compiles nothing."""
 
 import ctypes
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,20 +13,24 @@ from annstudio.engine.job import ACTIVATION_CODES, Block, Panel
 from annstudio.model.arrays import Ints
 from annstudio.model.graph import Graph
 
+Record = TypeVar("Record", Block, Panel)
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Slots hold the inputs, a constant 1 for the biases, then each block, padded to whole vectors."""
+    """Slots hold the inputs and then each block, all padded to whole vectors. Absent weights hold zero."""
 
     blocks: ctypes.Array[Block]
     panels: ctypes.Array[Panel]
+    outgoing: ctypes.Array[Panel]
     first_output_block: int
+    gated: bool
     slot_count: int
     slots: Ints
     """Each unit's slot."""
     weight_count: int
     places: Ints
-    """Where each entry of a weight vector lies among the panels; -1 if it takes no part in the sums."""
+    """Where each entry of a weight vector lies among the strips; -1 if it takes no part in the sums."""
     active: Ints
     trainable: Ints
 
@@ -31,59 +38,76 @@ class Plan:
 @lru_cache(maxsize=2)
 def plan_of(graph: Graph, softmax_groups: tuple[range, ...], lanes: int) -> Plan:
     groups = _grouped_units(graph, softmax_groups)
-    one_slot = len(graph.inputs)
+    numbers, sizes = np.arange(len(groups) + 1), np.array([len(units) for units in groups])
+    strips = -(-sizes // lanes)
+    first_slots = lanes * np.cumsum([-(-len(graph.inputs) // lanes), *strips])
     slots, block_of = np.arange(len(graph.units)), np.full(len(graph.units), -1)
-    blocks, slot = [], padded(one_slot + 1, lanes)
     for number, units in enumerate(groups):
-        slots[units], block_of[units] = slot + np.arange(len(units)), number
-        activation = ACTIVATION_CODES[graph.units[units[0]].activation]
-        blocks.append(Block(slot, len(units), padded(len(units), lanes), activation))
-        slot += blocks[-1].width
+        slots[units], block_of[units] = first_slots[number] + np.arange(len(units)), number
 
-    # One panel for each block's biases, and one for each pair of blocks with links between them.
-    active = np.flatnonzero(graph.active)
-    owner = graph.owner[active]
-    from_slot = np.concatenate([slots[graph.source], np.full(len(graph.units), one_slot)])[active]
-    from_block = np.concatenate([block_of[graph.source] + 2, np.zeros(len(graph.units), np.int64)])[active]
-    span = len(blocks) + 2
-    keys = np.concatenate([np.arange(len(blocks)) * span, block_of[owner] * span + from_block])
-    pairs, panel_of = np.unique(keys, return_inverse=True)
-    panel_of, (into, source) = panel_of[len(blocks) :], np.divmod(pairs, span)
-    first, last = np.where(source == 0, one_slot, slot), np.where(source == 0, one_slot, 0)
-    np.minimum.at(first, panel_of, from_slot)
-    np.maximum.at(last, panel_of, from_slot)
+    # One panel for each pair of blocks with links between them. The inputs count as block -1.
+    links = np.flatnonzero(graph.active[: graph.link_count])
+    source, target = graph.source[links], graph.target[links]
+    pairs, panel_of = np.unique(block_of[target] * len(numbers) + block_of[source] + 1, return_inverse=True)
+    into, out_of = pairs // len(numbers), pairs % len(numbers) - 1
+    first, last = np.full(len(pairs), first_slots[-1]), np.zeros(len(pairs), np.int64)
+    np.minimum.at(first, panel_of, slots[source])
+    np.maximum.at(last, panel_of, slots[source])
+    # Errors go back to hidden units in whole vectors.
+    first = np.where(out_of < 0, first, first - first % lanes)
+    counts = last - first + 1
+    panel_bounds, earlier = np.searchsorted(into, numbers), np.concatenate([[0], np.cumsum(counts)])
+    offsets = lanes * (1 + earlier[:-1] - earlier[panel_bounds[into]])
+    strip_sizes = lanes * (1 + np.diff(earlier[panel_bounds]))
+    starts = np.concatenate([[0], np.cumsum(strips * strip_sizes)])
 
-    block_slot, size, width = np.array([(b.slot, b.size, b.width) for b in blocks], np.int64).reshape(-1, 3)[into].T
-    count = last - first + 1
-    starts = np.concatenate([[0], np.cumsum(count * width)])
-    places = np.full(graph.size, -1)
-    places[active] = (starts[:-1] - first * width - block_slot)[panel_of] + from_slot * width[panel_of] + slots[owner]
-    learners = np.bincount(panel_of[graph.trainable[active]], minlength=len(pairs))
-    fields = np.column_stack([first, count, starts[:-1], learners > 0, learners < count * size]).astype(np.int64)
-    bounds = np.searchsorted(into, np.arange(len(blocks) + 1)).tolist()
-    for number, block in enumerate(blocks):
-        block.first_panel, block.end_panel = bounds[number : number + 2]
+    strip, lane = np.divmod(slots - first_slots[block_of], lanes)
+    places = (starts[block_of] + strip * strip_sizes[block_of] + lane)[graph.owner]
+    places[links] += offsets[panel_of] + lanes * (slots[source] - first[panel_of])
+    learners = np.bincount(block_of[graph.owner[graph.trainable]], minlength=len(groups))
+    gated = learners < sizes * strip_sizes // lanes
+    by_source = np.argsort(out_of, kind="stable")
+    outgoing_bounds = np.searchsorted(out_of[by_source], numbers)
+    panels = {"slot": first, "count": counts, "offset": offsets, "block": into}
+    blocks = {
+        "slot": first_slots[:-1],
+        "size": sizes,
+        "activation": [ACTIVATION_CODES[graph.units[units[0]].activation] for units in groups],
+        "start": starts[:-1],
+        "strip_size": strip_sizes,
+        "first_panel": panel_bounds[:-1],
+        "end_panel": panel_bounds[1:],
+        "first_outgoing": outgoing_bounds[:-1],
+        "end_outgoing": outgoing_bounds[1:],
+        "first_target": [units[0] - graph.outputs.start for units in groups],
+        "learns": learners > 0,
+        "gated": gated,
+    }
     return Plan(
-        blocks=(Block * len(blocks))(*blocks),
-        panels=(Panel * len(pairs)).from_buffer_copy(fields.tobytes()),
-        first_output_block=sum(units[0] < graph.outputs.start for units in groups),
-        slot_count=slot,
+        blocks=_records(Block, blocks),
+        panels=_records(Panel, panels),
+        outgoing=_records(Panel, {name: column[by_source] for name, column in panels.items()}),
+        first_output_block=int(block_of[graph.outputs.start]),
+        gated=bool(((learners > 0) & gated).any()),
+        slot_count=int(first_slots[-1]),
         slots=slots,
         weight_count=int(starts[-1]),
-        places=places,
-        active=active,
+        places=np.where(graph.active, places, -1),
+        active=np.flatnonzero(graph.active),
         trainable=np.flatnonzero(graph.trainable),
     )
 
 
-def padded(count: int, lanes: int) -> int:
-    return -(-count // lanes) * lanes
+def _records(record: type[Record], columns: Mapping[str, Any]) -> ctypes.Array[Record]:
+    table = np.column_stack([columns[name] for name in record.__annotations__]).astype(np.int64)
+    return (record * len(table)).from_buffer_copy(table.tobytes())
 
 
 def _grouped_units(graph: Graph, softmax_groups: tuple[range, ...]) -> list[list[int]]:
+    """Hidden units by depth and activation; outputs in runs of neighbours, to match the columns of the targets."""
+    hidden: dict[tuple[int, str], list[int]] = {}
+    for unit in graph.hidden:
+        hidden.setdefault((int(graph.depth[unit]), graph.units[unit].activation), []).append(unit)
     group_of = {unit: group.start for group in softmax_groups for unit in group}
-    members: dict[tuple[int, int, str], list[int]] = {}
-    for unit in range(graph.inputs.stop, len(graph.units)):
-        key = int(graph.depth[unit]), group_of.get(unit, 0), graph.units[unit].activation
-        members.setdefault(key, []).append(unit)
-    return [units for _, units in sorted(members.items())]
+    runs = groupby(graph.outputs, lambda unit: (graph.units[unit].activation, group_of.get(unit)))
+    return [units for _, units in sorted(hidden.items())] + [list(units) for _, units in runs]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annstudio.engine import job as codes
+from annstudio.engine.job import TILE
 from annstudio.engine.trainer import Trainer
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.project import Project
@@ -25,7 +26,7 @@ class UpdateTrace:
     wanted: Floats
     """NaN for don't-cares, and for units that are not outputs."""
     deltas: Floats
-    """Minus the slope of the row's loss against the unit's sum, so with the sign of T - O. The perceptron's is T - O."""
+    """Minus the slope of the row's loss against the unit's sum, with the sign of T - O. The perceptron's is T - O."""
     gradient: Floats
     """Per weight: minus input times delta, as the mean or sum over the whole batch. Without penalties."""
     change: Floats
@@ -42,15 +43,17 @@ def next_update(project: Project) -> UpdateTrace:
 
     # The measurement that ends an epoch reuses the work arrays, so the batch is probed before it is learnt.
     tiles: dict[str, list[Floats]] = {"nets": [], "values": [], "deltas": []}
-    for start in range(0, size, job.tile):
-        job.rows_done = start
+    for start in range(0, size, TILE):
         machine.run(codes.PROBE)
         if start < shown:
             for name, found in tiles.items():
-                found.append(machine.tile(name, min(job.tile, size - start)))
+                found.append(machine.tile(name, min(TILE, size - start)))
     job.rows_done = 0
     nets, values, deltas = (np.nan_to_num(np.concatenate(found)[:shown]) for found in tiles.values())
-    gradient = np.nan_to_num(machine.gradient()) / (size if job.mean_gradient else 1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        # Row by row, the kernels fold the gradient into the update and never store it.
+        summed = 0.0 - machine.row_descents(1)[0] if job.row_by_row else machine.gradient()
+    gradient = np.nan_to_num(summed) / (size if job.mean_gradient else 1)
     chosen = machine.order[first : first + shown].copy()
     wanted = np.full(values.shape, np.nan)
     wanted[:, graph.outputs.start :] = machine.examples.targets[chosen]

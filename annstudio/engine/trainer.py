@@ -124,7 +124,9 @@ class Trainer:
         if not job.perceptron:
             job.optimizer = OPTIMIZER_CODES[settings.optimizer]
             job.momentum, job.l1, job.l2 = settings.momentum, settings.l1, settings.l2
+        job.plain = job.optimizer == codes.SGD and not (job.l1 or job.l2 or self.machine.plan.gated)
         job.batch = batch_rows(settings, job.training_rows)
+        job.row_by_row = job.batch == 1
         job.mean_gradient = settings.gradient is Gradient.MEAN
         job.shuffle = settings.shuffle and job.batch < job.training_rows
         job.tracks_best = job.validation_rows > 0 or settings.stop is StopRule.EARLY
@@ -139,7 +141,8 @@ class Trainer:
         job = self._job
         self._given = self._finite = weights
         self._start = weights if run.start is None else run.start
-        job.seed, job.ordered_epoch, job.rows_done, job.stopped = self._seed, -1, 0, codes.RUNNING
+        job.seed, job.ordered_epoch, job.stopped = self._seed, -1, codes.RUNNING
+        job.rows_done = job.descent_ready = job.hopeless = 0
         job.epoch, job.row, job.updates = run.epoch, min(max(run.row, 0), job.training_rows), run.updates
         self.machine.load("first_memory", run.first_memory)
         self.machine.load("second_memory", run.second_memory)

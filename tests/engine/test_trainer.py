@@ -119,7 +119,7 @@ def test_until_stops_at_the_next_whole_update():
 
 
 def test_a_slice_can_end_inside_a_batch():
-    project = random_project(0, rows=5000, hidden=100, batch=ALL_ROWS)
+    project = random_project(0, rows=5000, hidden=100, batch=4000)
     trainer = Trainer(project)
     trainer.advance(updates=0)
     trainer.advance(seconds=0)

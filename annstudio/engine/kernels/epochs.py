@@ -6,6 +6,7 @@ import numpy as np
 
 from annstudio.engine.job import CYCLE, DIVERGED, EARLY, SOLVED, Job, Reals
 from annstudio.engine.kernels.language import kernel
+from annstudio.engine.kernels.vectors import LANES, every, load, magnitude, store
 
 DIVERGENCE_FACTOR = 1e6
 REPEAT_MARGIN = 1e-9
@@ -25,8 +26,6 @@ def scramble(bits: np.uint64) -> np.uint64:
 @kernel
 def arrange_rows(job: Job) -> None:
     """A Fisher-Yates shuffle that depends on nothing but the seed and the epoch."""
-    if not job.shuffle or job.ordered_epoch == job.epoch:
-        return
     job.ordered_epoch, order = job.epoch, job.order
     state = scramble(scramble(np.uint64(job.seed)) + np.uint64(job.epoch))
     for row in range(job.training_rows):
@@ -68,17 +67,17 @@ def extend_curve(job: Job, error: float, validation_error: float) -> None:
 
 @kernel
 def keep_weights(job: Job, copy: Reals) -> None:
-    weights = job.weights
-    for place in range(job.weight_count):
-        copy[place] = weights[place]
+    for at in range(0, job.weight_count, LANES):
+        store(copy, at, load(job.weights, at))
 
 
 @kernel
 def weights_repeat(job: Job) -> bool:
     """Brent's method: compare with an anchor that moves on after ever longer spans."""
     repeat = job.has_anchor != 0 and job.epoch > job.anchor_epoch
-    for place in range(job.weight_count):
-        repeat &= not job.gates[place] or abs(job.weights[place] - job.anchor[place]) <= REPEAT_MARGIN * job.rate
+    for at in range(0, job.weight_count, LANES):
+        moved = magnitude(load(job.weights, at) - load(job.anchor, at)) * load(job.gates, at)
+        repeat &= every(moved < REPEAT_MARGIN * job.rate)
     if not job.has_anchor or job.epoch - job.anchor_epoch >= max(1, job.anchor_epoch & -job.anchor_epoch):
         keep_weights(job, job.anchor)
         job.has_anchor, job.anchor_epoch = 1, job.epoch
