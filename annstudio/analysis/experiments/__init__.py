@@ -1,0 +1,1 @@
+"""Many runs of one project: sweeps over settings, and cross-validation."""

@@ -1,0 +1,73 @@
+"""Which rows a run learns from: all but a fold, or only some of them. The rows it may not see become test rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.analysis.proposal import VALIDATION_SHARE
+from annstudio.model.arrays import Ints
+from annstudio.model.edits.splitting import split_table, stratified_order, validation_share
+from annstudio.model.errors import StudioError
+from annstudio.model.experiment import LEAVE_ONE_OUT
+from annstudio.model.settings import Settings, StopRule
+from annstudio.model.table import Part, Table
+from annstudio.model.text import counted
+
+FOLD_STREAM = 0xF01D
+AMOUNT_STREAM = 0xA307
+GOLDEN_STEP = (5**0.5 - 1) / 2
+
+
+def shared_rows(table: Table) -> Ints:
+    """The rows that folds share out. Those of a test file are not among them."""
+    return np.flatnonzero(table.labelled & (table.parts != Part.TEST))
+
+
+def fold_count(table: Table, folds: int) -> int:
+    rows = len(shared_rows(table))
+    if rows < 2:
+        raise StudioError(f"Cross-validation needs at least 2 rows with targets, and the table has {rows}.")
+    if folds == LEAVE_ONE_OUT:
+        return rows
+    if folds < 2:
+        raise StudioError(f"Cross-validation needs at least 2 folds, not {folds}.")
+    if folds > rows:
+        raise StudioError(
+            f"{folds:,} folds need at least {folds:,} rows, and the table has {counted(rows, 'row')} to share out. "
+            f"Use {rows:,} folds or fewer, or leave one out."
+        )
+    return folds
+
+
+def fold_rows(table: Table, folds: int, fold: int, seed: int) -> Ints:
+    """Rows sorted by their targets are dealt like cards, so every fold has its share of each class or range."""
+    order = stratified_order(table, shared_rows(table), np.random.default_rng([seed, FOLD_STREAM]))
+    return np.sort(order[fold::folds])
+
+
+def without_fold(table: Table, fold: Ints, settings: Settings) -> Table:
+    """Early stopping gets its validation rows from what is left. Any other run learns from all of that."""
+    share = (validation_share(table) or VALIDATION_SHARE) if settings.stop is StopRule.EARLY else 0.0
+    return split_table(_as_test_rows(table, fold), share, settings.seed)
+
+
+def rows_for(table: Table, amount: float) -> int:
+    available = len(table.rows(Part.TRAIN))
+    if amount > max(available, 1):
+        raise StudioError(f"There are only {counted(available, 'training row')}, so a run cannot have {amount:,.0f}.")
+    return int(amount) if amount > 1 else max(1, round(amount * available))
+
+
+def with_amount(table: Table, amount: float, seed: int) -> Table:
+    """With one seed, a larger amount holds all the rows of a smaller one, and each has its share of every class."""
+    random = np.random.default_rng([seed, AMOUNT_STREAM])
+    order = stratified_order(table, table.rows(Part.TRAIN), random)
+    # Steps of the golden ratio spread evenly over the sorted rows, however few of them are taken.
+    turn = (np.arange(len(order)) * GOLDEN_STEP + random.random()) % 1
+    return _as_test_rows(table, order[np.argsort(turn)[rows_for(table, amount) :]])
+
+
+def _as_test_rows(table: Table, rows: Ints) -> Table:
+    parts = table.parts.copy()
+    parts[rows] = Part.TEST
+    return replace(table, parts=parts)

@@ -1,0 +1,104 @@
+"""The statistics of an experiment's conditions."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from annstudio.analysis.experiments.factors import conditions_of
+from annstudio.model.experiment import OUTCOMES, Experiment
+from annstudio.model.run import Stopped
+from annstudio.model.table import Part
+
+Z_95 = 1.959964
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """Over all the rows that the runs were scored on, so that a larger fold counts for more."""
+
+    error: float | None
+    """Without the runs that diverged. None if all did."""
+    accuracy: float | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    values: tuple[str, ...]
+    """Of the varied factors."""
+    runs: int
+    """Those that have been made."""
+    ended: dict[Stopped, int]
+    mean_epochs: float | None
+    """Of the solved runs, as is the median."""
+    median_epochs: float | None
+    scores: dict[Part, Pooled]
+
+    @property
+    def solved(self) -> int:
+        return self.ended[Stopped.SOLVED]
+
+    @property
+    def share(self) -> float | None:
+        return self.solved / self.runs if self.runs else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.solved, self.runs)
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """The 95% interval for a share. Unlike the normal approximation, it holds up at 0% and 100%."""
+    if not trials:
+        return 0.0, 1.0
+    centre = successes + Z_95**2 / 2
+    reach = Z_95 * math.sqrt(successes * (trials - successes) / trials + Z_95**2 / 4)
+    return max(0.0, (centre - reach) / (trials + Z_95**2)), min(1.0, (centre + reach) / (trials + Z_95**2))
+
+
+def summarise(experiment: Experiment) -> list[Summary]:
+    return [_summary(experiment, number, values) for number, values in enumerate(conditions_of(experiment.design))]
+
+
+def _summary(experiment: Experiment, condition: int, values: tuple[str, ...]) -> Summary:
+    outcomes = experiment.outcomes[condition]
+    counts = np.bincount(outcomes, minlength=len(OUTCOMES))
+    epochs = experiment.epochs[condition, outcomes == OUTCOMES.index(Stopped.SOLVED)]
+    steady = outcomes != OUTCOMES.index(Stopped.DIVERGED)
+    scores = {}
+    for part in Part:
+        rows, correct = experiment.rows[condition, :, part], experiment.correct[condition, :, part]
+        if total := int(rows.sum()):
+            weights = rows * steady
+            error = float(experiment.errors[condition, :, part] @ (weights / weights.sum())) if weights.any() else None
+            scores[part] = Pooled(error, None if correct.min() < 0 else int(correct.sum()) / total)
+    mean, median = (float(epochs.mean()), float(np.median(epochs))) if len(epochs) else (None, None)
+    ended = {outcome: int(counts[OUTCOMES.index(outcome)]) for outcome in Stopped}
+    return Summary(values, int(counts[1:].sum()), ended, mean, median, scores)
+
+
+def held_out_part(summaries: Sequence[Summary]) -> Part | None:
+    """The folds or a test file where there are any, or else the validation rows."""
+    return next((part for part in (Part.TEST, Part.VALIDATION) if any(part in s.scores for s in summaries)), None)
+
+
+def judging_part(experiment: Experiment, summaries: Sequence[Summary]) -> Part | None:
+    """The unseen rows by which settings are chosen. A test file never chooses, or it would no longer be a test."""
+    if experiment.design.folds or not len(experiment.base.table.rows(Part.TEST)):
+        return held_out_part(summaries)
+    return Part.VALIDATION if any(Part.VALIDATION in summary.scores for summary in summaries) else None
+
+
+def best_condition(experiment: Experiment, summaries: Sequence[Summary]) -> int | None:
+    """The best on unseen rows. Without any, the one that is solved most often, and then soonest."""
+    part = judging_part(experiment, summaries)
+
+    def badness(number: int) -> tuple[float, ...]:
+        summary = summaries[number]
+        score = summary.scores.get(part or Part.TRAIN, Pooled(None, None))
+        diverged = summary.ended[Stopped.DIVERGED] / summary.runs
+        fit = -(score.accuracy or 0.0), diverged, math.inf if score.error is None else score.error
+        return fit if part else (-summary.solved / summary.runs, summary.median_epochs or math.inf, *fit)
+
+    return min((number for number, summary in enumerate(summaries) if summary.runs), key=badness, default=None)

@@ -1,0 +1,181 @@
+"""An experiment in words and tables, for the window, the command line, CSV files and reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, caption, conditions_of, describe, parse_value
+from annstudio.analysis.experiments.functions import FUNCTIONS, RANDOM
+from annstudio.analysis.experiments.summary import Summary, best_condition, held_out_part, judging_part
+from annstudio.model.build import shape_of
+from annstudio.model.edits.training import run_name
+from annstudio.model.experiment import LEAVE_ONE_OUT, OUTCOMES, Experiment
+from annstudio.model.graph import Graph
+from annstudio.model.run import Stopped
+from annstudio.model.table import Part
+from annstudio.model.text import counted, listed
+
+Cell: TypeAlias = str | int | float | None
+
+NOTHING = "–"
+SOLVED, INTERVAL = "Solved", "95% interval"
+ENDINGS = {
+    Stopped.SOLVED: "solved",
+    Stopped.LIMIT: "hit the limit",
+    Stopped.EARLY: "stopped early",
+    Stopped.CYCLE: "cycled",
+    Stopped.DIVERGED: "diverged",
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    heading: list[str]
+    rows: list[list[Cell]]
+
+
+def percent(share: float | None, decimals: int = 0) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if share is None:
+        return NOTHING
+    step = 10.0 ** -(decimals + 2)
+    return f"{min(max(share, step), 1 - step) if 0 < share < 1 else share:.{decimals}%}"
+
+
+def whole(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:,.0f}"
+
+
+def error_text(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:.3g}"
+
+
+def layer_sizes(graph: Graph) -> str:
+    return "-".join(map(str, (len(graph.inputs), *shape_of(graph).hidden, len(graph.outputs))))
+
+
+def part_name(experiment: Experiment, part: Part) -> str:
+    if part is Part.TEST and (experiment.design.folds or not len(experiment.base.table.rows(Part.TEST))):
+        return "Held-out"
+    return {Part.TRAIN: "Training", Part.VALIDATION: "Validation", Part.TEST: "Test"}[part]
+
+
+def title_of(experiment: Experiment) -> str:
+    """`XOR 2-2-1 by momentum`"""
+    base, design = experiment.base, experiment.design
+    chosen = {factor.name: factor.values for factor in (*design.fixed, *design.varied)}
+    if "function" in chosen or "inputs" in chosen:
+        subject = listed(FUNCTIONS.get(name.lower(), name) for name in chosen.get("function", (RANDOM,)))
+    else:
+        subject = " ".join(filter(None, [base.table.name, "" if "hidden" in chosen else layer_sizes(base.graph)]))
+    varied = listed(caption(factor.name).lower() for factor in design.varied)
+    return (subject or "Network") + (f" by {varied}" if varied else "")
+
+
+def method_of(experiment: Experiment) -> str:
+    """What all the conditions have in common."""
+    design, settings, runs = experiment.design, experiment.base.settings, experiment.outcomes.shape[1]
+    varied = {factor.name for factor in design.varied}
+    fixed = {f.name: f.values[0] for f in design.fixed if f.name not in varied and f.name != "function"}
+    if design.folds:
+        kind = "Leave-one-out" if design.folds == LEAVE_ONE_OUT else f"{design.folds}-fold"
+        words = [f"{kind} cross-validation" + (f", {design.repeats} times" if design.repeats > 1 else "")]
+    else:
+        words = [counted(runs, "run") + (" each" if len(experiment.outcomes) > 1 else "")]
+    if varied.isdisjoint({"optimizer", "rule", "momentum"}):
+        words += [word for word in run_name(settings).split(", ") if word.split()[0] not in varied]
+    elif varied.isdisjoint({"optimizer", "rate"}) and "momentum" in run_name(settings):
+        words.append(f"rate {settings.rate:g}")
+    if "epochs" not in varied:
+        words.append(f"up to {counted(parse_value('epochs', fixed.pop('epochs', str(settings.epochs)))[1], 'epoch')}")
+    special = {RIGHT_SIDE: "solved on the right side", PER_ROW: "2^n hidden units"}
+    words += [special.get(value, f"{caption(name).lower()} {value}") for name, value in fixed.items()]
+    return " · ".join([*words, *(["same starting weights"] if design.same_start else [])])
+
+
+def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
+    """The result in one sentence."""
+    if (best := best_condition(experiment, summaries)) is None:
+        return "No run has finished yet."
+    summary = summaries[best]
+    part = judging_part(experiment, summaries) if len(summaries) > 1 else held_out_part(summaries)
+    if (part is not None or not summary.solved) and (score := summary.scores.get(part or Part.TRAIN)):
+        rows = part_name(experiment, part or Part.TRAIN).lower()
+        found = f"a {rows} error of {error_text(score.error)}"
+        found = found if score.accuracy is None else f"{percent(score.accuracy, 1)} of {rows} rows right"
+        found = found if part is not None else f"no run solved; {found}"
+    else:
+        found = f"{summary.solved:,} of {counted(summary.runs, 'run')} solved"
+        found += f", in a median of {counted(round(summary.median_epochs or 0), 'epoch')}"
+    if len(summaries) > 1:
+        return f"Best is {describe(experiment.design.varied, summary.values)}: {found}."
+    return f"{found[0].upper()}{found[1:]}."
+
+
+def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[list[str]]:
+    """A heading and a row per condition, rounded for reading. Columns that say nothing are left out."""
+    columns = {caption(f.name): [s.values[n] for s in summaries] for n, f in enumerate(experiment.design.varied)}
+    columns["Runs"] = [f"{s.runs:,}" for s in summaries]
+    held_out, any_solved = held_out_part(summaries), any(s.solved for s in summaries)
+    if held_out is None or any_solved:
+        columns[SOLVED] = [percent(s.share) for s in summaries]
+        columns[INTERVAL] = [f"{100 * s.interval[0]:.0f}–{s.interval[1]:.0%}" for s in summaries]
+    if any_solved:
+        columns["Median epochs"] = [whole(s.median_epochs) for s in summaries]
+        columns["Mean epochs"] = [whole(s.mean_epochs) for s in summaries]
+    for outcome in (Stopped.LIMIT, Stopped.CYCLE, Stopped.DIVERGED):
+        if outcome is Stopped.LIMIT or any(s.ended[outcome] for s in summaries):
+            columns[ENDINGS[outcome].capitalize()] = [f"{s.ended[outcome]:,}" for s in summaries]
+    for part in [Part.TRAIN, held_out] if held_out else [] if any_solved else [Part.TRAIN]:
+        scores = [s.scores.get(part) for s in summaries]
+        columns[f"{part_name(experiment, part)} error"] = [error_text(s.error if s else None) for s in scores]
+        if any(s and s.accuracy is not None for s in scores):
+            columns[f"{part_name(experiment, part)} accuracy"] = [percent(s and s.accuracy, 1) for s in scores]
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+
+def summary_sheet(experiment: Experiment, summaries: Sequence[Summary]) -> Sheet:
+    """A row per condition, unrounded."""
+    parts = _scored_parts(experiment)
+    heading = [factor.name for factor in experiment.design.varied]
+    heading += ["runs", *Stopped, "share_solved", "share_low", "share_high", "mean_epochs", "median_epochs"]
+    rows: list[list[Cell]] = []
+    for s in summaries:
+        scores = [(score.error, score.accuracy) if (score := s.scores.get(part)) else (None, None) for part in parts]
+        counts = [s.runs, *s.ended.values(), s.share, *s.interval, s.mean_epochs, s.median_epochs]
+        rows.append([*s.values, *counts, *(figure for score in scores for figure in score)])
+    return Sheet([*heading, *_score_heading(experiment, parts)], rows)
+
+
+def runs_sheet(experiment: Experiment) -> Sheet:
+    """A row per finished run."""
+    parts, varied = _scored_parts(experiment), experiment.design.varied
+    rows: list[list[Cell]] = []
+    for number, values in enumerate(conditions_of(experiment.design)):
+        seed = first_seed(experiment, values)
+        arrays = experiment.outcomes, experiment.epochs, experiment.rows, experiment.correct, experiment.errors
+        for run, cells in enumerate(zip(*(array[number].tolist() for array in arrays), strict=True)):
+            outcome, epochs, scored, correct, errors = cells
+            if outcome:
+                rows.append([*values, run + 1, seed + run, str(OUTCOMES[outcome]), epochs])
+                for part in parts:
+                    accuracy = correct[part] / scored[part] if scored[part] and correct[part] >= 0 else None
+                    rows[-1] += [errors[part] if scored[part] else None, accuracy]
+    heading = [*(factor.name for factor in varied), "run", "run_seed", "stopped", "epochs"]
+    return Sheet([*heading, *_score_heading(experiment, parts)], rows)
+
+
+def first_seed(experiment: Experiment, values: Sequence[str]) -> int:
+    chosen = {factor.name: value for factor, value in zip(experiment.design.varied, values, strict=True)}
+    return int(parse_value("seed", chosen["seed"])[1]) if "seed" in chosen else experiment.base.settings.seed
+
+
+def _scored_parts(experiment: Experiment) -> list[Part]:
+    return [part for part in Part if np.any(experiment.rows[..., part])]
+
+
+def _score_heading(experiment: Experiment, parts: Sequence[Part]) -> list[str]:
+    names = (part_name(experiment, part).lower().replace("-", "_") for part in parts)
+    return [f"{name}_{figure}" for name in names for figure in ("error", "accuracy")]

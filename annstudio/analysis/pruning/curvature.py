@@ -1,0 +1,71 @@
+"""The Hessian of the training error, in the Gauss-Newton form that Damage and Surgeon were published with.
+
+It needs first derivatives only, is never negative, and is the true Hessian where the outputs' sums are linear in
+the weights or the network fits its rows.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from annstudio.engine.derivatives import output_jacobian
+from annstudio.engine.metrics import evaluate
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.graph import Activation
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+from annstudio.model.settings import Loss
+from annstudio.model.table import Part
+
+MOST_SLOPES = 30_000_000
+FEWEST_ROWS = 200
+"""A large problem's curvature comes from a sample of its rows: as many as `MOST_SLOPES` allows, but at least these."""
+SLOPES_PER_TILE = 2_000_000
+SMALLEST_SPREAD = 1e-12
+
+
+def hessian(project: Project, places: Ints, report: Report = silent) -> Floats:
+    """Among those places of the weight vector."""
+    total = np.zeros((len(places), len(places)))
+    for slopes in _scaled_slopes(project, report):
+        chosen = slopes[:, places]
+        total += chosen.T @ chosen
+    return total + np.diag(decay_of(project)[places])
+
+
+def hessian_diagonal(project: Project, report: Report = silent) -> Floats:
+    total = decay_of(project)
+    for slopes in _scaled_slopes(project, report):
+        total += np.einsum("rw,rw->w", slopes, slopes)
+    return total
+
+
+def decay_of(project: Project) -> Floats:
+    """Per weight, the curvature of the L2 penalty, which leaves the biases alone."""
+    return np.where(np.arange(project.graph.size) < project.graph.link_count, project.settings.l2, 0.0)
+
+
+def sample_rows(project: Project) -> Ints:
+    rows = project.table.rows(Part.TRAIN)
+    most = max(FEWEST_ROWS, MOST_SLOPES // (project.graph.size * len(project.graph.outputs)))
+    return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def _scaled_slopes(project: Project, report: Report) -> Iterator[Floats]:
+    """Tiles [row and output, weight], scaled so that their squares add up to the Hessian."""
+    rows, graph = sample_rows(project), project.graph
+    evaluation = evaluate(project, rows)
+    counts = [target.unit_count for target in project.encoding.targets]
+    scale = np.repeat(~np.isnan(evaluation.truth), counts, axis=1) / np.sqrt(len(rows))
+    if project.settings.loss is Loss.CROSS_ENTROPY:
+        outputs, kinds = evaluation.outputs, np.array(project.output_activations)
+        spread = np.select(
+            [kinds == Activation.SIGMOID, kinds == Activation.SOFTMAX], [outputs * (1 - outputs), outputs], 1
+        )
+        scale /= np.sqrt(np.maximum(spread, SMALLEST_SPREAD))
+    step = max(1, SLOPES_PER_TILE // (graph.size * len(graph.outputs)))
+    for start in range(0, len(rows), step):
+        report(start / len(rows))
+        slopes = output_jacobian(project, rows[start : start + step])
+        slopes *= scale[start : start + step, :, None]
+        yield slopes.reshape(-1, graph.size)

@@ -1,0 +1,89 @@
+"""Prune in rounds, retraining after each, and keep every network on the way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from annstudio.analysis.pruning.removal import forget_momentum, remove_loose_units, remove_weights
+from annstudio.analysis.pruning.saliency import Method, check_method, next_cut, penalised_errors, prunable, weight_count
+from annstudio.engine.metrics import Score, evaluate
+from annstudio.engine.trainer import train
+from annstudio.model.errors import NotReadyError, StudioError
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+from annstudio.model.run import RunState
+from annstudio.model.settings import StopRule
+from annstudio.model.table import Part
+from annstudio.model.text import counted
+
+ONE_BY_ONE_UP_TO = 100
+SHARE_PER_ROUND = 0.1
+RETRAINING_WORK = 200_000_000
+"""Weights times rows times epochs in one round's retraining: a fraction of a second."""
+FEWEST_EPOCHS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    project: Project
+    weights: int
+    scores: dict[Part, Score]
+
+
+def prune(project: Project, method: Method, keep: int, *, retrain: bool = True, report: Report = silent) -> Project:
+    """At most `keep` weights are left: fewer where the last cut leaves a unit unconnected."""
+    frozen = weight_count(project) - int(prunable(project).sum())
+    if keep < frozen:
+        reason = f"{counted(frozen, 'weight')} here cannot be pruned, being frozen" if keep >= 0 else "give 0 or more"
+        raise StudioError(f"The network cannot be cut to {keep:,} weights: {reason}.")
+    for pruned in rounds(project, method, keep, retrain=retrain, report=report):
+        project = pruned
+    return project
+
+
+def stages(project: Project, method: Method, *, retrain: bool = True, report: Report = silent) -> Iterator[Stage]:
+    """The network as it is, and after each round down to one weight."""
+    check_method(project, method)
+    yield _stage(project)
+    yield from map(_stage, rounds(project, method, 1, retrain=retrain, report=report))
+
+
+def rounds(project: Project, method: Method, keep: int, *, retrain: bool, report: Report) -> Iterator[Project]:
+    check_method(project, method)
+    first = weight_count(project)
+    while (left := weight_count(project)) > keep and prunable(project).any():
+
+        def hold(_: float, done: float = (first - left) / (first - keep)) -> None:
+            report(done)
+
+        hold(0.0)
+        pruned = remove_loose_units(project)
+        if weight_count(pruned) == left:
+            count = min(max(1, min(int(left * SHARE_PER_ROUND), left - ONE_BY_ONE_UP_TO)), left - keep)
+            cut, weights = next_cut(project, method, count, hold)
+            pruned = remove_weights(replace(project, weights=weights), cut)
+        project = forget_momentum(_retrained(pruned, hold) if retrain else pruned)
+        yield project
+
+
+def _retrained(project: Project, report: Report) -> Project:
+    """With the project's own settings. The new weights are taken only if they are better."""
+    settings = project.settings
+    work = project.graph.size * len(project.table.rows(Part.TRAIN))
+    epochs = min(settings.epochs, max(FEWEST_EPOCHS, RETRAINING_WORK // work))
+    try:
+        trained = train(replace(project, settings=replace(settings, epochs=epochs), run=RunState()), report)
+    except NotReadyError:
+        # Pruning has cut every path, or what is left cannot learn.
+        return project
+    if settings.stop is not StopRule.EARLY:
+        before, after = penalised_errors(project, np.array([project.weights, trained.weights]))
+        if after >= before:
+            return project
+    return replace(project, weights=trained.weights)
+
+
+def _stage(project: Project) -> Stage:
+    evaluation = evaluate(project)
+    return Stage(project, weight_count(project), {part: score for part in Part if (score := evaluation.score(part))})

@@ -1,0 +1,49 @@
+"""Take weights out of a network, and with them the hidden units that no longer do anything."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.engine.forward import unit_values
+from annstudio.model.arrays import Ints
+from annstudio.model.edits.binding import remove_units
+from annstudio.model.edits.properties import change_units, set_weights
+from annstudio.model.edits.structure import remove_links
+from annstudio.model.project import Project
+
+
+def remove_weights(project: Project, places: Ints) -> Project:
+    """Inputs and outputs always stay, so that the network still takes and gives the same columns."""
+    links = project.graph.link_count
+    project = change_units(project, (places[places >= links] - links).tolist(), has_bias=False)
+    return remove_loose_units(remove_links(project, places[places < links]))
+
+
+def remove_loose_units(project: Project) -> Project:
+    """Those that no output hears, and those that hear no input. The network's answers stay the same."""
+    project = _without_constant_links(project)
+    heard = project.graph.reached_from(project.graph.outputs, backwards=True)
+    loose = [unit for unit in project.graph.hidden if not heard[unit]]
+    return remove_units(project, loose) if loose else project
+
+
+def _without_constant_links(project: Project) -> Project:
+    """A unit that no input reaches gives a constant, which the biases of the units that it feeds can carry."""
+    graph = project.graph
+    varies = graph.reached_from(graph.inputs)
+    varies[graph.outputs.start :] = True
+    can_carry = varies & ~graph.held[graph.link_count :]
+    links = np.flatnonzero(~varies[graph.source] & can_carry[graph.target] & ~graph.frozen)
+    if not len(links):
+        return project
+    values = unit_values(project, np.zeros((1, len(graph.inputs))))[0]
+    carried = np.bincount(graph.target[links], project.active_weights[links] * values[graph.source[links]])
+    carriers = np.flatnonzero(carried)
+    biases = graph.link_count + carriers
+    with_biases = change_units(project, carriers.tolist(), has_bias=True)
+    return remove_links(set_weights(with_biases, biases, project.weights[biases] + carried[carriers]), links)
+
+
+def forget_momentum(project: Project) -> Project:
+    """The optimiser's memory belongs to weights that have since been moved."""
+    return replace(project, run=replace(project.run, first_memory=None, second_memory=None, updates=0), undamaged=None)

@@ -1,0 +1,103 @@
+"""`annstudio experiment SOURCE`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from annstudio.analysis.experiments.factors import PROBLEM_OPTIONS, parse_factor
+from annstudio.analysis.experiments.runner import Runner
+from annstudio.analysis.experiments.study import Condition, plan_study, usual_repeats
+from annstudio.analysis.experiments.summary import Summary, summarise
+from annstudio.analysis.experiments.tables import finding_of, runs_sheet, shown_table
+from annstudio.analysis.options import options_of
+from annstudio.cli.destinations import check_destination
+from annstudio.cli.output import note, print_json, print_table, progress
+from annstudio.cli.source import add_source_arguments, load_source
+from annstudio.files.atomic import write_text
+from annstudio.files.tables.write import rows_csv
+from annstudio.model.errors import StudioError
+from annstudio.model.experiment import LEAVE_ONE_OUT, Design, Factor
+from annstudio.model.run import Stopped
+from annstudio.model.table import Part
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_source_arguments(parser)
+    group = parser.add_argument_group("experiment")
+    group.add_argument("--runs", metavar="N", type=int, help="runs for each setting or, with folds, rounds of them")
+    group.add_argument("--folds", metavar="K|all", help="cross-validate with K stratified folds, or leave one out")
+    group.add_argument(
+        "--vary",
+        metavar="NAME=A,B",
+        action="append",
+        default=[],
+        help="compare values of any option above, or of function (random, parity, majority), inputs or training",
+    )
+    group.add_argument("--workers", metavar="N", type=int, help="how many cores to use; the results are the same")
+    group.add_argument("--csv", metavar="FILE", type=Path, help="write a row for every run")
+
+
+def run(args: Namespace) -> int:
+    varied, folds = tuple(map(_factor, args.vary)), _folds(args.folds)
+    if args.workers is not None and not 1 <= args.workers <= 1024:
+        raise StudioError(f"--workers must be from 1 to 1,024, not {args.workers}.")
+    check_destination(args.csv, args.source, args.test, args.start)
+    source = load_source(args)
+    project = source.project()
+    repeats = usual_repeats(project, folds) if args.runs is None else args.runs
+    study = plan_study(project, Design(repeats, folds, varied, same_start=source.is_given), source.project)
+    if folds and len(project.table.rows(Part.TEST)):
+        note("The test rows take no part in cross-validation.")
+    if source.is_given and repeats > 1:
+        note("With --start, every run begins from the same weights. The seeds decide only the order of the rows.")
+    with progress("Running") as report:
+        experiment = Runner(study).run(report, args.workers)
+    summaries = summarise(experiment)
+    if args.csv:
+        sheet = runs_sheet(experiment)
+        write_text(args.csv, rows_csv([sheet.heading, *sheet.rows]))
+    if args.json:
+        print_json([_result(*pair) for pair in zip(study.conditions, summaries, strict=True)])
+    else:
+        print_table(shown_table(experiment, summaries))
+        print(finding_of(experiment, summaries))
+    return 0
+
+
+def _factor(text: str) -> Factor:
+    name, equals, values = text.partition("=")
+    if not equals:
+        raise StudioError(f"--vary {text}: give a name and its values, as in --vary momentum=0,0.9.")
+    try:
+        return parse_factor(name, values)
+    except StudioError as error:
+        raise StudioError(f"--vary {text}: {error}") from None
+
+
+def _folds(text: str | None) -> int:
+    if text is None:
+        return 0
+    if text.strip().lower() in ("all", "loo"):
+        return LEAVE_ONE_OUT
+    if not text.strip().isdecimal() or len(text) > 18 or int(text) < 2:
+        raise StudioError(f"--folds must be a whole number from 2 up, or all to leave one out, not '{text}'.")
+    return int(text)
+
+
+def _result(condition: Condition, summary: Summary) -> dict[str, Any]:
+    problem = {name: value for name, value in condition.choices.items() if name in PROBLEM_OPTIONS}
+    scores = {part: vars(summary.scores[part]) if part in summary.scores else None for part in Part}
+    chief = summary.scores[Part.TEST if condition.folds else Part.TRAIN]
+    return {
+        "settings": options_of(condition.project) | problem,
+        "runs": summary.runs,
+        "solved": summary.solved,
+        "mean_epochs": summary.mean_epochs,
+        "median_epochs": summary.median_epochs,
+        "accuracy": chief.accuracy,
+        "error": chief.error,
+        "folds": condition.folds or None,
+        "solved_interval": summary.interval,
+        **{outcome.value: summary.ended[outcome] for outcome in Stopped if outcome is not Stopped.SOLVED},
+        **{part.name.lower(): score for part, score in scores.items()},
+    }

@@ -1,0 +1,74 @@
+"""What the set-up form offers: the settings to vary, values that suit the project, and questions to start from."""
+
+from dataclasses import dataclass
+
+from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, parse_factor
+from annstudio.analysis.experiments.functions import RANDOM
+from annstudio.analysis.experiments.study import usual_repeats
+from annstudio.analysis.proposal import is_classroom
+from annstudio.model.experiment import Design, Factor
+from annstudio.model.project import Project
+from annstudio.model.table import Part
+
+USUAL_VALUES = {
+    "rate": "",
+    "momentum": "0, 0.9, 0.99",
+    "hidden": "1, 2, 4, 8",
+    "activation": "sigmoid, tanh, relu",
+    "optimizer": "sgd, adam, rprop",
+    "batch": "1, 8, 32, all",
+    "init_range": "0.1, 0.5, 1, 3",
+    "l2": "0, 0.0001, 0.001, 0.01",
+    "bias": "on, off",
+    "inputs": "2, 3, 4",
+    "training": "25%, 50%, 75%, 100%",
+}
+FUNCTION_OPTIONS = (Factor("hidden", (PER_ROW,)), Factor("tolerance", (RIGHT_SIDE,)))
+"""The usual homework on Boolean functions: enough hidden units for any of them, and only the sign to get right."""
+
+
+def usual_values(name: str, project: Project) -> str:
+    if name == "rate":
+        return ", ".join(f"{project.settings.rate * step:.2g}" for step in (0.2, 1, 4))
+    if name == "batch" and len(project.table.rows(Part.TRAIN)) <= 32:
+        return "1, 2, all"
+    return USUAL_VALUES[name]
+
+
+@dataclass(frozen=True)
+class Question:
+    key: str
+    text: str
+    detail: str
+    design: Design
+
+
+def questions_for(project: Project) -> list[Question]:
+    repeats = usual_repeats(project, 0)
+
+    def varying(name: str) -> tuple[Factor, ...]:
+        return (parse_factor(name, usual_values(name, project)),)
+
+    questions = [
+        Question("starts", "Does it always learn?", f"Train from {repeats} random starts.", Design(repeats)),
+        Question(
+            "momentum", "Does momentum help?", "Compare 0, 0.9 and 0.99.", Design(repeats, 0, varying("momentum"))
+        ),
+    ]
+    if is_classroom(project.table):
+        hidden = Design(repeats, 0, varying("hidden"))
+        fixed = (Factor("function", (RANDOM,)), *FUNCTION_OPTIONS)
+        sizes = Design(repeats, 0, varying("inputs"), fixed)
+        return [
+            *questions,
+            Question("hidden", "How many hidden units?", "Compare 1, 2, 4 and 8.", hidden),
+            Question("inputs", "Are more inputs harder?", "Learn random functions of 2, 3 and 4.", sizes),
+        ]
+    hidden = Design(1, 5, (parse_factor("hidden", "none, 1, 2, 4, 8, 16, 32"),))
+    return [
+        *questions,
+        Question("hidden", "How many hidden units?", "Cross-validate from none to 32.", hidden),
+        Question(
+            "training", "Would more data help?", "Learn from a share of the rows.", Design(1, 5, varying("training"))
+        ),
+    ]

@@ -1,0 +1,163 @@
+"""The cards that show one experiment's results."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
+
+from annstudio.analysis.experiments.tables import finding_of, method_of, title_of
+from annstudio.model.experiment import Experiment
+from annstudio.ui.experiments import session
+from annstudio.ui.experiments.comparison import Measure, condition_at, measures_of, plot_comparison
+from annstudio.ui.experiments.exporting import fill_export_menu
+from annstudio.ui.experiments.results import Results
+from annstudio.ui.experiments.results_table import ResultsTable
+from annstudio.ui.experiments.run_grid import RunGrid
+from annstudio.ui.experiments.spread_plots import plot_curves, plot_histogram
+from annstudio.ui.shell.cards import CARD_MARGINS
+from annstudio.ui.shell.workbench import GAP
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, row
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.fields import Choice
+from annstudio.ui.widgets.pictures import offer_picture
+from annstudio.ui.widgets.tabs import Tabs
+
+
+def card(*items: QWidget | QLayout | None, spacing: int = 6) -> QWidget:
+    """Its share of the page does not depend on what it holds."""
+    made = frame("card", column(*items, spacing=spacing, margins=CARD_MARGINS))
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    return made
+
+
+class Dashboard(QWidget):
+    picked = Signal(int)
+    """A position among the project's experiments."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self.results: Results | None = None
+        self._condition: int | None = None
+        self._measure: Measure | None = None
+        self._is_live = False
+        self.table, self.grid = ResultsTable(studio.theme), RunGrid(studio.theme)
+        self.table.chosen.connect(self._choose)
+        self.grid.chosen.connect(self._open_run)
+        offer_picture(studio, self.grid, "runs")
+        self._comparison = self._chart("comparison", "The results against the varied settings")
+        self._comparison.clicked.connect(lambda x, y: self.results and self._choose(condition_at(self.results, x, y)))
+        self._histogram = self._chart("histogram", "A histogram of the runs")
+        self._curves = self._chart("curves", "The median training error by epoch")
+        self._tabs = Tabs({measure.name.lower(): measure.value for measure in Measure}, self._choose_measure)
+        self._compare_card = card(row(label("Compare", "title"), STRETCH, self._tabs), self._comparison)
+        self._subjects = [LiveLabel("x", "muted") for _ in range(3)]
+        lower = row(spacing=GAP)
+        views = {"Runs": self.grid, "Histogram": self._histogram, "Error curves": self._curves}
+        for (title, view), subject in zip(views.items(), self._subjects, strict=True):
+            header = row(label(title, "title"))
+            header.addWidget(subject, 1)
+            lower.addWidget(card(header, view), 1)
+        upper = row(spacing=GAP)
+        upper.addWidget(self._table_card(), 16)
+        upper.addWidget(self._compare_card, 9)
+        layout = column(spacing=GAP)
+        layout.addLayout(upper, 11)
+        layout.addLayout(lower, 9)
+        self.setLayout(layout)
+
+    @property
+    def condition(self) -> int:
+        """Until the user chooses: the first while the runs fill in, and then the best."""
+        if self._condition is not None:
+            return self._condition
+        return 0 if self._is_live or self.results is None else self.results.best or 0
+
+    def show_experiment(self, experiment: Experiment, stored: Sequence[Experiment]) -> None:
+        if self.results is None or self.results.experiment.design is not experiment.design:
+            self._condition = self._measure = None
+        if self.results is None or self.results.experiment is not experiment:
+            self.results = Results(experiment)
+        self._is_live = experiment not in stored
+        listed = [*stored, experiment] if self._is_live else stored
+        self._history.set_options({n: f"{n + 1}. {title_of(each)}" for n, each in enumerate(listed)})
+        self._history.show_value(listed.index(experiment))
+        self._method.setText(method_of(experiment))
+        self._finding.setText(finding_of(experiment, self.results.summaries))
+        best = self.results.best
+        self._apply.setVisible(len(self.results.summaries) > 1)
+        self._apply.setEnabled(best is not None and not self._is_live and bool(session.settings_of(experiment, best)))
+        for control in (self._history, self._export, self._delete):
+            control.setEnabled(not self._is_live)
+        self._delete.setIcon(self._studio.theme.icon("close", self._studio.theme.muted))
+        self._compare_card.setVisible(bool(experiment.design.varied))
+        self._draw()
+
+    def _table_card(self) -> QWidget:
+        self._history: Choice[int] = Choice(
+            {}, self.picked.emit, name="experiment.history", tip="Saved with the project."
+        )
+        self._history.setAccessibleName("Experiment")
+        self._history.setMinimumWidth(120)
+        tip = "Give the project the settings of the row in bold."
+        self._apply = button("Apply best", self._apply_best, name="experiment.apply", tip=tip)
+        self._export = button("Export", name="experiment.export", look="menu")
+        menu = QMenu(self._export)
+        menu.aboutToShow.connect(
+            lambda: self.results and fill_export_menu(menu, self._studio, self.results, self.condition)
+        )
+        self._export.setMenu(menu)
+        self._delete = button("", self._remove, name="experiment.delete", look="flat", tip="Delete this experiment")
+        self._method = LiveLabel("x", "caption", name="experiment.method")
+        self._finding = LiveLabel("x", "strong", name="experiment.finding")
+        header = row(label("Results", "title"), self._history, self._delete, STRETCH, self._apply, self._export)
+        return card(header, column(self._finding, self._method, spacing=2), self.table)
+
+    def _chart(self, name: str, description: str) -> Chart:
+        chart = Chart(self._studio.theme, name=f"experiment.{name}", description=description)
+        offer_picture(self._studio, chart, name)
+        return chart
+
+    def _draw(self) -> None:
+        if (results := self.results) is None:
+            return
+        theme, condition = self._studio.theme, self.condition
+        for chart in (self._comparison, self._histogram, self._curves):
+            chart.set_theme(theme)
+        self.table.show_results(results, condition, theme)
+        self.grid.show_runs(results, condition, theme)
+        plot_histogram(self._histogram, results, condition)
+        plot_curves(self._curves, results, condition)
+        name = results.name(condition)
+        for subject, text in zip(
+            self._subjects, (f"{name}: click one" if name else "click one to open it", name, name), strict=True
+        ):
+            subject.setText(text)
+        if results.experiment.design.varied:
+            measures = measures_of(results)
+            measure = self._measure if self._measure in measures else measures[0]
+            for key, tab in self._tabs.buttons.items():
+                tab.setVisible(Measure[key.upper()] in measures)
+            self._tabs.show_current(measure.name.lower())
+            plot_comparison(self._comparison, results, measure, condition)
+
+    def _choose(self, condition: int) -> None:
+        self._condition = condition
+        self._draw()
+
+    def _choose_measure(self, key: str) -> None:
+        self._measure = Measure[key.upper()]
+        self._draw()
+
+    def _open_run(self, run: int) -> None:
+        if self.results:
+            session.show_run(self._studio, self.results.experiment, self.condition, run)
+
+    def _apply_best(self) -> None:
+        if self.results and self.results.best is not None:
+            session.apply_settings(self._studio, self.results.experiment, self.results.best)
+
+    def _remove(self) -> None:
+        if self.results:
+            session.remove(self._studio, self.results.experiment)

@@ -1,0 +1,65 @@
+"""Save an experiment's numbers and pictures."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication, QMenu
+
+from annstudio.analysis.experiments.tables import Sheet, runs_sheet, shown_table, summary_sheet, title_of
+from annstudio.files.atomic import write_text
+from annstudio.files.tables.write import rows_csv, rows_tsv
+from annstudio.ui.experiments.pictures import SIZE, experiment_pictures
+from annstudio.ui.experiments.results import Results
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.pictures import Picture, save_picture
+
+
+def fill_export_menu(menu: QMenu, studio: Studio, results: Results, chosen: int) -> None:
+    experiment, title = results.experiment, title_of(results.experiment)
+    summary = partial(summary_sheet, experiment, results.summaries)
+    menu.clear()
+    menu.addAction("Table as CSV…", lambda: _save_sheet(studio, title, summary))
+    menu.addAction("Every run as CSV…", lambda: _save_sheet(studio, f"{title} runs", partial(runs_sheet, experiment)))
+    menu.addAction("Copy the table", lambda: _copy_table(studio, results))
+    menu.addSeparator()
+    pictures = experiment_pictures(experiment, studio.theme, chosen=chosen)
+    menu.addAction(
+        "All plots as one picture…", lambda: save_picture(studio, title, lambda: _sheet_of([*pictures.values()]))
+    )
+    singles = menu.addMenu("One plot")
+    for name in pictures:
+        singles.addAction(
+            f"{name}…", partial(save_picture, studio, f"{title} {name}", partial(pictures.__getitem__, name))
+        )
+
+
+def _save_sheet(studio: Studio, name: str, make: Callable[[], Sheet]) -> None:
+    if path := ask_save_path(studio, "Save results", name, {".csv": "CSV table"}):
+
+        def write(_: object) -> None:
+            sheet = make()
+            write_text(path, rows_csv([sheet.heading, *sheet.rows]))
+
+        studio.jobs.start(f"experiment.save.{path}", write, lambda _: studio.say(f"Saved {path.name}."))
+
+
+def _copy_table(studio: Studio, results: Results) -> None:
+    QApplication.clipboard().setText(rows_tsv(shown_table(results.experiment, results.summaries)))
+    studio.say("Copied the table.")
+
+
+def _sheet_of(pictures: list[Picture]) -> Picture:
+    """Two abreast."""
+
+    def draw(painter: QPainter) -> None:
+        for number, picture in enumerate(pictures):
+            painter.save()
+            painter.translate(number % 2 * SIZE.width(), number // 2 * SIZE.height())
+            picture.draw(painter)
+            painter.restore()
+
+    return Picture(QSize(2 * SIZE.width(), math.ceil(len(pictures) / 2) * SIZE.height()), draw, pictures[0].background)

@@ -1,0 +1,208 @@
+"""The card on which an experiment is set up. It starts with three choices; the rest waits under More."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QWidget
+
+from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, caption, parse_factor, parse_value
+from annstudio.analysis.experiments.functions import FUNCTIONS, RANDOM
+from annstudio.analysis.experiments.study import usual_repeats
+from annstudio.model.errors import StudioError
+from annstudio.model.experiment import LEAVE_ONE_OUT, Design, Factor
+from annstudio.model.project import Project
+from annstudio.ui.experiments.choices import USUAL_VALUES, usual_values
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, row, tooltip
+from annstudio.ui.widgets.fields import Choice, TextField, parse_whole
+
+OWN_DATA = ""
+DATA = {OWN_DATA: "This project's table", **FUNCTIONS, RANDOM: "A random function per run"}
+FOLDS = {
+    0: "No",
+    2: "2 folds",
+    3: "3 folds",
+    5: "5 folds",
+    10: "10 folds",
+    13: "13 folds",
+    LEAVE_ONE_OUT: "Leave one out",
+}
+SOLVED_WHEN = {"": "As the project says", RIGHT_SIDE: "On the right side of 0.5"}
+AS_PROJECT = "as now"
+
+
+def _narrow(field: QWidget) -> QWidget:
+    field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return field
+
+
+def _checked_field(check: Callable[[str], object], name: str, tip: str, placeholder: str = "") -> TextField:
+    """It says at once what is wrong with its text, which is read only when Run is pressed."""
+    field = TextField(lambda text: text.strip() and check(text), name=f"experiment.{name}", tip=tip)
+    field.setPlaceholderText(placeholder)
+    _narrow(field)
+    return field
+
+
+class FactorFields(QWidget):
+    """One setting to vary, and its values."""
+
+    def __init__(self, title: str, name: str, project: Callable[[], Project], on_choice: Callable[[], None]) -> None:
+        super().__init__()
+        self._project, self._on_choice = project, on_choice
+        self._names = {"": "Nothing", **{key: caption(key) for key in USUAL_VALUES}}
+        self.setting = Choice(
+            self._names, self._choose, name=f"experiment.{name}", tip="Each value gets the same starts."
+        )
+        tip = "The values to compare, with commas between them. Two hidden layers are written 8x8."
+        self._values = _checked_field(lambda text: parse_factor(self.setting.value, text), f"{name}.values", tip)
+        self._values.setAccessibleName(f"{title}: values")
+        self._values.hide()
+        self.setLayout(column(captioned(title, _narrow(self.setting)), self._values, spacing=4))
+
+    @property
+    def factors(self) -> tuple[Factor, ...]:
+        return (parse_factor(self.setting.value, self._values.text()),) if self.setting.value else ()
+
+    def show_factor(self, factor: Factor | None) -> None:
+        self.setting.set_options(self._names | ({factor.name: caption(factor.name)} if factor else {}))
+        self.setting.show_value(factor.name if factor else "")
+        self._values.setModified(False)
+        self._values.show_text(", ".join(factor.values) if factor else "")
+        self._values.setVisible(factor is not None)
+
+    def _choose(self, name: str) -> None:
+        self.show_factor(parse_factor(name, usual_values(name, self._project())) if name in USUAL_VALUES else None)
+        self._on_choice()
+
+
+class Form(QScrollArea):
+    def __init__(self, project: Callable[[], Project]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._project = project
+        self._first = FactorFields("Vary", "first", project, self._after_varying)
+        self._second = FactorFields("And vary", "second", project, self._after_varying)
+        tip = "Learn the table that is open, or Boolean functions with any number of inputs."
+        self._data = Choice(DATA, self._choose_data, name="experiment.data", tip=tip)
+        self._inputs = _checked_field(lambda text: parse_value("inputs", text), "inputs", "How many inputs, n.", "3")
+        tip = f"Sizes such as 4 or 8x8, none, or {PER_ROW}: a unit for each row of the truth table."
+        self._hidden = _checked_field(lambda text: parse_value("hidden", text), "hidden", tip, AS_PROJECT)
+        tip = "Runs for each setting, with seeds that count up from the project's. With folds, rounds of them."
+        self._repeats = _checked_field(parse_whole, "runs", tip)
+        tip = "Hold out each fold of the rows in turn, learn from the others, and score on the one held out."
+        self._folds = Choice(FOLDS, lambda _: self.follow_project(), name="experiment.folds", tip=tip)
+        tip = "The project's stop rule, or as soon as every output is nearer to its own class than to the other."
+        self._solved = Choice(SOLVED_WHEN, lambda _: None, name="experiment.solved", tip=tip)
+        self._limit = _checked_field(parse_whole, "limit", "A run that has not stopped by then has hit the limit.")
+        self._no_biases = self._switch("Biases off", "no_biases", "No unit has a bias.")
+        tip = "Every run begins from the weights that Reset goes back to, in place of new random ones."
+        self._same_start = self._switch("Keep the starting weights", "same_start", tip)
+        self._inputs_box, self._hidden_box = (
+            captioned("Inputs, n", self._inputs),
+            captioned("Hidden units", self._hidden),
+        )
+        self._more = QWidget()
+        self._more.setLayout(
+            column(
+                captioned("Solved when", _narrow(self._solved)),
+                captioned("Epoch limit", self._limit),
+                self._no_biases,
+                self._same_start,
+                spacing=6,
+            )
+        )
+        self._more.hide()
+        self._toggle = button("More options", self._toggle_more, name="experiment.more", look="link")
+        counts = row(captioned("Runs", self._repeats), captioned("Cross-validate", _narrow(self._folds)))
+        counts.setStretch(0, 2)
+        counts.setStretch(1, 3)
+        content = QWidget()
+        content.setLayout(
+            column(
+                captioned("Learn", _narrow(self._data)),
+                row(self._inputs_box, self._hidden_box),
+                *(self._first, self._second, counts, row(self._toggle, STRETCH), self._more, STRETCH),
+                spacing=7,
+            )
+        )
+        self.setWidget(content)
+        self._arrange()
+
+    @property
+    def design(self) -> Design:
+        """Raises a `StudioError` for a field that cannot be read."""
+        varied = self._first.factors + (self._second.factors if self._first.setting.value else ())
+        fixed = {"tolerance": self._solved.value, "bias": "off" if self._no_biases.isChecked() else ""}
+        if self._limit.text().strip():
+            fixed["epochs"] = str(parse_whole(self._limit.text()))
+        if self._data.value != OWN_DATA:
+            inputs = self._inputs.text().strip() or self._inputs.placeholderText()
+            fixed |= {"function": self._data.value, "inputs": inputs, "hidden": self._hidden.text().strip()}
+        elif any(factor.name == "inputs" for factor in varied):
+            raise StudioError("This table has a fixed number of inputs. Under Learn, choose a Boolean function.")
+        names = {factor.name for factor in varied}
+        return Design(
+            parse_whole(self._repeats.text().strip() or self._repeats.placeholderText()),
+            self._folds.value,
+            varied,
+            tuple(Factor(name, (value,)) for name, value in fixed.items() if value and name not in names),
+            self._same_start.isChecked(),
+        )
+
+    def show_design(self, design: Design) -> None:
+        fixed = {factor.name: factor.values[0] for factor in design.fixed}
+        for fields, factor in zip((self._first, self._second), (*design.varied, None, None), strict=False):
+            fields.show_factor(factor)
+        self._data.show_value(fixed.get("function", OWN_DATA))
+        self._solved.show_value(RIGHT_SIDE if fixed.get("tolerance") == RIGHT_SIDE else "")
+        self._folds.set_options(FOLDS | {design.folds: FOLDS.get(design.folds, f"{design.folds} folds")})
+        self._folds.show_value(design.folds)
+        for field, name in ((self._inputs, "inputs"), (self._hidden, "hidden"), (self._limit, "epochs")):
+            field.show_text(fixed.get(name, ""))
+        is_usual = design.repeats == usual_repeats(self._project(), design.folds)
+        self._repeats.show_text("" if is_usual else str(design.repeats))
+        self._no_biases.setChecked(fixed.get("bias") == "off")
+        self._same_start.setChecked(design.same_start)
+        self._arrange()
+
+    def follow_project(self) -> None:
+        """An empty field shows what it stands for."""
+        project = self._project()
+        self._repeats.setPlaceholderText(str(usual_repeats(project, self._folds.value)))
+        self._limit.setPlaceholderText(f"{project.settings.epochs:,}")
+
+    def _switch(self, text: str, name: str, tip: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setObjectName(f"experiment.{name}")
+        box.setToolTip(tooltip(tip))
+        return box
+
+    def _choose_data(self, function: str) -> None:
+        """Boolean functions come with the rules that homework on them usually has."""
+        self._solved.show_value("" if function == OWN_DATA else RIGHT_SIDE)
+        if not self._hidden.text():
+            self._hidden.show_text(PER_ROW)
+        self._arrange()
+
+    def _after_varying(self) -> None:
+        if "inputs" in self._varied_names() and self._data.value == OWN_DATA:
+            self._data.show_value(RANDOM)
+            self._choose_data(RANDOM)
+        self._arrange()
+
+    def _varied_names(self) -> set[str]:
+        return {self._first.setting.value, self._second.setting.value} if self._first.setting.value else set()
+
+    def _arrange(self) -> None:
+        self._second.setVisible(bool(self._first.setting.value))
+        for box, name in ((self._inputs_box, "inputs"), (self._hidden_box, "hidden")):
+            box.setVisible(self._data.value != OWN_DATA and name not in self._varied_names())
+        self.follow_project()
+
+    def _toggle_more(self) -> None:
+        self._more.setHidden(not self._more.isHidden())
+        self._toggle.setText("More options" if self._more.isHidden() else "Fewer options")
+        if content := self.widget():
+            content.adjustSize()
+        self.ensureWidgetVisible(self._toggle if self._more.isHidden() else self._same_start)

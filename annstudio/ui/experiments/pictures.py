@@ -1,0 +1,63 @@
+"""An experiment's plots as labelled pictures. They need a QApplication, but no window."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from annstudio.analysis.experiments.tables import method_of, title_of
+from annstudio.model.experiment import Experiment
+from annstudio.ui.experiments.comparison import measures_of, plot_comparison
+from annstudio.ui.experiments.results import Results
+from annstudio.ui.experiments.spread_plots import plot_curves, plot_histogram
+from annstudio.ui.theme import Theme
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.marks import draw_text
+from annstudio.ui.widgets.pictures import Picture
+
+SIZE = QSize(720, 420)
+MARGIN, LINE = 14, 21
+
+
+def experiment_pictures(
+    experiment: Experiment, theme: Theme, size: QSize = SIZE, chosen: int | None = None
+) -> dict[str, Picture]:
+    """By a short name. Of many conditions, only the chosen one, or else the best, gets a histogram."""
+    results = Results(experiment)
+    chosen = (results.best or 0) if chosen is None else chosen
+    plots: dict[str, Callable[[Chart], None]] = {}
+    if experiment.design.varied:
+        for measure in measures_of(results):
+            plots[measure.value] = partial(plot_comparison, results=results, measure=measure)
+    for condition in range(len(results.summaries)) if results.has_colours else [chosen]:
+        name = ", ".join(filter(None, ["Histogram", results.name(condition)]))
+        plots[name] = partial(plot_histogram, results=results, condition=condition)
+    plots["Error curves"] = partial(plot_curves, results=results, condition=chosen)
+    return {name: labelled(experiment, name, plot, theme, size) for name, plot in plots.items()}
+
+
+def labelled(
+    experiment: Experiment, name: str, plot: Callable[[Chart], None], theme: Theme, size: QSize = SIZE
+) -> Picture:
+    """Under a title and a line that says how the runs were made."""
+    line = round(LINE * theme.zoom)
+
+    def draw(painter: QPainter) -> None:
+        for place, (text, font, colour) in enumerate(
+            (
+                (f"{title_of(experiment)}: {name[0].lower()}{name[1:]}", theme.font(14, bold=True), theme.text),
+                (method_of(experiment), theme.font(11), theme.muted),
+            )
+        ):
+            painter.setFont(font)
+            painter.setPen(QColor(colour))
+            box = QRectF(MARGIN, MARGIN / 2 + place * line, size.width() - 2 * MARGIN, line)
+            draw_text(painter, box, text, Qt.AlignmentFlag.AlignLeft)
+        chart = Chart(theme)
+        plot(chart)
+        painter.translate(MARGIN, MARGIN + 2 * line)
+        chart.picture(size - QSize(2 * MARGIN, 2 * MARGIN + 2 * line)).draw(painter)
+        chart.deleteLater()
+
+    return Picture(size, draw, theme.card)

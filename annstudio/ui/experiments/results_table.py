@@ -1,0 +1,115 @@
+"""The table of conditions. Choosing a row chooses what the plots below it show."""
+
+from typing import TypeAlias
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from annstudio.analysis.experiments.tables import INTERVAL, shown_table
+from annstudio.ui.experiments.results import Results
+from annstudio.ui.theme import Theme
+from annstudio.ui.widgets.marks import Symbol, draw_text
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+ROW_PIXELS = 27
+ONE_LINE_LETTERS = 9
+
+
+class TextModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading: list[str] = []
+        self.lines: list[list[str]] = []
+
+    def show_table(self, table: list[list[str]]) -> None:
+        if table[0] == self.heading and len(table) - 1 == len(self.lines):
+            self.lines = table[1:]
+            return
+        self.beginResetModel()
+        self.heading, self.lines = table[0], table[1:]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.heading)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        return self.lines[index.row()][index.column()] if role in (Role.DisplayRole, Role.AccessibleTextRole) else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
+            return None
+        text = self.heading[section]
+        return "\n".join(text.rsplit(" ", 1)) if len(text) > ONE_LINE_LETTERS else text
+
+
+class CellPainter(QStyledItemDelegate):
+    def __init__(self, table: "ResultsTable") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, number, box = self._table, index.row(), QRectF(option.rect)
+        theme, results = table.theme, table.results
+        if results is None:
+            return
+        painter.save()
+        several = len(results.summaries) > 1
+        painter.fillRect(box, QColor(theme.accent_wash if several and number == table.condition else theme.card))
+        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), QColor(theme.grid))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font(bold=several and number == results.best))
+        if several and results.has_colours and not index.column():
+            Symbol(results.colour(number, theme), size=8 * theme.zoom).draw(painter, box.left() + 10, box.center().y())
+            box.adjust(14, 0, 0, 0)
+        painter.setPen(QColor(theme.text))
+        if table.texts.heading[index.column()] == INTERVAL:
+            painter.setFont(theme.font(12))
+            painter.setPen(QColor(theme.muted))
+            low, high = results.summaries[number].interval
+            track = QRectF(box.left() + 6, box.bottom() - 7, box.width() - 12, 3)
+            painter.fillRect(track, QColor(theme.border))
+            painter.fillRect(track.adjusted(low * track.width(), 0, (high - 1) * track.width(), 0), QColor(theme.high))
+            box.adjust(0, 0, 0, -6)
+        draw_text(painter, box, index.data())
+        painter.restore()
+
+
+class ResultsTable(QTableView):
+    chosen = Signal(int)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(showGrid=False, tabKeyNavigation=False)
+        self.setObjectName("experiment.table")
+        self.setAccessibleName("Results for each setting")
+        self.theme, self.texts, self.condition = theme, TextModel(), 0
+        self.results: Results | None = None
+        self.setModel(self.texts)
+        self.setItemDelegate(CellPainter(self))
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.clicked.connect(lambda index: self.chosen.emit(index.row()))
+
+    def show_results(self, results: Results, condition: int, theme: Theme) -> None:
+        if results is not self.results:
+            self.texts.show_table(shown_table(results.experiment, results.summaries))
+        if condition != self.condition:
+            self.scrollTo(self.texts.index(condition, 0))
+        self.results, self.condition, self.theme = results, condition, theme
+        self.verticalHeader().setDefaultSectionSize(round(ROW_PIXELS * theme.zoom))
+        self.horizontalHeader().setMinimumSectionSize(round(62 * theme.zoom))
+        self.horizontalHeader().setFont(theme.font(12))
+        self.viewport().update()
+
+    def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        step = {QTableView.CursorAction.MoveUp: -1, QTableView.CursorAction.MoveDown: 1}.get(action, 0)
+        if step and 0 <= self.condition + step < len(self.texts.lines):
+            self.chosen.emit(self.condition + step)
+        return self.texts.index(self.condition, 0)

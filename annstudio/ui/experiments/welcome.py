@@ -1,0 +1,79 @@
+"""What the page shows before the first experiment: why to run one, and questions that take one click."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+
+from annstudio.model.experiment import Design
+from annstudio.model.run import Stopped
+from annstudio.ui.experiments.choices import questions_for
+from annstudio.ui.experiments.results import outcome_symbol
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look
+
+EXPLANATION = (
+    "The same network can learn from one start and get stuck from the next.\n"
+    "An experiment trains your project many times and counts what happens."
+)
+EMBLEM_COLUMNS, EMBLEM_ROWS, EMBLEM_CELL = 12, 3, 21
+EMBLEM_FAILURES = (3, 10, 13, 19, 28, 33)
+QUESTIONS = 4
+
+
+class Emblem(QWidget):
+    """A small picture of the dots to come."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self.setFixedSize(EMBLEM_COLUMNS * EMBLEM_CELL, EMBLEM_ROWS * EMBLEM_CELL)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number in range(EMBLEM_COLUMNS * EMBLEM_ROWS):
+                down, along = divmod(number, EMBLEM_COLUMNS)
+                outcome = Stopped.LIMIT if number in EMBLEM_FAILURES else Stopped.SOLVED
+                symbol = outcome_symbol(outcome, self._studio.theme, 13)
+                symbol.draw(painter, (along + 0.5) * EMBLEM_CELL, (down + 0.5) * EMBLEM_CELL)
+
+
+class Welcome(QFrame):
+    def __init__(self, studio: Studio, ask: Callable[[Design], object]) -> None:
+        super().__init__()
+        set_look(self, "card")
+        self._studio, self._ask = studio, ask
+        self._buttons = [button("", partial(self._choose, n)) for n in range(QUESTIONS)]
+        self._texts: list[tuple[QLabel, QLabel]] = [(label("", "strong"), label("", "muted")) for _ in range(QUESTIONS)]
+        grid = QGridLayout()
+        grid.setSpacing(10)
+        for number, (choice, texts) in enumerate(zip(self._buttons, self._texts, strict=True)):
+            choice.setLayout(column(*texts, spacing=3, margins=(16, 12)))
+            choice.setCursor(Qt.CursorShape.PointingHandCursor)
+            grid.addWidget(choice, *divmod(number, 2))
+        words = label("One run can mislead", "large"), label(EXPLANATION, "muted")
+        for text in words:
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        hint = label("Choose a question, or set up your own on the left.", "caption")
+        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        emblem = row(STRETCH, Emblem(studio), STRETCH)
+        self.setLayout(
+            column(STRETCH, emblem, *words, row(STRETCH, grid, STRETCH, margins=(0, 8)), hint, STRETCH, spacing=12)
+        )
+
+    def follow_project(self) -> None:
+        zoom = self._studio.theme.zoom
+        for question, choice, texts in zip(
+            questions_for(self._studio.project), self._buttons, self._texts, strict=True
+        ):
+            choice.setObjectName(f"experiment.ask.{question.key}")
+            choice.setAccessibleName(f"{question.text} {question.detail}")
+            choice.setStyleSheet(f"QPushButton {{ min-width: {250 * zoom:.0f}px; min-height: {54 * zoom:.0f}px; }}")
+            texts[0].setText(question.text)
+            texts[1].setText(question.detail)
+
+    def _choose(self, number: int) -> None:
+        self._ask(questions_for(self._studio.project)[number].design)

@@ -1,0 +1,1 @@
+"""The Prune tab of the drawer."""

@@ -1,0 +1,49 @@
+"""Error against the number of weights left."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annstudio.analysis.experiments.tables import error_text
+from annstudio.analysis.pruning.path import Stage
+from annstudio.model.table import Part
+from annstudio.model.text import counted
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol
+from annstudio.ui.widgets.scales import Scale
+
+LINEAR_UP_TO = 200
+MOST_DOTS = 60
+
+
+def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hovered: int | None = None) -> None:
+    theme, counts = chart.theme, np.array([stage.weights for stage in stages], float)
+    colours = {Part.TRAIN: theme.text, Part.VALIDATION: theme.high, Part.TEST: theme.low}
+    errors = {part: np.array([stage.scores[part].error for stage in stages]) for part in stages[0].scores}
+    marks: list[Mark] = []
+    for part, values in errors.items():
+        marks.append(Line(counts, values, colours[part], 1.4))
+        if len(stages) <= MOST_DOTS:
+            marks.append(Points(counts, values, Symbol(colours[part], size=4.5 * theme.zoom)))
+    for place, colour in ((hovered, theme.previous), (current, theme.accent)):
+        if place is not None:
+            ring = Symbol("", "circle", 11 * theme.zoom, colour, 2)
+            marks.append(Points(counts[place], errors[Part.TRAIN][place], ring))
+    is_long = counts[0] > LINEAR_UP_TO
+    x = Scale(float(is_long), max(counts[0], 2), "weights left", log=bool(is_long), whole=True)
+    chart.plot(x, Scale.around(*errors.values(), log=True, title="error", grid=True), marks)
+
+
+def nearest_stage(chart: Chart, stages: Sequence[Stage], x: float) -> int:
+    scale = chart.frame.x
+    return int(np.abs(scale.fraction([stage.weights for stage in stages]) - scale.fraction(x)).argmin())
+
+
+def stage_text(stage: Stage) -> str:
+    lines = [counted(stage.weights, "weight")]
+    for part, score in stage.scores.items():
+        right = "" if score.correct is None else f", {score.correct:,} of {score.rows:,} right"
+        lines.append(
+            f"{'training' if part is Part.TRAIN else part.name.lower()} error {error_text(score.error)}{right}"
+        )
+    return "\n".join(lines)
