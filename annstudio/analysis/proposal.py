@@ -110,10 +110,11 @@ def suited_rate(project: Project) -> float:
     if settings.optimizer is Optimizer.ADAM:
         return 0.05 if classroom else 0.01 if batch == rows else 0.003 if batch >= 8 else 0.001
     if classroom and project.encoding.classifies:
-        return Settings().rate
+        # Measurements reach further than 0 and 1, and the classroom's rate would drive sigmoids into their flat ends.
+        return Settings().rate if all(map(holds_classes, project.table.inputs)) else 0.1
     # Steps stay stable while the rate, stretched by momentum, is small beside the squared size of a unit's inputs.
     size = _squared_input_size(project)
-    rate = min(batch * (1 - settings.momentum) * 0.5 / size, 1.0 / size**0.5, 1.0 / size * 4, 0.3)
+    rate = min(batch * (1 - settings.momentum) * 0.5 / size, 1 / size**0.5, 4 / size, 0.3)
     return _rounded(rate / batch if settings.gradient is Gradient.SUM else rate)
 
 

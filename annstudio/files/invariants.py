@@ -58,18 +58,12 @@ def check_target(target: Target) -> None:
 
 
 def check_softmax(project: Project) -> None:
-    units = project.graph.units
-    grouped = set()
-    for group in project.softmax_groups:
-        for unit in group:
-            require(
-                units[unit].activation is Activation.SOFTMAX,
-                f"unit '{units[unit].id}' must be softmax like the other outputs of its target",
-            )
-        grouped.update(group)
-    for number, unit in enumerate(units):
-        stray = unit.activation is Activation.SOFTMAX and unit.kind is not UnitKind.INPUT and number not in grouped
-        require(not stray, f"unit '{unit.id}' is softmax, which is only for all the outputs of one target together")
+    grouped = {unit for group in project.softmax_groups for unit in group}
+    for number, unit in enumerate(project.graph.units):
+        is_softmax = unit.activation is Activation.SOFTMAX and unit.kind is not UnitKind.INPUT
+        if is_softmax != (number in grouped):
+            fault = "is softmax" if is_softmax else "is not softmax"
+            raise StudioError(f"unit '{unit.id}' {fault}, but softmax is for all the outputs of one target together.")
 
 
 def _check_feature(feature: Feature) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from annstudio.engine.forward import TIE_MARGIN
 from annstudio.files.description import check_exportable, empty_table
 from annstudio.files.exports.plan import layers_of, readings_of
+from annstudio.model.encoding import Feature
 from annstudio.model.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.table import Column
@@ -58,7 +59,8 @@ def _end_tables(project: Project, columns: Sequence[Column]) -> list[str]:
 
 
 def _input_tables(project: Project, columns: Sequence[Column]) -> list[str]:
-    factors, rows = [], []
+    factors: list[Feature] = []
+    rows = []
     for feature, unit in zip(project.encoding.inputs, project.graph.units, strict=False):
         first = len(factors)
         factors += [feature] if feature.times is None else [feature, feature.times]
