@@ -1,0 +1,84 @@
+"""Copy part of a network, and paste it into the same one or another."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from annstudio.model.arrays import Ints
+from annstudio.model.edits.properties import change_links, set_weights
+from annstudio.model.edits.structure import add_hidden_units, add_links
+from annstudio.model.errors import StudioError
+from annstudio.model.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.layout import COLUMN_GAP, clear_of
+from annstudio.model.project import Project
+from annstudio.model.table import Table
+from annstudio.model.text import numbered_names
+
+ABSENT = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Fragment:
+    """Some units of a network as it was when they were copied."""
+
+    origin: Project
+    units: list[int]
+
+
+def copy_units(project: Project, units: Collection[int]) -> Fragment:
+    """Inputs stand for columns, so they stay behind. The copy of an output is a hidden unit."""
+    chosen = sorted(unit for unit in units if unit not in project.graph.inputs)
+    if not chosen:
+        raise StudioError("Select a hidden unit or an output to copy. For another input, drag one in.")
+    network = Project(Table(), graph=project.graph, weights=project.weights, positions=project.positions)
+    return Fragment(network, chosen)
+
+
+def paste(project: Project, fragment: Fragment) -> Project:
+    """The copies keep the links among them, and those from units that the network has by the same names.
+
+    They feed nothing else, so no answer changes. Only a unit that was cut gets its outgoing links back.
+    """
+    old, graph = fragment.origin.graph, project.graph
+    places = fragment.origin.positions[fragment.units]
+    was_cut = all(old.units[unit].id not in graph.index for unit in fragment.units)
+    if not was_cut:
+        places = places + np.array([(-0.4 if fragment.units[-1] in old.outputs else 0.4) * COLUMN_GAP, 0.0])
+    pasted = add_hidden_units(project, _copies(fragment, graph, was_cut), clear_of(project.positions, places))
+    new = np.arange(len(fragment.units)) + graph.hidden.stop
+    now = np.array([pasted.graph.index[unit.id] if unit.id in graph.index else ABSENT for unit in old.units])
+    now[fragment.units] = new
+    source, target = now[old.source], now[old.target]
+    into, out_of = np.isin(target, new), np.isin(source, new)
+    wanted = into & (source != ABSENT) & (source < pasted.graph.outputs.start)
+    if was_cut:
+        upstream = pasted.graph.reached_from(np.unique(source[wanted]).tolist(), backwards=True)
+        wanted |= out_of & ~into & (target >= graph.inputs.stop) & ~upstream[target]
+    links = np.flatnonzero(wanted)
+    pasted = _with_links(pasted, fragment.origin, links, source[links], target[links])
+    biases = fragment.origin.weights[old.link_count + np.array(fragment.units)]
+    return set_weights(pasted, pasted.graph.link_count + new, biases)
+
+
+def _copies(fragment: Fragment, graph: Graph, was_cut: bool) -> list[Unit]:
+    units = [fragment.origin.graph.units[unit] for unit in fragment.units]
+    keeps_name = was_cut and all(unit.kind is UnitKind.HIDDEN for unit in units)
+    names = [unit.id for unit in units] if keeps_name else numbered_names("h", graph.index, len(units))
+    return [
+        replace(
+            unit,
+            id=name,
+            kind=UnitKind.HIDDEN,
+            layer=unit.layer if keeps_name else 0,
+            activation=Activation.SIGMOID if unit.activation is Activation.SOFTMAX else unit.activation,
+        )
+        for unit, name in zip(units, names, strict=True)
+    ]
+
+
+def _with_links(project: Project, origin: Project, links: Ints, source: Ints, target: Ints) -> Project:
+    added = project.graph.link_count + np.arange(len(links))
+    project = set_weights(add_links(project, source, target), added, origin.weights[links])
+    project = change_links(project, added[origin.graph.frozen[links]], frozen=True)
+    return change_links(project, added[origin.graph.off[links]], off=True)

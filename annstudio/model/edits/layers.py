@@ -1,0 +1,114 @@
+"""Insert, grow, shrink and remove hidden layers. A tidy network stays tidy."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.model import limits
+from annstudio.model.build import Shape, layered_graph
+from annstudio.model.edits.binding import follow_roles, remove_units
+from annstudio.model.edits.structure import add_hidden_units, connect, remove_links
+from annstudio.model.edits.training import restart
+from annstudio.model.edits.units import fresh_units, tidy
+from annstudio.model.errors import StudioError
+from annstudio.model.graph import Graph
+from annstudio.model.layout import COLUMN_GAP, clear_of, column_x, is_tidy, stacked, tidy_positions
+from annstudio.model.project import Project
+from annstudio.model.starts import random_weights
+
+FIRST_LAYER_SIZE = 2
+
+
+def stages(graph: Graph) -> list[list[int]]:
+    """The inputs, each layer, and the outputs. Gap n lies between stage n and the next."""
+    return [list(graph.inputs), *graph.layers.values(), list(graph.outputs)]
+
+
+def rebuild(project: Project, shape: Shape) -> Project:
+    """A new layered network with random weights, for the same table."""
+    project = follow_roles(project, project.table)
+    graph = layered_graph(project.encoding, shape)
+    built = replace(project, graph=graph, positions=tidy_positions(graph))
+    return restart(built, random_weights(graph, project.settings))
+
+
+def insert_layer(project: Project, gap: int) -> Project:
+    """It takes the place of the links across that gap, and is as large as the layer beside it."""
+    graph, positions = project.graph, project.positions.copy()
+    left, right = stages(graph)[gap : gap + 2]
+    count = len(left if gap else right) if graph.layers else FIRST_LAYER_SIZE
+    x = (column_x(positions, left) if left else positions[:, 0].min(initial=COLUMN_GAP) - 2 * COLUMN_GAP) + COLUMN_GAP
+    beyond = positions[:, 0] > x - 0.75 * COLUMN_GAP
+    if beyond.any():
+        positions[beyond, 0] += max(0.0, x + COLUMN_GAP - positions[beyond, 0].min())
+    middle = float(positions[left + right, 1].mean()) if left or right else 0.0
+    across = np.flatnonzero(np.isin(graph.source, left) & np.isin(graph.target, right))
+    edited = replace(remove_links(project, across), positions=positions)
+    units = fresh_units(graph, count, max(graph.layers, default=0) + 1)
+    edited = add_hidden_units(edited, units, stacked(count, x, middle))
+    new = range(graph.hidden.stop, graph.hidden.stop + count)
+    return _as_tidy_as(project, _wire(edited, left, new, right))
+
+
+def resize_layer(project: Project, layer: int, size: int) -> Project:
+    """New units are linked like the others. With none left, what fed the layer feeds what it fed."""
+    if size < 0:
+        raise StudioError("A layer cannot have fewer than 0 units.")
+    members = project.graph.layers[layer]
+    if size == len(members):
+        return project
+    if size == 0:
+        return _as_tidy_as(project, _remove_layer(project, members))
+    edited = _grow(project, layer, size) if size > len(members) else remove_units(project, members[size:])
+    if np.ptp(project.positions[members, 0]) == 0:
+        positions = edited.positions.copy()
+        units = sorted(edited.graph.layers[layer], key=lambda unit: positions[unit, 1])
+        positions[units] = stacked(size, *project.positions[members].mean(axis=0))
+        edited = replace(edited, positions=positions)
+    return _as_tidy_as(project, edited)
+
+
+def _grow(project: Project, layer: int, size: int) -> Project:
+    graph, positions = project.graph, project.positions
+    members = graph.layers[layer]
+    count = size - len(members)
+    limits.UNITS.check(len(graph.units) + count)
+    order, place = stages(graph), list(graph.layers).index(layer) + 1
+    sources, targets = _neighbours(graph, members)
+    sources = sources or order[place - 1]
+    upstream = graph.reached_from(sources, backwards=True)
+    targets = [unit for unit in targets or order[place + 1] if not upstream[unit]]
+    below = stacked(count, column_x(positions, members), 0.0)
+    below[:, 1] += positions[members, 1].max() - below[0, 1]
+    grown = add_hidden_units(project, fresh_units(graph, count, layer), clear_of(positions, below))
+    return _wire(grown, sources, range(graph.hidden.stop, graph.hidden.stop + count), targets)
+
+
+def _remove_layer(project: Project, members: list[int]) -> Project:
+    graph = project.graph
+    sources, targets = ([graph.units[unit].id for unit in side] for side in _neighbours(graph, members))
+    edited = remove_units(project, members)
+    index = edited.graph.index
+    upstream = edited.graph.reached_from([index[name] for name in sources], backwards=True)
+    return connect(edited, [index[name] for name in sources], [index[n] for n in targets if not upstream[index[n]]])
+
+
+def _neighbours(graph: Graph, members: list[int]) -> tuple[list[int], list[int]]:
+    """The other units that feed these, and those that they feed."""
+    inside = np.zeros(len(graph.units), bool)
+    inside[members] = True
+    sources, targets = np.zeros((2, len(graph.units)), bool)
+    sources[graph.source[inside[graph.target]]] = True
+    targets[graph.target[inside[graph.source]]] = True
+    return np.flatnonzero(sources & ~inside).tolist(), np.flatnonzero(targets & ~inside).tolist()
+
+
+def _wire(project: Project, sources: Sequence[int], new: range, targets: Sequence[int]) -> Project:
+    """`targets` are numbered as they were before `new` pushed the outputs along."""
+    moved = [unit + len(new) if unit >= new.start else unit for unit in targets]
+    return connect(connect(project, sources, new), new, moved)
+
+
+def _as_tidy_as(before: Project, after: Project) -> Project:
+    return tidy(after) if is_tidy(before.graph, before.positions) else after

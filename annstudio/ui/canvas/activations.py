@@ -1,0 +1,78 @@
+"""Activations as little curves to choose from."""
+
+from functools import cache, partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QMenu, QWidget
+
+from annstudio.engine.forward import activate
+from annstudio.model.graph import Activation
+from annstudio.model.project import Project
+from annstudio.ui.canvas import commands
+from annstudio.ui.canvas.strokes import pen
+from annstudio.ui.studio import Studio
+from annstudio.ui.theme import Theme
+
+ICON_SIZE = QSize(30, 24)
+DENSITY = 3
+RANGES = {
+    Activation.STEP: "0 or 1",
+    Activation.SIGN: "−1 or 1",
+    Activation.SIGMOID: "0 to 1",
+    Activation.TANH: "−1 to 1",
+    Activation.RELU: "0 and up",
+    Activation.LINEAR: "any number",
+    Activation.SOFTMAX: "shares of 1",
+}
+
+
+@cache
+def activation_icon(activation: Activation, theme: Theme) -> QIcon:
+    pixmap = QPixmap(ICON_SIZE * DENSITY)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(DENSITY, DENSITY)
+        painter.translate(ICON_SIZE.width() / 2, ICON_SIZE.height() / 2)
+        painter.setPen(pen(theme.outline))
+        painter.drawLines([QLineF(-14, 0, 14, 0), QLineF(0, -11, 0, 11)])
+        across = np.linspace(-1, 1, 81)
+        net = across * (1 if activation in (Activation.RELU, Activation.LINEAR) else 5)
+        curves = activate(activation, np.stack([net / 2, -net / 2]) if activation is Activation.SOFTMAX else net[None])
+        for curve, colour in zip(curves, (theme.high, theme.low), strict=False):
+            painter.setPen(pen(colour, 2.0))
+            painter.drawPolyline(list(map(QPointF, (across * 13).tolist(), (curve * -9.5).tolist())))
+    return QIcon(pixmap)
+
+
+def choices_for(project: Project, units: frozenset[int]) -> list[Activation]:
+    """Softmax is offered only where it can apply."""
+    shared = [project.graph.outputs[span] for span in project.encoding.spans if span.stop - span.start > 1]
+    allowed = units.issubset(unit for group in shared for unit in group)
+    return [activation for activation in Activation if allowed or activation is not Activation.SOFTMAX]
+
+
+def fill_activations(menu: QMenu, studio: Studio, units: frozenset[int]) -> None:
+    in_use = {studio.project.graph.units[unit].activation for unit in units}
+    menu.clear()
+    menu.setStyleSheet(f"QMenu {{ icon-size: {ICON_SIZE.width()}px; }} QMenu::item {{ padding: 1px 12px 1px 10px; }}")
+    for activation in choices_for(studio.project, units):
+        entry = menu.addAction(activation_icon(activation, studio.theme), f"{activation.value}\t{RANGES[activation]}")
+        entry.setIconVisibleInMenu(True)
+        entry.triggered.connect(partial(_choose, studio, units, activation))
+        if in_use == {activation}:
+            menu.setDefaultAction(entry)
+            menu.setActiveAction(entry)
+
+
+def _choose(studio: Studio, units: frozenset[int], activation: Activation, checked: bool = False) -> None:
+    commands.set_activation(studio, units, activation)
+
+
+def pop_up_activations(studio: Studio, units: frozenset[int], over: QWidget, at: QPointF) -> None:
+    menu = QMenu(over)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    fill_activations(menu, studio, units)
+    menu.popup(over.mapToGlobal(at.toPoint()))

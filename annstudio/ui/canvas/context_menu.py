@@ -1,0 +1,79 @@
+"""The canvas's right-click menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QMenu
+
+from annstudio.ui.canvas import commands
+from annstudio.ui.canvas.activations import fill_activations
+from annstudio.ui.canvas.folding import Group
+from annstudio.ui.canvas.view import NetworkView
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.pictures import Picture, add_picture_entries
+
+
+def pop_up_context_menu(view: NetworkView, point: QPointF) -> None:
+    studio, selection = view.studio, view.studio.view.selection
+    menu = QMenu(view)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def offer(*ids: str) -> None:
+        menu.addActions([action for action in map(studio.actions.qt.__getitem__, ids) if action.isEnabled()])
+        menu.addSeparator()
+
+    if selection.units or selection.links:
+        if computing := commands.computing_units(studio):
+            fill_activations(menu.addMenu("Activation"), studio, computing)
+        offer("network.edit_weights", "network.rename", "network.link", "network.connect")
+        _offer_switches(menu, studio)
+        for group in view.folding.groups:
+            if selection.units == frozenset(group.units):
+                _offer_for_group(menu, view, group)
+        offer(*(("edit.cut", "edit.copy", "edit.duplicate") if computing else ()), "edit.delete")
+    else:
+        if "palette" not in studio.view.hidden_controls:
+            menu.addAction("Add a unit here", partial(_add_unit_at, view, point))
+            offer("network.add_layer", "network.add_input", "network.add_output")
+        offer("edit.paste", "edit.select_all")
+        offer("network.tidy", "network.fit", "network.new")
+    add_picture_entries(menu, studio, "network", partial(shown_picture, studio))
+    menu.popup(view.mapToGlobal(point.toPoint()))
+
+
+def shown_picture(studio: Studio) -> Picture:
+    from annstudio.ui.canvas.picture import network_picture
+
+    return network_picture(studio.project, studio.theme, thresholds=studio.view.thresholds, plane=studio.plane)
+
+
+def _offer_switches(menu: QMenu, studio: Studio) -> None:
+    def switch(text: str, is_on: bool, toggle: Callable[[Studio], None]) -> None:
+        entry = menu.addAction(text, partial(toggle, studio))
+        entry.setCheckable(True)
+        entry.setChecked(is_on)
+
+    selection, computing = studio.view.selection, commands.computing_units(studio)
+    if computing or selection.links:
+        switch("Frozen", commands.is_frozen(studio), commands.toggle_frozen)
+    if selection.links or selection.units.difference(studio.project.graph.outputs):
+        switch("Switched off", commands.is_off(studio), commands.toggle_off)
+    if computing:
+        switch("Has a bias", commands.all_have(studio, "has_bias"), commands.toggle_bias)
+        switch("Bias frozen", commands.all_have(studio, "bias_frozen"), commands.toggle_bias_frozen)
+    menu.addSeparator()
+
+
+def _offer_for_group(menu: QMenu, view: NetworkView, group: Group) -> None:
+    if view.is_unfolded(group):
+        menu.addAction("Fold into a block", partial(view.toggle_fold, group))
+    elif group in view.folding.blocks and view.can_unfold(group):
+        menu.addAction("Unfold", partial(view.toggle_fold, group))
+    if group.layer:
+        menu.addAction("Remove the layer and link across", partial(commands.resize_layer, view.studio, group.layer, 0))
+
+
+def _add_unit_at(view: NetworkView, point: QPointF) -> None:
+    view.hold_still()
+    commands.add_free_unit(view.studio, view.camera.to_world(point))

@@ -1,0 +1,58 @@
+"""The heading over the inputs, each layer and the outputs: minus, count, plus, and the activation."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF
+
+from annstudio.model.graph import Graph, UnitKind
+from annstudio.model.text import counted
+from annstudio.ui.canvas.camera import CAPTION_PIXELS, HEADER_HEIGHT
+from annstudio.ui.canvas.folding import Group
+from annstudio.ui.theme import Theme
+
+
+@dataclass(frozen=True, eq=False)
+class Header:
+    """A control for which there is no room has an empty box."""
+
+    group: Group
+    band: QRectF
+    """The strip that the group stands on. A unit dropped here joins it."""
+    title: str
+    title_box: QRectF
+    minus: QRectF
+    plus: QRectF
+    activation: str
+    activation_box: QRectF
+
+    @property
+    def box(self) -> QRectF:
+        return self.title_box | self.minus | self.plus | self.activation_box
+
+
+def header_of(
+    graph: Graph, group: Group, x: float, widths: tuple[float, float], extent: QRectF, room: QRectF, theme: Theme
+) -> Header:
+    """`widths` are those of what it heads and of the room up to its neighbours."""
+    zoom, (inside, available), count = theme.zoom, widths, len(group.units)
+    metrics, line = QFontMetricsF(theme.font(CAPTION_PIXELS)), 18 * zoom
+    title = f"{count:,} hidden" if group.kind is UnitKind.HIDDEN else counted(count, group.kind.value)
+    if metrics.horizontalAdvance(title) + 2 * line + 16 > available:
+        title = f"{count:,}"
+    width = metrics.horizontalAdvance(title) + 8
+    # Zoomed in, the heading stays in sight.
+    top = max(extent.top() - (HEADER_HEIGHT + 3) * zoom, room.top())
+    title_box = QRectF(x - width / 2, top + 3 * zoom, width, line)
+    minus, plus, activation_box = QRectF(), QRectF(), QRectF()
+    if width + 2 * line + 4 <= available and not group.is_free:
+        minus = QRectF(title_box.left() - line, title_box.top(), line, line)
+        plus = QRectF(title_box.right(), title_box.top(), line, line)
+    activations = {graph.units[unit].activation.value for unit in group.units}
+    activation = activations.pop() if len(activations) == 1 else "mixed"
+    wide = metrics.horizontalAdvance(activation) + 20 * zoom
+    if group.kind is not UnitKind.INPUT and wide <= available:
+        activation_box = QRectF(x - wide / 2, title_box.bottom() - 1, wide, line - 1)
+    across = min(max(inside + 24, inside / 2 + 94 * zoom), max(available - 8, inside))
+    band = QRectF(x - across / 2, top, across, extent.bottom() + 4 - top)
+    return Header(group, band, title, title_box, minus, plus, activation, activation_box)

@@ -1,0 +1,80 @@
+"""What lies under the pointer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from annstudio.ui.canvas.folding import NO_LINK, Group
+from annstudio.ui.canvas.scene import Scene
+
+LINK_REACH = 5
+PORT_REACH = 9
+
+
+class Part(Enum):
+    NOTHING = auto()
+    UNIT = auto()
+    PORT = auto()
+    BIAS = auto()
+    PILL = auto()
+    LINK = auto()
+    BLOCK = auto()
+    TITLE = auto()
+    MINUS = auto()
+    PLUS = auto()
+    ACTIVATION = auto()
+
+
+@dataclass(frozen=True)
+class Hit:
+    part: Part = Part.NOTHING
+    unit: int | None = None
+    link: int | None = None
+    group: Group | None = None
+
+    @property
+    def units(self) -> list[int]:
+        return self.group.units if self.group else [] if self.unit is None else [self.unit]
+
+
+def hit_at(scene: Scene, pills: Mapping[int, QRectF], point: QPointF) -> Hit:
+    for header in scene.headers:
+        controls = (header.minus, header.plus, header.title_box, header.activation_box)
+        for part, box in zip((Part.MINUS, Part.PLUS, Part.TITLE, Part.ACTIVATION), controls, strict=True):
+            if box.contains(point):
+                return Hit(part, group=header.group)
+    for unit, port in scene.ports.items():
+        if QLineF(port, point).length() <= min(PORT_REACH, max(scene.side * 0.3, 6)):
+            group = scene.folding.group_at(unit)
+            return Hit(Part.PORT, unit, group=group if group in scene.blocks else None)
+    for link, box in pills.items():
+        if box.contains(point):
+            return Hit(Part.PILL, link=link)
+    if (body := body_at(scene, point)).units:
+        return body
+    for unit, caption in scene.captions.items():
+        if caption.name_box.contains(point):
+            return Hit(Part.UNIT, unit)
+        if caption.bias_box and caption.bias_box.contains(point):
+            return Hit(Part.BIAS if scene.graph.units[unit].has_bias else Part.UNIT, unit)
+    nearest = scene.routes.nearest(point, LINK_REACH)
+    return Hit() if nearest is None else Hit(Part.LINK, link=nearest)
+
+
+def body_at(scene: Scene, point: QPointF, reach: float = 0.0) -> Hit:
+    """The unit or block there. In a block, `link` is the weight in the cell under the point."""
+    for margin in (0.0, reach):
+        for unit, box in reversed(scene.boxes.items()):
+            if box.adjusted(-margin, -margin, margin, margin).contains(point):
+                return Hit(Part.UNIT, unit)
+    for group, box in scene.blocks.items():
+        if box.contains(point):
+            matrix, link = scene.folding.blocks[group].matrix, NO_LINK
+            if matrix.size:
+                shares = (point.y() - box.top()) / box.height(), (point.x() - box.left()) / box.width()
+                row, column = (min(int(s * n), n - 1) for s, n in zip(shares, matrix.shape, strict=True))
+                link = int(matrix[row, column])
+            return Hit(Part.BLOCK, link=None if link == NO_LINK else link, group=group)
+    return Hit()

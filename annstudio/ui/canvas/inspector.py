@@ -1,0 +1,170 @@
+"""The card that floats over the canvas with the selection's settings."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame
+
+from annstudio.model.text import counted
+from annstudio.ui.canvas import commands
+from annstudio.ui.canvas.activations import activation_icon, pop_up_activations
+from annstudio.ui.canvas.view import NetworkView
+from annstudio.ui.features import Area
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look, tooltip
+from annstudio.ui.widgets.fields import NumberField, TextField
+from annstudio.ui.widgets.panel import Slot
+
+COMPACT = "QLineEdit, QPushButton { padding: 1px 5px; } QPushButton[look=flat] { padding: 1px 2px; }"
+EDGE = 2
+SHOWN_DIGITS = 4
+NEVER = 1000
+UNIT_COST = 4
+
+
+class Inspector(QFrame):
+    def __init__(self, view: NetworkView) -> None:
+        super().__init__(view)
+        self._view, self._studio = view, view.studio
+        studio = view.studio
+        self.setObjectName("inspector")
+        self.setAccessibleName("Settings of the selection")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        set_look(self, "floating")
+        self.setStyleSheet(COMPACT)
+        self._place: int | None = None
+        self._unit: int | None = None
+        self._layer = 0
+        self._title = label("", "strong", name="inspector.title")
+        self._name = TextField(self._rename, name="inspector.name", tip="Its name", digits=3)
+        self._size = NumberField(self._resize, name="inspector.size", tip="Units in this layer", digits=2, whole=True)
+        self._activation = button("", self._choose_activation, name="inspector.activation", tip="Activation")
+        self._activation.setIconSize(QSize(20, 16))
+        self._delete = button("", partial(commands.delete, studio), name="inspector.delete", look="flat", tip="Delete")
+        self._bias, self._frozen, self._off = QCheckBox(), button("", look="flat"), button("", look="flat")
+        self._wire(self._bias, "bias", commands.toggle_bias, "Bias: without one, the sum has only the inputs.")
+        self._wire(self._frozen, "frozen", commands.toggle_frozen, "Frozen: training leaves these weights alone.")
+        self._wire(self._off, "off", commands.toggle_off, "Off: it passes nothing on, but keeps its weights.")
+        self._value = NumberField(self._enter_value, name="inspector.value", digits=5)
+        self._connect = studio.actions.button("network.connect", "Connect")
+        for field, name in ((self._name, "Name"), (self._size, "Units in this layer")):
+            field.setAccessibleName(name)
+        self.setLayout(
+            column(
+                row(self._title, self._name, self._size, self._activation, STRETCH, self._delete, spacing=4),
+                row(self._bias, self._value, self._connect, STRETCH, self._frozen, self._off, spacing=3),
+                Slot(studio, Area.INSPECTOR),
+                spacing=3,
+                margins=(8, 6, 6, 4),
+            )
+        )
+        self.hide()
+
+    def follow(self, edited: QRect | None) -> None:
+        """`edited` is the field that is open on the canvas."""
+        view, studio = self._view, self._studio
+        selection, theme = studio.view.selection, studio.theme
+        parts = selection.units, selection.links, view.folding, theme, studio.view.thresholds
+        if view.differs("inspector", *parts):
+            self._show_selection()
+        if self._place is not None:
+            self._value.show_number(commands.shown_weight(studio, self._place), SHOWN_DIGITS)
+        was_hidden = self.isHidden()
+        self.show()
+        size = self.sizeHint()
+        editing = str(edited.getCoords()) if edited else ""
+        if view.differs("inspector place", *parts, view.scene, editing, size.width(), size.height()):
+            self.setGeometry(self._best_place(size, edited, keep=not was_hidden))
+
+    def _show_selection(self) -> None:
+        studio = self._studio
+        graph, selection = studio.project.graph, studio.view.selection
+        computing, links = commands.computing_units(studio), selection.links
+        self._unit = unit = None if links else selection.unit
+        link = None if selection.units else selection.link
+        whole = [layer for layer, members in graph.layers.items() if selection.units == frozenset(members)]
+        self._layer = whole[0] if whole and unit is None and not links else 0
+        has_bias = bool(computing) and commands.all_have(studio, "has_bias")
+        self._place = graph.bias_index(unit) if unit is not None and has_bias else link
+        counts = [counted(len(some), noun) for some, noun in ((selection.units, "unit"), (links, "link")) if some]
+        title = graph.weight_name(link) if link is not None else "Layer of" if self._layer else ", ".join(counts)
+        self._title.setText(self._title.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 170))
+        self._name.show_text("" if unit is None else graph.units[unit].id)
+        self._name.setMinimumWidth(min(self._name.fontMetrics().horizontalAdvance(self._name.text()) + 20, 130))
+        self._size.show_number(len(selection.units))
+        activations = sorted({graph.units[each].activation for each in computing})
+        if activations:
+            self._activation.setText(activations[0].value if len(activations) == 1 else "mixed")
+            self._activation.setIcon(activation_icon(activations[0], studio.theme))
+        self._delete.setIcon(studio.theme.icon("bin", studio.theme.muted))
+        for switch, icon, is_on in (
+            (self._frozen, "padlock", commands.is_frozen(studio)),
+            (self._off, "power", commands.is_off(studio)),
+        ):
+            switch.setChecked(is_on)
+            switch.setIcon(studio.theme.icon(icon, studio.theme.accent_text if is_on else studio.theme.muted))
+            switch.setText("" if computing else switch.accessibleName())
+        self._bias.setText("Threshold" if studio.view.thresholds else "Bias")
+        self._value.setAccessibleName("" if self._place is None else commands.shown_name(studio, self._place))
+        self._bias.setChecked(has_bias)
+        for widget, shown in (
+            (self._title, unit is None),
+            (self._name, unit is not None),
+            (self._size, self._layer),
+            (self._activation, computing),
+            (self._bias, computing),
+            (self._value, self._place is not None),
+            (self._connect, len(selection.units) > 1 and not self._layer),
+            (self._frozen, computing or links),
+            (self._off, links or selection.units.difference(graph.outputs)),
+        ):
+            if not shown and widget.hasFocus():
+                self._view.setFocus()
+            widget.setVisible(bool(shown))
+
+    def _best_place(self, size: QSize, edited: QRect | None, *, keep: bool) -> QRect:
+        """Along an edge: never over the selection, and over as little else as can be."""
+        view, selection = self._view, self._studio.view.selection
+        scene, pills = view.scene, view.frame.pills
+        chosen = [scene.outline(unit) for unit in list(selection.units)[:64]]
+        chosen += [caption.box for unit, caption in scene.captions.items() if unit in selection.units]
+        chosen += [pills[link] for link in selection.links if link in pills] + ([QRectF(edited)] if edited else [])
+        others = [*(header.box for header in scene.headers), *pills.values(), *(c.box for c in scene.captions.values())]
+        boxes = np.vstack([*(box.getCoords() for box in (*chosen, *others)), scene.obstacles + np.array([-4, 0, 8, 0])])
+        costs = np.repeat([NEVER, 1, UNIT_COST], [len(chosen), len(others), len(scene.obstacles)])
+        right, bottom = view.width() - size.width() - EDGE, view.height() - size.height() - EDGE
+        corners = [(x, y) for y in (bottom, EDGE) for x in np.linspace(right, EDGE, 13)]
+        corners += [(x, y) for x in (right, EDGE) for y in np.linspace(bottom, EDGE, 9)]
+        if keep and self.x() <= right and self.y() <= bottom:
+            corners.insert(0, (self.x(), self.y()))
+        low = np.array(corners)[:, None]
+        shared = np.minimum(low + size.toTuple(), boxes[:, 2:]) - np.maximum(low, boxes[:, :2])
+        x, y = corners[int((shared.clip(0).prod(axis=2) @ costs).argmin())]
+        return QRect(QPointF(max(x, 0), max(y, 0)).toPoint(), size)
+
+    def _wire(self, switch: QAbstractButton, name: str, toggle: Callable[[Studio], None], tip: str) -> None:
+        switch.setObjectName(f"inspector.{name}")
+        switch.setAccessibleName(name.capitalize())
+        switch.setToolTip(tooltip(tip))
+        switch.setCheckable(True)
+        switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        switch.clicked.connect(lambda: (toggle(self._studio), self._show_selection()))
+
+    def _rename(self, name: str) -> None:
+        if self._unit is not None:
+            commands.rename(self._studio, self._unit, name)
+
+    def _resize(self, size: float) -> None:
+        if self._layer:
+            commands.resize_layer(self._studio, self._layer, int(size))
+
+    def _enter_value(self, value: float) -> None:
+        if self._place is not None:
+            commands.enter_weight(self._studio, self._place, value)
+
+    def _choose_activation(self) -> None:
+        below = QPointF(self._activation.mapTo(self._view, self._activation.rect().bottomLeft()))
+        pop_up_activations(self._studio, commands.computing_units(self._studio), self._view, below)

@@ -1,0 +1,124 @@
+"""The form that builds a layered network for the table."""
+
+import re
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
+
+from annstudio.model.build import Shape, layered_graph, shape_of
+from annstudio.model.edits.binding import follow_roles
+from annstudio.model.errors import StudioError
+from annstudio.model.graph import Activation
+from annstudio.model.text import counted
+from annstudio.ui.canvas import commands
+from annstudio.ui.canvas.activations import activation_icon
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, label, row, set_look, tooltip
+from annstudio.ui.widgets.fields import Choice
+
+READY_MADE = {"Single unit": (), "2 hidden": (2,), "4 hidden": (4,), "8, 8 hidden": (8, 8)}
+
+
+def parse_sizes(text: str) -> tuple[int, ...]:
+    """`8,8`, `8 8`, `8x8` or `8-8`; nothing, `0` or `none` for no hidden layer."""
+    text = text.strip().lower()
+    if text in ("", "0", "none"):
+        return ()
+    if not re.fullmatch(r"[0-9]{1,9}([\s,;x×-]+[0-9]{1,9})*[\s,;]*", text):
+        raise StudioError("Give the size of each hidden layer, like 4 or 8, 8.")
+    return tuple(map(int, re.findall(r"[0-9]+", text)))
+
+
+class NewNetworkDialog(QDialog):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio.window)
+        self._studio = studio
+        self.setObjectName("new_network")
+        self.setWindowTitle("New network")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._encoding = follow_roles(studio.project, studio.project.table).encoding
+        now = shape_of(studio.project.graph)
+        self._sizes = QLineEdit(", ".join(map(str, now.hidden)), placeholderText="none")
+        self._sizes.setObjectName("new_network.hidden")
+        self._sizes.textChanged.connect(self._describe)
+        plain: dict[Activation | None, str] = {a: a.value for a in Activation if a is not Activation.SOFTMAX}
+        self._hidden = self._choice(plain, "activation", now.activation)
+        outputs = {None: "to suit the targets", **plain}
+        self._output = self._choice(outputs, "output", now.output_activation)
+        self._shortcuts = self._switch("Shortcuts", now.shortcuts, "Every layer feeds all later ones.")
+        self._biases = self._switch("Biases", now.biases or not studio.project.graph.outputs, "Each unit has a bias.")
+        self._summary = label(name="new_network.summary", wrap=True)
+        self._build = button("Build", self._build_as_typed, name="new_network.build")
+        self._build.setDefault(True)
+        ready = [
+            button(text, partial(self._build_ready_made, sizes), name=f"new_network.ready.{place}")
+            for place, (text, sizes) in enumerate(READY_MADE.items())
+        ]
+        self.setLayout(
+            column(
+                label("Build at once", "caption"),
+                row(*ready, STRETCH),
+                row(
+                    captioned("Hidden layers", self._sizes),
+                    captioned("Hidden units", self._hidden),
+                    captioned("Outputs", self._output),
+                    margins=(0, 8, 0, 0),
+                ),
+                row(self._shortcuts, self._biases, STRETCH, spacing=16),
+                self._summary,
+                row(STRETCH, button("Cancel", self.reject), self._build),
+                margins=(16,),
+            )
+        )
+        self._describe()
+        self._sizes.setFocus()
+        self._sizes.selectAll()
+
+    def _choice(
+        self, options: dict[Activation | None, str], name: str, now: Activation | None
+    ) -> Choice[Activation | None]:
+        choice = Choice(options, lambda _: self._describe(), name=f"new_network.{name}")
+        for place, activation in enumerate(options):
+            if activation:
+                choice.setItemIcon(place, activation_icon(activation, self._studio.theme))
+        choice.show_value(now if now in options else next(iter(options)))
+        return choice
+
+    def _switch(self, text: str, checked: bool, tip: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setObjectName(f"new_network.{text.lower()}")
+        box.setChecked(checked)
+        box.setToolTip(tooltip(tip))
+        box.toggled.connect(self._describe)
+        return box
+
+    def _shape(self, sizes: tuple[int, ...]) -> Shape:
+        hidden = self._hidden.value or Activation.SIGMOID
+        return Shape(sizes, hidden, self._output.value, self._shortcuts.isChecked(), self._biases.isChecked())
+
+    def _describe(self) -> None:
+        try:
+            shape = self._shape(parse_sizes(self._sizes.text()))
+            graph = layered_graph(self._encoding, shape)
+        except StudioError as refusal:
+            text, fine = str(refusal), False
+        else:
+            sizes = "-".join(map(str, (len(graph.inputs), *shape.hidden, len(graph.outputs))))
+            weights = counted(int(graph.present.sum()), "random weight")
+            text, fine = f"{sizes}, with {weights}. It replaces this network; Undo brings that back.", True
+        self._summary.setText(text)
+        set_look(self._summary, "muted" if fine else "bad")
+        self._build.setEnabled(fine)
+
+    def _build_as_typed(self) -> None:
+        self._build_ready_made(parse_sizes(self._sizes.text()))
+
+    def _build_ready_made(self, sizes: tuple[int, ...]) -> None:
+        self.accept()
+        commands.rebuild(self._studio, self._shape(sizes))
+
+
+def ask_for_network(studio: Studio) -> None:
+    studio.reveal("network")
+    NewNetworkDialog(studio).open()

@@ -1,0 +1,168 @@
+"""Units, blocks, and the numbers on them."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
+
+from annstudio.model.graph import UnitKind
+from annstudio.model.text import short_text
+from annstudio.ui.canvas.folding import Group
+from annstudio.ui.canvas.frame import Frame, bias_text
+from annstudio.ui.canvas.hits import Part
+from annstudio.ui.canvas.scene import SMALLEST_PICTURE
+from annstudio.ui.canvas.strokes import FROM_LEFT, grown, padlock, pen, rounded, tone, write
+
+SMALLEST_WITH_NUMBER = 15
+BLOCK_RADIUS = 8
+
+
+def paint_units(painter: QPainter, frame: Frame) -> None:
+    scene, view, theme = frame.scene, frame.view, frame.scene.theme
+    if scene.side < SMALLEST_PICTURE:
+        for unit, box in scene.boxes.items():
+            painter.fillRect(box, tone(theme.accent if unit in view.selection.units else theme.muted))
+        return
+    radius = scene.side * 0.2
+    for unit, box in scene.boxes.items():
+        if unit in view.lit_units:
+            rounded(painter, grown(box, 6), radius + 6, None, tone(theme.accent, 0.3))
+        _picture(painter, frame, unit, box, radius)
+        if scene.graph.units[unit].off:
+            _cross_out(painter, frame, box, radius)
+        rounded(painter, box, radius, _edge(frame, unit in view.selection.units, unit == view.hovered_unit))
+    _captions(painter, frame)
+
+
+def _edge(frame: Frame, selected: bool, hovered: bool) -> QPen:
+    theme = frame.scene.theme
+    if selected or hovered:
+        return pen(theme.accent, 3.0 if selected else 2.0)
+    return pen(theme.text if theme.name == "light" else theme.muted, 1.3 if frame.scene.side > 30 else 1.0)
+
+
+def _picture(painter: QPainter, frame: Frame, unit: int, box: QRectF, radius: float) -> None:
+    thumbnails, theme = frame.thumbnails, frame.scene.theme
+    slot = thumbnails.slots.get(unit)
+    if slot is None or thumbnails.curves:
+        rounded(painter, box, radius, None, tone(theme.card))
+    if slot is None:
+        return
+    if thumbnails.curves:
+        inner = grown(box, -box.width() * 0.14)
+        painter.setPen(pen(theme.high, 2.0 if box.width() > 30 else 1.4))
+        placed = QTransform(inner.width(), 0, 0, inner.height(), inner.left(), inner.top())
+        painter.drawPolyline(placed.map(thumbnails.curves[slot]))
+        return
+    cells = thumbnails.atlas.width()
+    painter.save()
+    _clip(painter, box, radius)
+    painter.drawImage(box, thumbnails.atlas, QRectF(0, slot * cells, cells, cells))
+    painter.restore()
+
+
+def _clip(painter: QPainter, box: QRectF, radius: float) -> None:
+    shape = QPainterPath()
+    shape.addRoundedRect(box, radius, radius)
+    painter.setClipPath(shape)
+
+
+def _cross_out(painter: QPainter, frame: Frame, box: QRectF, radius: float) -> None:
+    theme, inner = frame.scene.theme, grown(box, -box.width() * 0.25)
+    rounded(painter, box, radius, None, tone(theme.track, 0.85))
+    painter.setPen(pen(theme.muted, 2.0))
+    painter.drawLine(inner.topLeft(), inner.bottomRight())
+    painter.drawLine(inner.topRight(), inner.bottomLeft())
+
+
+def _captions(painter: QPainter, frame: Frame) -> None:
+    scene, theme = frame.scene, frame.scene.theme
+    painter.setFont(scene.bold)
+    for caption in scene.captions.values():
+        write(painter, caption.name_box, caption.name, theme.text, FROM_LEFT)
+    painter.setFont(scene.font)
+    for unit, caption in scene.captions.items():
+        if box := caption.bias_box:
+            text = bias_text(frame.project, unit, frame.view.thresholds)
+            width = scene.metrics.horizontalAdvance(text)
+            if pointed_at := frame.hover.part is Part.BIAS and frame.hover.unit == unit:
+                wash = QRectF(box.left() - 3, box.top() + 1, width + 6, box.height() - 1)
+                rounded(painter, wash, 5, None, tone(theme.accent_wash))
+            write(painter, box, text, theme.accent_text if pointed_at else theme.muted, FROM_LEFT)
+            if scene.graph.units[unit].bias_frozen and scene.graph.units[unit].has_bias:
+                padlock(painter, QPointF(box.left() + width + 7 * theme.zoom, box.center().y()), theme)
+
+
+def paint_blocks(painter: QPainter, frame: Frame) -> None:
+    scene, view, theme = frame.scene, frame.view, frame.scene.theme
+    for group, box in scene.blocks.items():
+        if not box.intersects(scene.room):
+            continue
+        if not view.lit_units.isdisjoint(group.units):
+            rounded(painter, grown(box, 6), BLOCK_RADIUS + 6, None, tone(theme.accent, 0.3))
+        rounded(painter, box, BLOCK_RADIUS, None, tone(theme.well))
+        if (image := frame.matrices[group]) is None:
+            _name_members(painter, frame, group, box)
+        else:
+            is_square = group.kind is UnitKind.INPUT and image.width() > 1
+            spare = max(0.0, box.height() - box.width()) / 2 if is_square else 0.0
+            painter.save()
+            _clip(painter, box, BLOCK_RADIUS)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+            painter.drawImage(box.adjusted(0, spare, 0, -spare), image)
+            painter.restore()
+        chosen = view.selection.units.intersection(group.units)
+        if len(chosen) < min(len(group.units), 100):
+            for unit in chosen:
+                rounded(painter, scene.box(unit), 0, pen(theme.accent, 1.5))
+        rounded(painter, box, BLOCK_RADIUS, _edge(frame, len(chosen) == len(group.units), frame.hover.group is group))
+
+
+def _name_members(painter: QPainter, frame: Frame, group: Group, box: QRectF) -> None:
+    scene = frame.scene
+    line = scene.metrics.height() + 3
+    shown = min(int((box.height() - 16) / line - 1) // 2, (len(group.units) - 1) // 2)
+    if shown < 1 or box.width() < 30:
+        return
+    names = [scene.graph.units[unit].id for unit in (*group.units[:shown], *group.units[-shown:])]
+    names.insert(shown, "…")
+    painter.setFont(scene.font)
+    for place, name in enumerate(names):
+        at = QRectF(box.left(), box.center().y() + (place - len(names) / 2) * line, box.width(), line)
+        write(painter, at, scene.elided(name, box.width() - 14), scene.theme.muted)
+
+
+def paint_ports(painter: QPainter, frame: Frame) -> None:
+    scene, theme = frame.scene, frame.scene.theme
+    radius = min(4.6, max(scene.side * 0.12, 3.0))
+    painter.setPen(_edge(frame, False, False))
+    painter.setBrush(tone(theme.card))
+    for port in scene.ports.values():
+        painter.drawEllipse(port, radius, radius)
+    if frame.hover.part is Part.PORT and frame.hover.unit is not None:
+        painter.setPen(pen(theme.card, 1.5))
+        painter.setBrush(tone(theme.accent))
+        painter.drawEllipse(scene.port(frame.hover.unit), radius + 2.5, radius + 2.5)
+
+
+def paint_flow(painter: QPainter, frame: Frame) -> None:
+    """Each unit's value for one row, and under it its delta."""
+    scene, theme, flow = frame.scene, frame.scene.theme, frame.flow
+    if flow is None or scene.side < SMALLEST_WITH_NUMBER:
+        return
+    painter.setFont(theme.font(11, bold=True))
+    height = 15 * theme.zoom
+    for unit, box in scene.boxes.items():
+        value, delta = float(flow.values[unit]), math.nan if flow.deltas is None else float(flow.deltas[unit])
+        tags = []
+        if not math.isnan(value):
+            tags.append((short_text(value).removesuffix(".00"), theme.card, theme.text))
+        if not math.isnan(delta):
+            tags.append((f"Δ {short_text(delta, 4)}", theme.accent, theme.on_accent))
+        tags = tags if scene.camera.row >= 2 * height + 2 else tags[-1:]
+        for place, (text, fill, ink) in enumerate(tags):
+            width = max(painter.fontMetrics().horizontalAdvance(text) + 8, height + 2)
+            top = box.center().y() + (place - len(tags) / 2) * (height + 1)
+            tag = QRectF(box.center().x() - width / 2, top, width, height)
+            rounded(painter, tag, 5, None, tone(fill, 0.94))
+            write(painter, tag, text, ink)

@@ -1,0 +1,67 @@
+"""Paint a whole frame, from the back to the front."""
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from annstudio.ui.canvas.frame import Frame
+from annstudio.ui.canvas.headers import Header
+from annstudio.ui.canvas.hits import Part
+from annstudio.ui.canvas.paint_links import paint_bands, paint_links, paint_pills
+from annstudio.ui.canvas.paint_units import paint_blocks, paint_flow, paint_ports, paint_units
+from annstudio.ui.canvas.strokes import FROM_LEFT, NO_BRUSH, grown, pen, rounded, tone, write
+
+FOOTNOTE_HEIGHT = 16
+
+
+def paint_network(painter: QPainter, frame: Frame, note: str) -> None:
+    scene, theme = frame.scene, frame.scene.theme
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    for header in scene.headers:
+        if header.group.layer:
+            rounded(painter, header.band, 10, None, tone(theme.well))
+    paint_bands(painter, frame)
+    paint_links(painter, frame)
+    paint_blocks(painter, frame)
+    paint_units(painter, frame)
+    if frame.has_controls:
+        paint_ports(painter, frame)
+    paint_pills(painter, frame)
+    paint_flow(painter, frame)
+    painter.setFont(scene.font)
+    for header in scene.headers:
+        _header(painter, frame, header)
+    if note:
+        line = QRectF(scene.room)
+        line.setTop(line.bottom() - FOOTNOTE_HEIGHT * theme.zoom)
+        write(painter, line, note, theme.muted, FROM_LEFT)
+
+
+def _header(painter: QPainter, frame: Frame, header: Header) -> None:
+    scene, theme, zoom = frame.scene, frame.scene.theme, frame.scene.theme.zoom
+    if header.box.bottom() > scene.extent.top():
+        rounded(painter, grown(header.box, 2), 7, None, tone(theme.well, 0.92))
+    pointed_at = frame.hover.part if frame.hover.group is header.group else Part.NOTHING
+    boxes = {
+        Part.TITLE: header.title_box,
+        Part.MINUS: header.minus,
+        Part.PLUS: header.plus,
+        Part.ACTIVATION: header.activation_box,
+    }
+    if pointed_at in boxes:
+        rounded(painter, boxes[pointed_at], 6, None, tone(theme.accent_wash))
+    write(painter, header.title_box, header.title, theme.text if header.group.layer else theme.muted)
+    if box := header.activation_box:
+        arrow = 10 * zoom if frame.has_controls else 0.0
+        write(painter, box.adjusted(0, 0, -arrow, 0), header.activation, theme.muted)
+        if arrow:
+            tip = QPointF(box.right() - 8 * zoom, box.center().y() + 2.5 * zoom)
+            painter.setPen(pen(theme.muted, 1.3))
+            painter.drawPolyline([tip + QPointF(-3, -3) * zoom, tip, tip + QPointF(3, -3) * zoom])
+    painter.setBrush(NO_BRUSH)
+    for part in (Part.MINUS, Part.PLUS):
+        if frame.has_controls and boxes[part]:
+            centre = QPointF(boxes[part].center().toPoint()) + QPointF(0.5, -0.5)
+            painter.setPen(pen(theme.accent_text if part is pointed_at else theme.muted))
+            painter.drawEllipse(centre, 6 * zoom, 6 * zoom)
+            for arm in (QPointF(3.5, 0), QPointF(0, 3.5))[: 2 if part is Part.PLUS else 1]:
+                painter.drawLine(centre - arm * zoom, centre + arm * zoom)

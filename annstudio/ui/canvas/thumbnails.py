@@ -1,0 +1,85 @@
+"""The pictures inside units and blocks."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QImage, QPolygonF
+
+from annstudio.analysis.plane import Plane
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.errors import StudioError
+from annstudio.model.graph import Activation
+from annstudio.model.project import Project
+from annstudio.ui.canvas.folding import NO_LINK, Block
+from annstudio.ui.canvas.scene import SMALLEST_PICTURE, Scene
+from annstudio.ui.theme import Theme, image_of
+
+CELL_CHOICES = (96, 48, 24, 12, 6)
+MOST_WORK = 30_000_000
+WORK_PER_UNIT = 150
+UNBOUNDED = (Activation.RELU, Activation.LINEAR)
+
+
+class Thumbnails:
+    """What each unit in sight computes over the plane: a map, or with one input a curve in the unit square."""
+
+    def __init__(self, project: Project, plane: Plane, scene: Scene, density: float = 1.0) -> None:
+        self.slots: dict[int, int] = {}
+        self.atlas = QImage()
+        """The maps, one under the other."""
+        self.curves: list[QPolygonF] = []
+        work = project.graph.link_count + WORK_PER_UNIT * len(project.graph.units)
+        affordable = [cells for cells in CELL_CHOICES if cells ** len(plane.axes) * work <= MOST_WORK]
+        if not (plane.axes and scene.boxes and affordable) or scene.side < SMALLEST_PICTURE:
+            return
+        wanted = scene.side * density * (1.2 if len(plane.axes) == 2 else 2)
+        cells = next((cells for cells in affordable if cells <= wanted), affordable[-1])
+        units = np.array(list(scene.boxes))
+        try:
+            values = np.nan_to_num(plane.sample(project, cells)[::-1, :, units]).transpose(2, 0, 1).clip(-1e100, 1e100)
+        except StudioError:
+            # The table says what is wrong with its cells; the network can still be edited.
+            return
+        low, high = _ranges(project, units, values.min(axis=(1, 2)), values.max(axis=(1, 2)), len(plane.axes) == 1)
+        self.slots = {unit: slot for slot, unit in enumerate(scene.boxes)}
+        if len(plane.axes) == 2:
+            self.atlas = image_of(scene.theme.shade(values, low[:, None, None], high[:, None, None]).reshape(-1, cells))
+        else:
+            heights = (1 - (values[:, 0] - low[:, None]) / (high - low)[:, None]).clip(0, 1)
+            across = np.linspace(0, 1, cells).tolist()
+            self.curves = [QPolygonF(list(map(QPointF, across, curve))) for curve in heights.tolist()]
+
+
+def _ranges(project: Project, units: Ints, least: Floats, most: Floats, curves: bool) -> tuple[Floats, Floats]:
+    """The values at the two ends of each unit's scale. Where the activation sets none, 0 is in the middle."""
+    graph = project.graph
+    activations = [graph.units[unit].activation for unit in units.tolist()]
+    unbounded = np.array([activation in UNBOUNDED for activation in activations])
+    size = np.maximum(np.maximum(-least, most), 1e-9)
+    low = np.where(unbounded, -size, [activation.low for activation in activations])
+    high = np.where(unbounded, size, 1.0)
+    spread = ((units < graph.inputs.stop) | (unbounded & curves)) & (most - least > 1e-9 * size)
+    low, high = np.where(spread, least, low), np.where(spread, most, high)
+    if project.encoding.classifies and not curves:
+        says_class = unbounded & (units >= graph.outputs.start)
+        low, high = np.where(says_class, 0.0, low), np.where(says_class, 1.0, high)
+    return low, high
+
+
+def block_image(project: Project, block: Block, values: Floats | None, theme: Theme) -> QImage | None:
+    """The weights that enter a block. A block of inputs has none, and shows the selected row's values instead."""
+    if block.matrix.size:
+        cells = np.where(project.graph.active[block.matrix], project.weights[block.matrix], 0.0)
+        absent = block.matrix == NO_LINK
+    elif values is not None:
+        cells, side = np.nan_to_num(values[block.group.units]), math.isqrt(len(block.group.units))
+        cells = cells.reshape(side if side * side == len(cells) else len(cells), -1)
+        absent = np.zeros(cells.shape, bool)
+    else:
+        return None
+    sizes = np.abs(cells.ravel()[:: cells.size // 2000 + 1])
+    reach = max(float(np.quantile(sizes, 0.98)) or float(np.abs(cells).max()), 1e-9)
+    pixels = theme.shade(cells.clip(-reach, reach), -reach, reach)
+    pixels[absent] = QColor(theme.card).rgb()
+    return image_of(pixels)

@@ -1,0 +1,41 @@
+"""What the canvas says about the thing under the pointer."""
+
+from annstudio.model.graph import UnitKind
+from annstudio.model.text import short_text
+from annstudio.ui.canvas.frame import Frame, bias_text
+from annstudio.ui.canvas.hits import Hit, Part
+
+TIPS = {
+    Part.PORT: "Drag to a unit to link them, or to a heading to link to all its units.",
+    Part.PILL: "Click to edit. Tab goes on to the next weight.",
+    Part.BIAS: "Click to edit. Tab goes on to the next weight.",
+    Part.TITLE: "Click to select these units; drag to move them.",
+    Part.ACTIVATION: "Choose the activation of these units.",
+}
+NOUNS = {UnitKind.INPUT: "input", UnitKind.HIDDEN: "unit", UnitKind.OUTPUT: "output"}
+
+
+def tip_for(hit: Hit) -> str:
+    if hit.group and hit.part is Part.PLUS:
+        return f"One more {NOUNS[hit.group.kind]}, linked like the others"
+    if hit.group and hit.part is Part.MINUS:
+        is_last = hit.group.layer and len(hit.group.units) == 1
+        return "Remove this layer" if is_last else f"Remove the last {NOUNS[hit.group.kind]}"
+    return TIPS.get(hit.part, "")
+
+
+def hover_words(frame: Frame) -> str:
+    """What there was no room to print."""
+    hit, graph = frame.hover, frame.scene.graph
+    if hit.link is not None and hit.link not in frame.pills:
+        states = [word for word, flags in (("frozen", graph.frozen), ("off", graph.off)) if flags[hit.link]]
+        weight = short_text(float(frame.project.weights[hit.link]), 3)
+        return f"{graph.weight_name(hit.link)}:  " + ", ".join([weight, *states])
+    if hit.part is not Part.UNIT or hit.unit is None:
+        return ""
+    unit, caption = graph.units[hit.unit], frame.scene.captions.get(hit.unit)
+    if caption and caption.name == unit.id and (caption.bias_box or unit.kind is UnitKind.INPUT):
+        return ""
+    if unit.kind is UnitKind.INPUT:
+        return unit.id
+    return f"{unit.id}:  {bias_text(frame.project, hit.unit, frame.view.thresholds)}"

@@ -1,0 +1,148 @@
+"""The live drawing of the network: it follows the project, and owns the camera."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+
+from annstudio.engine.forward import unit_values
+from annstudio.model.arrays import Floats
+from annstudio.model.encode import encode_inputs
+from annstudio.model.errors import StudioError
+from annstudio.ui.canvas.camera import Camera, fitted
+from annstudio.ui.canvas.folding import Folding, Group
+from annstudio.ui.canvas.frame import Frame, footnote, matrices_of, pills_of, printed_links
+from annstudio.ui.canvas.hits import Hit
+from annstudio.ui.canvas.painting import FOOTNOTE_HEIGHT, paint_network
+from annstudio.ui.canvas.scene import Scene
+from annstudio.ui.canvas.strokes import tone, write
+from annstudio.ui.canvas.thumbnails import Thumbnails
+from annstudio.ui.studio import Studio
+from annstudio.ui.view_state import Flow
+from annstudio.ui.widgets.panel import Panel
+
+EMPTY_HINT = "Drag in an input and an output, then drag from the input's port to link them."
+
+
+class NetworkView(Panel):
+    frame: Frame
+    scene: Scene
+    folding: Folding
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.camera = Camera()
+        self.stays_fitted = True
+        self.hover = Hit()
+        self.moving: Floats | None = None
+        """The positions during a drag, which reach the project only when it ends."""
+        self._holds_still = False
+        self._unfolded: frozenset[str] = frozenset()
+        self._note = ""
+        self._flow: Flow | None = None
+        studio.opened.connect(self._start_afresh)
+
+    def refresh(self) -> None:
+        studio = self.studio
+        project, view, theme = studio.project, studio.view, studio.theme
+        self._lay_out()
+        scene = self.scene
+        if self.differs("flow", view.flow, view.selection.row, project.weights, project.table, self.folding):
+            self._flow = view.flow or self._row_flow()
+        if self.differs("pictures", scene, project.weights, studio.plane, project.settings.fire_at_ties):
+            self._thumbnails = Thumbnails(project, studio.plane, scene, self.devicePixelRatio())
+        if self.differs("matrices", self.folding, project.weights, self._flow, theme):
+            self._matrices = matrices_of(project, scene, self._flow)
+        printed = printed_links(self.folding, view)
+        if self.differs("pills", scene, frozenset(printed)):
+            self._pills = pills_of(scene, printed)
+        if self.differs("frame", self._thumbnails, self._matrices, self._pills, view, self.hover, self._note):
+            self.frame = Frame(
+                project, scene, self._thumbnails, self._matrices, self._pills, view, self._flow, self.hover
+            )
+            self.update()
+
+    def look_through(self, camera: Camera) -> None:
+        self.camera, self.stays_fitted = camera, False
+        self.refresh()
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        self.look_through(self.camera.zoomed(factor, QRectF(self.rect()).center() if about is None else about))
+
+    def fit(self) -> None:
+        self.stays_fitted = True
+        self.differs("fit")
+        self.refresh()
+
+    def bring_into_sight(self, box: QRectF) -> None:
+        room = QRectF(self.rect())
+        if not room.contains(box.center()):
+            self.look_through(self.camera.panned(room.center() - box.center()))
+
+    def hold_still(self) -> None:
+        """The next edit puts something where the user pointed, so the drawing must not slide from under it."""
+        self._holds_still = True
+
+    def can_unfold(self, group: Group) -> bool:
+        tried = Folding(self.folding.graph, self._unfolded | {group.key})
+        return all(block.key != group.key for block in tried.blocks)
+
+    def is_unfolded(self, group: Group) -> bool:
+        return group.key in self._unfolded and group not in self.folding.blocks
+
+    def toggle_fold(self, group: Group) -> None:
+        self._unfolded ^= {group.key}
+        self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self.scene.theme
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), tone(theme.card))
+            paint_network(painter, self.frame, self._note)
+            if not self.scene.graph.units:
+                write(painter, self.scene.room, EMPTY_HINT, theme.muted)
+            self.paint_over(painter)
+
+    def paint_over(self, painter: QPainter) -> None:
+        """Whatever goes on top of the network."""
+
+    def forget_graph(self) -> None:
+        """Units and links may have been renumbered."""
+        self.hover, self.moving = Hit(), None
+
+    def _lay_out(self) -> None:
+        project, theme, room = self.studio.project, self.studio.theme, QRectF(self.rect())
+        if self.differs("folding", project.graph, self._unfolded):
+            self.folding = Folding(project.graph, self._unfolded)
+            self.forget_graph()
+        if self.differs("note", self.folding, project.encoding):
+            self._note = footnote(project, self.folding)
+        size = self.width(), self.height()
+        outline = project.positions, self.folding.shape, self._note, theme, *size
+        if self.differs("fit", *outline) and self.stays_fitted and not (self._holds_still and self._is_all_in_sight()):
+            above_note = room.adjusted(0, 0, 0, -FOOTNOTE_HEIGHT * theme.zoom if self._note else 0)
+            self.camera = fitted(self.folding, project.positions, above_note, theme)
+        self._holds_still = False
+        positions = project.positions if self.moving is None else self.moving
+        if self.differs("scene", self.folding, positions, self.camera, theme, *size):
+            self.scene = Scene(self.folding, positions, self.camera, room, theme)
+
+    def _is_all_in_sight(self) -> bool:
+        scene = Scene(self.folding, self.studio.project.positions, self.camera, QRectF(self.rect()), self.studio.theme)
+        hidden_by_heading = any(header.box.intersects(scene.span(header.group)) for header in scene.headers)
+        return scene.room.adjusted(-2, -2, 2, 2).contains(scene.extent) and not hidden_by_heading
+
+    def _row_flow(self) -> Flow | None:
+        project, row = self.studio.project, self.studio.view.selection.row
+        if row is None:
+            return None
+        try:
+            return Flow(unit_values(project, encode_inputs(project.encoding, project.table, np.array([row])))[0])
+        except StudioError:
+            return None
+
+    def _start_afresh(self) -> None:
+        self._unfolded = frozenset()
+        self.fit()

@@ -1,0 +1,1 @@
+"""What leaves the app as a picture, a program or a report."""
