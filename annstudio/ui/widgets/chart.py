@@ -21,7 +21,7 @@ from annstudio.ui.widgets.pictures import Picture, picture_of
 from annstudio.ui.widgets.scales import Frame, Scale
 
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
-SHORT_TITLE_PIXELS = 22
+SHORT_ACROSS_PIXELS, SHORT_UP_PIXELS = 38, 22
 """A title no wider than this stands at the end of its axis, among the ticks."""
 WIDEST_NAME_PIXELS = 80
 TICK_GAP = 6
@@ -131,7 +131,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.frame = Frame(self.frame.rect, x, y, theme)
         width, line = self.width(), round(ROW_PIXELS * theme.zoom)
         footer = self.legend.height(theme, width)
-        long_x, long_y = (self._text_width(s.title, bold=True) > SHORT_TITLE_PIXELS * theme.zoom for s in (x, y))
+        title_width = self._text_width(x.title, bold=True) + 2
+        long_x = title_width > SHORT_ACROSS_PIXELS * theme.zoom or bool(x.names and x.title)
+        long_y = self._text_width(y.title, bold=True) > SHORT_UP_PIXELS * theme.zoom or bool(y.names and y.title)
         top = line // 2 - 2
         height = max(self.height() - top - footer - line - 2 - (line - 3) * long_x, 10)
         y_ticks = self._fitted(y.ticks(height / line if y.names else min(height / (1.3 * line), 3 + height / 90)))
@@ -142,11 +144,15 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.frame = Frame(rect, x, y, theme)
         under = QRectF(rect.left(), rect.bottom() + 2, rect.width(), line)
         self._titles = [
-            (x.title, under.translated(0, line - 3) if long_x else under.adjusted(rect.width() - line, 0, 0, 0), False),
+            (
+                x.title,
+                under.translated(0, line - 3) if long_x else under.adjusted(rect.width() - title_width, 0, 0, 0),
+                False,
+            ),
             (y.title, QRectF(0, top, line, height) if long_y else QRectF(0, top - 2, left - 2, line), long_y),
         ]
         for axis, scale, ticks, length, clear in (
-            (self._axes[0], x, x_ticks, rect.width(), 1.7 * line * (bool(x.title) and not long_x)),
+            (self._axes[0], x, x_ticks, rect.width(), (title_width + 1.1 * line) * (bool(x.title) and not long_x)),
             (self._axes[1], y, y_ticks, rect.height(), 1.2 * line * (bool(y.title) and not long_y)),
         ):
             places = [(min(max(float(scale.fraction(value)), 1e-6), 1 - 1e-6), text) for value, text in ticks]

@@ -75,7 +75,7 @@ class Scene3D(QWidget):
         self.turn, self.tilt = -28.0, 20.0
         self.scales: Sequence[Scale] = (Scale(),) * 3
         self.solids: Sequence[Solid] = ()
-        self.legend, self.note = Legend(), ""
+        self.legend, self.note, self.caption = Legend(), "", ""
         self._grip: tuple[QPointF, float, float] | None = None
 
     def set_theme(self, theme: Theme) -> None:
@@ -83,9 +83,16 @@ class Scene3D(QWidget):
         self.update()
 
     def plot(
-        self, scales: Sequence[Scale], solids: Sequence[Solid], *, keys: Sequence[Key] = (), note: str = ""
+        self,
+        scales: Sequence[Scale],
+        solids: Sequence[Solid],
+        *,
+        keys: Sequence[Key] = (),
+        note: str = "",
+        caption: str = "",
     ) -> None:
-        self.scales, self.solids = scales, solids
+        """`caption` stands above the box; `keys` and `note` are its legend."""
+        self.scales, self.solids, self.caption = scales, solids, caption
         self.legend, self.note = Legend(tuple(keys), note_room(note, self.theme)), note
         self.update()
 
@@ -113,10 +120,11 @@ class Scene3D(QWidget):
         right, away = np.array([math.cos(turn), -math.sin(turn), 0]), np.array([math.sin(turn), math.cos(turn), 0])
         up = np.array([0, 0, math.cos(tilt)]) + away * math.sin(tilt)
         height, margin = self.height() - self.legend.height(self.theme, self.width()), 18 * self.theme.zoom
+        top = margin * 1.2 * bool(self.caption)
         # The box's width does not follow the turn, so that it keeps its size while it spins.
         tall = abs(math.cos(tilt)) + math.sqrt(2) * abs(math.sin(tilt))
-        size = max(min((self.width() - 5 * margin) / math.sqrt(2), (height - 1.8 * margin) / tall), 10)
-        centre = np.array([self.width() / 2, height / 2 - margin / 2, 0])
+        size = max(min((self.width() - 5 * margin) / math.sqrt(2), (height - top - 1.8 * margin) / tall), 10)
+        centre = np.array([self.width() / 2, (height + top - margin) / 2, 0])
         return np.asarray(boxed @ np.column_stack([right, -up, np.cross(right, up)]) * size + centre)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -145,6 +153,9 @@ class Scene3D(QWidget):
                 symbol.draw(painter, seen[~hidden, 0], seen[~hidden, 1])
             for axis in range(3):
                 self._paint_axis(painter, corners, axis)
+            painter.setPen(QColor(self.theme.accent_text))
+            painter.setFont(self.theme.font(12, bold=True))
+            draw_text(painter, QRectF(0, 0, self.width(), 18 * self.theme.zoom), self.caption)
             self.legend.paint(painter, QRectF(self.rect()), self.theme, self.note)
 
     def _paint_walls(self, painter: QPainter, corners: Floats) -> None:

@@ -1,0 +1,249 @@
+"""Draws what the network computes over its inputs, with the rows on top: a curve, a map or a cube. Needs no window."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from annstudio.analysis.plane import Axis, Plane, axis_of
+from annstudio.analysis.unit_lines import UnitLines, first_layer
+from annstudio.engine.metrics import Evaluation
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.encode import true_answers
+from annstudio.model.project import Project
+from annstudio.model.rounding import tidy_text
+from annstudio.model.table import Column, ColumnKind
+from annstudio.model.text import listed
+from annstudio.ui.plots.line_marks import Straights, StrongLine, UnitLine
+from annstudio.ui.plots.maps import Map, Sampled, number_key, number_range, target_map, unit_map, unit_range, zero_line
+from annstudio.ui.plots.memo import Memo
+from annstudio.ui.plots.row_points import Placing, RowPoints, by_columns, point_marks, rows_near, tally
+from annstudio.ui.theme import Theme
+from annstudio.ui.view_state import ViewState
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.legend import Key
+from annstudio.ui.widgets.marks import Line, Mark, Still, Text, faded
+from annstudio.ui.widgets.scales import Scale
+from annstudio.ui.widgets.scene3d import Dots, Scene3D, Sheet, Solid
+
+MOST_LINES = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """Everything that decides the picture, apart from the sampled grid."""
+
+    project: Project
+    plane: Plane
+    theme: Theme
+    evaluation: Evaluation | None
+    view: ViewState = field(default_factory=ViewState)
+    target: int = 0
+    shows_lines: bool = True
+    held_line: int | None = None
+    """The unit whose line is under the pointer."""
+    held_grips: Floats | None = None
+    held_scale: Scale | None = None
+    """The upright axis of a curve, while points are being edited."""
+
+
+def why_no_plot(project: Project) -> str:
+    if not project.encoding.inputs:
+        return "Drag an input into the network, or choose a data set, to see what the network computes."
+    return "" if project.graph.outputs else "Drag an output into the network to see what it computes."
+
+
+def scale_of(axis: Axis, column: Column) -> Scale:
+    return Scale(axis.low, axis.high, axis.column, names=() if column.kind is ColumnKind.NUMBER else column.levels)
+
+
+def value_text(column: Column, value: float) -> str:
+    return column.levels[int(value)] if column.levels and column.kind is not ColumnKind.NUMBER else tidy_text(value)
+
+
+class BoundaryPlot:
+    """It keeps what has not changed since the last drawing, and knows what it drew where."""
+
+    def __init__(self) -> None:
+        self.lines: list[UnitLine] = []
+        self.strong: StrongLine | None = None
+        self.points: RowPoints
+        self.place: Placing
+        self.unit_lines: UnitLines
+        self._points: Memo[RowPoints] = Memo()
+        self._placing: Memo[Placing] = Memo()
+        self._still: Memo[Still] = Memo()
+        self._rings: Memo[Still] = Memo()
+        self._map: Memo[Map] = Memo()
+        self._unit_lines: Memo[UnitLines] = Memo()
+        self._first_layer: Memo[list[int]] = Memo()
+        self._tally: Memo[tuple[str, str]] = Memo()
+        self._slice: Memo[str] = Memo()
+        self._cube: Memo[tuple[Plane, list[Scale]]] = Memo()
+
+    def rows_at(self, chart: Chart, pixel: QPointF) -> Ints:
+        return rows_near(chart.frame, self.points.rows, self.place(self.points.rows), pixel)
+
+    def draw(self, chart: Chart, sight: Sight, sampled: Sampled | None) -> None:
+        """Without a grid yet, the rows are drawn alone."""
+        plane, theme = sight.plane, sight.theme
+        self._prepare(sight, plane)
+        across, *up = (scale_of(axis, plane.table.column(axis.column)) for axis in plane.axes)
+        y, marks, keys = (up[0], *self._map_marks(sight, sampled)) if up else self._curve_marks(sight, sampled)
+        unit = sight.view.hovered_unit
+        if up or unit is None:
+            points, place, view = self.points, self.place, sight.view
+            marks.append(self._still.of(lambda: Still(point_marks(points.groups, place)), points, place))
+            marks += point_marks(points.wrong(sight.evaluation), place)
+            if view.selection.rows or view.marked_rows:
+                chosen = (points, place, view.selection.rows, view.marked_rows)
+                marks.append(self._rings.of(lambda: Still(point_marks(points.chosen(view), place)), *chosen))
+        marks += [self.strong] if self.strong else []
+        caption = self._slice.of(lambda: _slice_text(plane), plane)
+        if unit is not None:
+            caption = f"Output of {sight.project.graph.units[unit].id}" + (", on this slice" if caption else "")
+        if caption:
+            corner = across.value(0.012), y.value(0.985)
+            marks.append(Text(*corner, caption, theme.text, (0, 0), bold=unit is not None, plate=True))
+        note, widest = self._note(sight)
+        chart.set_theme(theme)
+        chart.plot(across, y, marks, keys=[*keys, *self.points.keys], note=note, note_sample=widest)
+
+    def draw_cube(self, scene: Scene3D, sight: Sight) -> None:
+        project, theme = sight.project, sight.theme
+        box, scales = self._cube.of(lambda: _box(project), project.table, project.encoding)
+        self._prepare(sight, box)
+        groups = [*self.points.groups, *self.points.wrong(sight.evaluation), *self.points.chosen(sight.view)]
+        solids: list[Solid] = [Dots(self.place(rows), symbol) for rows, symbol in groups if len(rows)]
+        units, caption = self._units(project), ""
+        unit = next((u for u in (sight.view.hovered_unit, sight.view.selection.unit, *units) if u in units), None)
+        if unit is not None and sight.shows_lines:
+            lines, name = self.unit_lines, project.graph.units[unit].id
+            caption = f"{name} has no flat plane here: look at a slice"
+            if flat := lines.flat(project, unit):
+                solids.append(Sheet(corners := flat.within(lines.lows, lines.highs), theme.accent))
+                equation = flat.equation(lines.names) or "its weights are all 0"
+                caption = f"{name}: {equation}" + (
+                    " (outside the box)" if flat.slopes.any() and not len(corners) else ""
+                )
+        keys = self.points.class_keys or [number_key(project, sight.target, theme)]
+        scene.set_theme(theme)
+        scene.plot(scales, solids, keys=[*keys, *self.points.keys], note=self._note(sight)[0], caption=caption)
+
+    def _note(self, sight: Sight) -> tuple[str, str]:
+        return self._tally.of(lambda: tally(sight.evaluation, sight.target), sight.evaluation, sight.target)
+
+    def _units(self, project: Project) -> list[int]:
+        return self._first_layer.of(lambda: first_layer(project).tolist(), project.graph, project.encoding)
+
+    def _prepare(self, sight: Sight, plane: Plane) -> None:
+        project, target, theme, is_curve = sight.project, sight.target, sight.theme, len(plane.axes) == 1
+        subject = (project.table, project.encoding, target, is_curve)
+        self.points = self._points.of(lambda: RowPoints(project, target, theme, plain=is_curve), *subject, theme)
+        self.place = self._placing.of(
+            lambda: _by_answer(project, plane, target) if is_curve else by_columns(plane), plane, target, project.graph
+        )
+        self.unit_lines = self._unit_lines.of(lambda: UnitLines(plane), plane)
+        self.lines, self.strong = [], None
+
+    def _map_marks(self, sight: Sight, sampled: Sampled | None) -> tuple[list[Mark], list[Key]]:
+        project, theme, unit, target = sight.project, sight.theme, sight.view.hovered_unit, sight.target
+        keys = self.points.class_keys if project.encoding.targets[target].unit_count > 1 else []
+        if sampled is None:
+            return [], keys
+        made = self._map.of(
+            lambda: (
+                target_map(project, sampled, target, theme) if unit is None else unit_map(project, sampled, unit, theme)
+            ),
+            *(sampled, unit, target, theme),
+        )
+        # Beside a list of classes, a hovered unit's ramp would push the legend on to another row, and the map about.
+        ramp = [made.key] if made.key and not (keys and unit is not None) else []
+        return [*made.marks, *self._line_marks(sight, sampled)], [*ramp, *keys]
+
+    def _line_marks(self, sight: Sight, sampled: Sampled) -> list[Mark]:
+        project, theme, view, units = sight.project, sight.theme, sight.view, self._units(sight.project)
+        picked = next((u for u in (sight.held_line, view.hovered_unit, view.selection.unit) if u in units), None)
+        everyone = units if sight.shows_lines and len(units) <= MOST_LINES else []
+        if view.hovered_unit is not None:
+            everyone = []
+        strong = everyone[0] if picked is None and len(everyone) == 1 else picked
+        marks: list[Mark] = []
+        faint = faded(theme.text, 0.3)
+        for unit in dict.fromkeys([*everyone, *([] if strong is None else [strong])]):
+            if (lines := self._lines_of(project, unit, project.weights)) is not None:
+                self.lines += lines
+            else:
+                colour, width = (theme.accent, 2.2) if unit == picked else (faint, 1.0)
+                marks.append(Line(*zero_line(sampled.axes, sampled.sums[unit]), colour, width))
+        marks.append(Straights([line for line in self.lines if line.unit != strong], faint))
+        if view.ghost_weights is not None:
+            ghosts = [self._lines_of(project, unit, view.ghost_weights) or [] for unit in units[:MOST_LINES]]
+            marks.append(Straights([line for lines in ghosts for line in lines], faded(theme.text, 0.55), 2.0))
+        for line in self.lines:
+            if line.unit == strong:
+                name = project.graph.units[line.unit].id
+                equation = ("" if line.unit in project.graph.outputs else f"{name}:  ") + line.flat.equation(
+                    self.unit_lines.names
+                )
+                turns = self.unit_lines.can_turn(project, line.unit)
+                grips = sight.held_grips if sight.held_grips is not None else line.grips[: 2 * turns]
+                self.strong = StrongLine(line, theme.text if picked is None else theme.accent, equation, grips)
+        return marks
+
+    def _lines_of(self, project: Project, unit: int, weights: Floats) -> list[UnitLine] | None:
+        """Its line, if that is in view. None where it is a curve."""
+        if (flat := self.unit_lines.flat(project, unit, weights)) is None:
+            return None
+        ends = flat.within(self.unit_lines.lows, self.unit_lines.highs)
+        return [UnitLine(unit, flat, ends)] if len(ends) == 2 else []
+
+    def _curve_marks(self, sight: Sight, sampled: Sampled | None) -> tuple[Scale, list[Mark], list[Key]]:
+        project, theme, unit = sight.project, sight.theme, sight.view.hovered_unit
+        wanted = project.encoding.targets[sight.target]
+        units = project.graph.outputs[project.encoding.spans[sight.target]]
+        values = np.zeros((len(project.graph.units), 0)) if sampled is None else sampled.values[:, 0]
+        x, keys = sight.plane.axes[0].centres(values.shape[1] or 1)[: values.shape[1]], self.points.class_keys
+        if unit is not None:
+            y = padded(*unit_range(project, unit, values[unit]), project.graph.units[unit].id)
+            return y, [Line(x, values[unit], theme.accent, 2.2)], keys
+        if not wanted.classes:
+            with np.errstate(over="ignore"):
+                fitted = Line(x, values[units.start] * wanted.scale + wanted.offset, theme.text, 2.0)
+            y = sight.held_scale or padded(*number_range(project, sight.target), wanted.column)
+            return y, [fitted], [Key("network", line=theme.text)]
+        activation = project.graph.units[units.start].activation
+        colours = [theme.class_colour(place) for place in range(len(units))] if len(units) > 1 else [theme.text]
+        curves: list[Mark] = [Line(x, values[u], colour, 2.0) for u, colour in zip(units[:32], colours, strict=False)]
+        return padded(activation.low, 1.0, wanted.column), curves, keys
+
+
+def padded(low: float, high: float, title: str) -> Scale:
+    return Scale(low - (high - low) * 0.12, high + (high - low) * 0.12, title, grid=True)
+
+
+def _by_answer(project: Project, plane: Plane, target: int) -> Placing:
+    """For a curve: each row lies at the height that the curve should have there."""
+    wanted, across = project.encoding.targets[target], plane.table.column(plane.axes[0].column).values
+    low = project.output_activations[project.encoding.spans[target].start].low
+
+    def place(rows: Ints) -> Floats:
+        heights = true_answers(project.encoding, plane.table, rows)[:, target]
+        if wanted.classes:
+            heights = np.where(heights >= 0, np.where((heights == 0) & (wanted.unit_count == 1), low, 1.0), np.nan)
+        return np.column_stack([across[rows], heights])
+
+    return place
+
+
+def _slice_text(plane: Plane) -> str:
+    values = (f"{name} = {value_text(plane.table.column(name), value)}" for name, value in plane.fixed.items())
+    return f"Slice at {listed(values, 3)}" if plane.fixed else ""
+
+
+def _box(project: Project) -> tuple[Plane, list[Scale]]:
+    """Two-valued columns reach just to their values, so that a truth table's rows are the cube's corners."""
+    columns = [project.table.column(name) for name in project.encoding.input_columns]
+    axes = tuple(Axis(c.name, *c.two_values) if c.two_values else axis_of(c) for c in columns)
+    scales = [replace(scale_of(a, c), whole=bool(c.two_values)) for a, c in zip(axes, columns, strict=True)]
+    return Plane(project.table, project.encoding, axes, {}), scales

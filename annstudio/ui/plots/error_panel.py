@@ -1,0 +1,105 @@
+"""The Error card: the curves, the error of the moment, and the marker that rewinds."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from annstudio.model.rounding import tidy_text
+from annstudio.model.table import Part
+from annstudio.ui.plots.controls import switch
+from annstudio.ui.plots.error_plot import ErrorPlot, Marker, loss_formula
+from annstudio.ui.plots.kept_runs import KeptRuns, restore_best
+from annstudio.ui.plots.memo import Lagging
+from annstudio.ui.plots.rewinding import Rewinder
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import LiveLabel, button, column, label, row
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.panel import Panel
+from annstudio.ui.widgets.pictures import offer_picture
+
+BEST_REACH_PIXELS = 10
+MANY_ROWS = 100_000
+
+
+class ErrorPanel(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.plot, self._rewinder = ErrorPlot(), Rewinder(studio)
+        self.chart = Chart(studio.theme, name="error.chart", description="The error by epoch. Arrow keys rewind.")
+        self.chart.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._formula = LiveLabel("mean", "muted", name="error.formula")
+        self._value = LiveLabel("0.000000", "strong", name="error.value", align_right=True)
+        self._log = switch(
+            "log", self.refresh, "error.log", "A logarithmic axis shows small errors as clearly as large"
+        )
+        self._log.setChecked(True)
+        self._runs = button(
+            "", self._show_runs, name="error.runs", look="flat", tip="Pin and name runs to compare them"
+        )
+        self._score: Lagging[float | None] = Lagging(studio, "error")
+        header = row(label("Error", "title"), self._formula, self._value, row(self._log, self._runs, spacing=0))
+        header.setStretch(1, 1)
+        self.setLayout(column(header, self.chart, spacing=1))
+        self.chart.explain = self._explain
+        self.chart.pressed.connect(self._press)
+        self.chart.dragged.connect(lambda x, _: self._rewinder.go_to(round(x)))
+        self.chart.clicked.connect(self._click)
+        self.chart.hovered.connect(self._hover)
+        self.chart.stepped.connect(lambda steps, _: steps and self._rewinder.go_to(self._rewinder.epoch + steps))
+        offer_picture(studio, self.chart, "error")
+
+    def refresh(self) -> None:
+        present, theme, log = self.studio.document.present, self.studio.theme, self._log.isChecked()
+        if self.differs("theme", theme):
+            self._runs.setIcon(theme.icon("pin", theme.muted))
+        epoch = self._rewinder.epoch
+        marker = Marker(epoch, self._error_at(epoch))
+        self._formula.setText(loss_formula(self.studio.project))
+        self._value.setText("" if marker.error is None else tidy_text(marker.error))
+        if self.differs(
+            "drawn", present.run, present.previous_run, present.pinned_runs, theme, log, epoch, marker.error
+        ):
+            self.plot.draw(self.chart, present, theme, log=log, marker=marker)
+
+    def _error_at(self, epoch: int) -> float | None:
+        """At rest it is measured afresh, so that an edit shows at once. Otherwise the curve has it."""
+        project, document = self.studio.project, self.studio.document
+        if epoch == project.run.epoch and not document.is_running:
+            evaluation = self.studio.evaluation
+            if evaluation and evaluation.project.weights is project.weights:
+                return self._score.of(
+                    lambda: score.error if (score := evaluation.score(Part.TRAIN)) else None,
+                    *((evaluation,), ()),
+                    heavy=project.table.row_count > MANY_ROWS,
+                )
+        curve = document.present.run.curve
+        return float(np.interp(epoch, curve.epochs, curve.train)) if len(curve.epochs) else None
+
+    def _is_on_best(self, x: float, y: float) -> bool:
+        if (best := self.plot.best) is None:
+            return False
+        pixel = self.chart.point(x, y)
+        near = (pixel - self.chart.point(best.x, best.y)).manhattanLength() <= BEST_REACH_PIXELS
+        return near or best.box(self.chart.frame).contains(pixel)
+
+    def _press(self, x: float, y: float) -> None:
+        if not self._is_on_best(x, y) and self.chart.frame.rect.adjusted(-8, -8, 8, 0).contains(self.chart.point(x, y)):
+            self._rewinder.go_to(round(x))
+
+    def _click(self, x: float, y: float) -> None:
+        if self._is_on_best(x, y):
+            restore_best(self.studio)
+
+    def _hover(self, x: float, y: float) -> None:
+        plain = (
+            Qt.CursorShape.SplitHCursor if self.studio.document.present.run.has_begun else Qt.CursorShape.ArrowCursor
+        )
+        self.chart.setCursor(Qt.CursorShape.PointingHandCursor if self._is_on_best(x, y) else plain)
+
+    def _explain(self, x: float, y: float) -> str:
+        if self._is_on_best(x, y):
+            return "The validation error was lowest here. Click to restore the weights of this epoch."
+        has_begun = self.studio.document.present.run.has_begun
+        return "Drag along the curve, or use the arrow keys, to rewind the whole window." if has_begun else ""
+
+    def _show_runs(self) -> None:
+        KeptRuns(self.studio).open_at(self._runs)

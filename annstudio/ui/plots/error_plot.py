@@ -1,0 +1,135 @@
+"""Draws the error by epoch: this run, the runs kept to compare with, and the best epoch. Needs no window."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annstudio.model.project import Project
+from annstudio.model.run import Curve, KeptRun
+from annstudio.model.settings import Loss
+from annstudio.ui.plots.memo import Memo
+from annstudio.ui.theme import Theme
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.legend import Key
+from annstudio.ui.widgets.marks import Line, Mark, Points, Still, Symbol, Text, faded
+from annstudio.ui.widgets.scales import Scale
+
+FEWEST_EPOCHS = 10
+MOST_ROOM_FOR_PREVIOUS = 5
+"""A longer previous run is cut off at this many times the present one, which would else be too small to see."""
+
+
+def loss_formula(project: Project) -> str:
+    total = "Σ " if len(project.graph.outputs) > 1 else ""
+    if project.settings.loss is Loss.SQUARED:
+        return f"mean ½ {total}(T − O)²"
+    return "mean −Σ T ln O" if project.softmax_groups else f"mean −{total}[T ln O + (1−T) ln(1−O)]"
+
+
+def pinned_colour(place: int, theme: Theme) -> str:
+    """Blue is the validation curve's."""
+    colours = [colour for colour in theme.classes if colour != theme.high]
+    return colours[place % len(colours)]
+
+
+@dataclass(frozen=True)
+class Marker:
+    """The epoch that the window shows."""
+
+    epoch: int
+    error: float | None
+
+
+class ErrorPlot:
+    def __init__(self) -> None:
+        self.best: Text | None = None
+        """The best epoch's label, which lies at its point."""
+        self._kept: Memo[Still] = Memo()
+
+    def draw(self, chart: Chart, project: Project, theme: Theme, *, log: bool, marker: Marker | None = None) -> None:
+        """`project` holds the whole run. What lies beyond the marker is faint."""
+        run, curve, previous, pinned = project.run, project.run.curve, project.previous_run, project.pinned_runs
+        if previous and (not len(previous.curve.epochs) or any(kept.curve is previous.curve for kept in pinned)):
+            previous = None
+        reach = max([run.epoch, FEWEST_EPOCHS, *(_last_epoch(kept) for kept in pinned)])
+        if previous:
+            room = max(MOST_ROOM_FOR_PREVIOUS * run.epoch, 1000) if run.epoch else _last_epoch(previous)
+            reach = max(reach, min(_last_epoch(previous), room))
+        x = Scale.around([0, reach], title="epoch", whole=True)
+        kept_curves = [_within(kept.curve, x).train for kept in (*pinned, previous) if kept]
+        now = [] if marker is None or marker.error is None else [marker.error]
+        y = _error_scale([curve.train, curve.validation, *kept_curves, now], log=log)
+        marks: list[Mark] = [
+            self._kept.of(lambda: _kept_marks(previous, pinned, x, y, theme), previous, pinned, x, y, theme)
+        ]
+        marks += _run_marks(curve, run.epoch if marker is None else marker.epoch, theme)
+        self.best = None
+        if run.best is not None and run.best_error is not None and len(curve.validation):
+            low = y.fraction(run.best_error) < 0.3
+            self.best = Text(
+                run.best_epoch,
+                run.best_error,
+                f"best: {run.best_epoch:,}",
+                theme.good,
+                (0.5, 1.25 if low else -0.3),
+                True,
+                True,
+            )
+            marks += [self.best, Points(run.best_epoch, run.best_error, Symbol(theme.good, "diamond", 9, theme.card))]
+        if marker and run.has_begun:
+            marks.append(Line([marker.epoch] * 2, [y.low, y.high], theme.accent, 1.4))
+        if marker:
+            marks.append(Points([marker.epoch] * len(now), now, Symbol(theme.accent, "circle", 10 * theme.zoom)))
+        if marker and not (run.has_begun or kept_curves):
+            marks.append(
+                Text(x.value(0.5), y.value(0.35), "Press Play to see the error fall", anchor=(0.5, 0.5), plate=True)
+            )
+        keys = [Key("training", line=theme.text), Key("validation", line=theme.high)] if len(curve.validation) else []
+        keys += [Key(kept.name, line=pinned_colour(place, theme)) for place, kept in enumerate(pinned)]
+        chart.set_theme(theme)
+        chart.plot(x, y, marks, keys=keys)
+
+
+def _last_epoch(kept: KeptRun) -> int:
+    return int(kept.curve.epochs[-1]) if len(kept.curve.epochs) else 0
+
+
+def _within(curve: Curve, x: Scale) -> Curve:
+    """Up to the first point past the edge, so that the line reaches it."""
+    past = curve.epochs[curve.epochs > x.high]
+    return curve.up_to(int(past[0])) if len(past) else curve
+
+
+def _error_scale(errors: list[np.ndarray | list[float]], *, log: bool) -> Scale:
+    joined = np.concatenate(errors)
+    if not log:
+        return Scale.around([0], joined, title="error", grid=True)
+    # Room for a hundredfold fall from the start keeps the first moments of a run from jumping about.
+    positive = joined[joined > 0]
+    return Scale.around(
+        joined, positive.max(initial=0) / 100 if len(positive) else [], title="error", log=True, grid=True
+    )
+
+
+def _kept_marks(previous: KeptRun | None, pinned: tuple[KeptRun, ...], x: Scale, y: Scale, theme: Theme) -> Still:
+    marks: list[Mark] = []
+    if previous:
+        curve = _within(previous.curve, x)
+        marks.append(Line(curve.epochs, curve.train, theme.previous, 1.4))
+        # Errors fall, so the top right is free, unless that run stayed high.
+        stayed_high = y.fraction(curve.train[-1]) > 0.8
+        height, anchor = (curve.train[-1], (1.0, -0.1)) if stayed_high else (y.high, (1.0, -0.05))
+        marks.append(Text(x.high, height, f"previous run: {previous.name}", anchor=anchor))
+    marks += [Line(kept.curve.epochs, kept.curve.train, pinned_colour(n, theme), 1.4) for n, kept in enumerate(pinned)]
+    return Still(marks)
+
+
+def _run_marks(curve: Curve, epoch: int, theme: Theme) -> list[Mark]:
+    marks: list[Mark] = []
+    end = int(np.searchsorted(curve.epochs, epoch, "right"))
+    for errors, colour in ((curve.validation, theme.high), (curve.train, theme.text)):
+        if end < len(errors):
+            marks.append(Line(curve.epochs[max(end - 1, 0) :], errors[max(end - 1, 0) :], faded(colour, 0.4), 1.0))
+        if len(errors):
+            marks.append(Line(curve.epochs[:end], errors[:end], colour))
+    return marks

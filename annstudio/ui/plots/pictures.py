@@ -1,0 +1,45 @@
+"""Pictures of a project's plots, made without a window. They need a `QApplication`, and its thread."""
+
+from PySide6.QtCore import QSize
+
+from annstudio.analysis.plane import plane_of
+from annstudio.engine.metrics import Evaluation, evaluate
+from annstudio.model.project import Project
+from annstudio.ui.plots.boundary_plot import BoundaryPlot, Sight, why_no_plot
+from annstudio.ui.plots.error_plot import ErrorPlot
+from annstudio.ui.plots.maps import Sampler, grid_for
+from annstudio.ui.theme import Theme
+from annstudio.ui.view_state import ViewState
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.pictures import Picture
+
+
+def boundary_picture(
+    project: Project,
+    theme: Theme,
+    size: QSize | None = None,
+    *,
+    view: ViewState | None = None,
+    target: int = 0,
+    evaluation: Evaluation | None = None,
+) -> Picture:
+    """The curve, the map or a labelled slice. Of `view`, only the slice counts. Pass an evaluation if there is one."""
+    chart = Chart(theme)
+    if problem := why_no_plot(project):
+        chart.show_message(problem)
+    else:
+        plane = plane_of(project, view.axes, view.fixed_inputs) if view else plane_of(project)
+        sampled = Sampler(plane).sample(project, grid_for(project, plane, training=False)[0])
+        BoundaryPlot().draw(
+            chart, Sight(project, plane, theme, evaluation or evaluate(project), target=target), sampled
+        )
+    return chart.picture(size or QSize(440, 440))
+
+
+def error_picture(project: Project, theme: Theme, size: QSize | None = None, *, log: bool = True) -> Picture:
+    chart = Chart(theme)
+    if len(project.run.curve.epochs) or project.previous_run or project.pinned_runs:
+        ErrorPlot().draw(chart, project, theme, log=log)
+    else:
+        chart.show_message("This network has not been trained.")
+    return chart.picture(size or QSize(520, 280))
