@@ -8,9 +8,8 @@ import numpy as np
 
 from annstudio.model import limits
 from annstudio.model.arrays import Floats
-from annstudio.model.edits.splitting import split_table
 from annstudio.model.errors import StudioError
-from annstudio.model.table import Column, Recipe, Role, Table, table_of
+from annstudio.model.table import Column, Part, Recipe, Role, Table, table_of
 
 RADIUS = 3.0
 SPIRAL_TURNS = 1.75
@@ -47,7 +46,10 @@ def generate(recipe: Recipe, held_out: float | None = None) -> Table:
     if not 0 <= recipe.seed < 2**62:
         raise StudioError(f"The seed must be a whole number from 0 to 2^62, not {recipe.seed}.")
     table = table_of(*generator.make(recipe, np.random.default_rng(recipe.seed)), name=generator.title)
-    return split_table(replace(table, recipe=recipe), generator.held_out if held_out is None else held_out, recipe.seed)
+    # Rows alternate between the classes, so pairs at even steps take a like share of each, all along a curve.
+    pairs, share = np.arange(recipe.size) // 2, generator.held_out if held_out is None else held_out
+    held = np.floor((pairs + 1) * share) > np.floor(pairs * share)
+    return replace(table, recipe=recipe, parts=np.where(held, Part.VALIDATION, Part.TRAIN).astype(np.uint8))
 
 
 def _two_classes(place: Callable[[Floats, Random], tuple[Floats, Floats]]) -> Maker:

@@ -173,9 +173,9 @@ def use_table(project: Project, table: Table) -> Project:
     result = rebind(matched, table, refit_encoding(matched.encoding, table))
     result = _name_units(result, dict(zip(_ends(result), _labels(result.encoding), strict=True)))
     result = restart(_suit_new_tasks(matched, result), result.weights)
-    if result.settings.stop is StopRule.EARLY and not len(table.rows(Part.VALIDATION)):
-        result = change_settings(result, stop=StopRule.SOLVED)
-    elif result.settings.stop is StopRule.ERROR and table.is_truth_table and not old.classifies:
+    stop = result.settings.stop
+    lacks_rows = stop is StopRule.EARLY and not len(table.rows(Part.VALIDATION))
+    if lacks_rows or (stop is StopRule.ERROR and old.classifies != result.encoding.classifies):
         result = change_settings(result, stop=StopRule.SOLVED)
     return replace(result, previous_run=None)
 

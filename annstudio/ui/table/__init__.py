@@ -1,0 +1,1 @@
+"""The Data panel, the encoding view and the Predict tab."""

@@ -1,0 +1,75 @@
+"""How the network's answer for a row is worded."""
+
+from dataclasses import dataclass
+
+from annstudio.engine.metrics import Evaluation
+from annstudio.model.graph import Activation
+from annstudio.model.project import Project
+from annstudio.model.table import ColumnKind
+from annstudio.model.text import short_text
+from annstudio.ui.table.model import brief_number
+
+MOST_TARGETS_DESCRIBED = 16
+
+
+@dataclass(frozen=True)
+class AnswerStyle:
+    decimals: int = 2
+    detailed: bool = False
+    """A class comes with its output."""
+    as_shades: bool = False
+    """There is no room for so many numbers, so each output is a patch of colour."""
+
+    def names_class(self, project: Project, number: int) -> bool:
+        """Against a target of 0 or 1 stands the output itself; against a named class, a name."""
+        target = project.encoding.targets[number]
+        named = target.unit_count > 1 or project.table.column(target.column).kind is not ColumnKind.NUMBER
+        return bool(target.classes) and (named or self.detailed)
+
+    def texts(self, answers: Evaluation, place: int) -> list[str]:
+        return [self._text(answers, place, number) for number in range(len(answers.project.encoding.targets))]
+
+    def widest(self, project: Project, number: int) -> str:
+        target = project.encoding.targets[number]
+        if self.names_class(project, number):
+            return max(target.classes, key=len)[:24] + (" (output 0.0000)" if self.detailed else "") + "0"
+        if target.classes:
+            return (
+                "−" * (project.output_activations[project.encoding.spans[number].start].low < 0)
+                + f"{0:.{self.decimals}f}"
+            )
+        return "−" + self._number(project, number, abs(target.offset) + 3 * abs(target.scale)).replace("1", "0")
+
+    def _text(self, answers: Evaluation, place: int, number: int) -> str:
+        project = answers.project
+        target, span = project.encoding.targets[number], project.encoding.spans[number]
+        if not target.classes:
+            return self._number(project, number, float(answers.answers[place, number]))
+        activation: Activation = project.graph.units[project.graph.outputs[span.start]].activation
+        output = brief_number(
+            float(answers.outputs[place, span].max()), f".{0 if activation.is_hard else self.decimals}f"
+        )
+        if not self.names_class(project, number):
+            return output
+        name = target.classes[int(answers.answers[place, number])]
+        return f"{name} (output {output})" if self.detailed else name
+
+    def _number(self, project: Project, number: int, value: float) -> str:
+        scale = abs(project.encoding.targets[number].scale)
+        spec = ".3g" if scale < 0.01 else f".{max(0, self.decimals - (len(f'{scale:.0f}') - 1))}f"
+        return brief_number(round(value) if spec == ".0f" else value, spec)
+
+
+def describe_row(answers: Evaluation, place: int) -> str:
+    project = answers.project
+    lines = []
+    for number, text in enumerate(AnswerStyle(6, detailed=True).texts(answers, place)[:MOST_TARGETS_DESCRIBED]):
+        target = project.encoding.targets[number]
+        wanted = project.table.column(target.column).text(int(answers.rows[place]))
+        lines.append(f"{target.column}: {text}" + (f"; target {wanted}" if wanted else ""))
+    if project.table.labelled[answers.rows[place]]:
+        verdicts = (
+            ("Wrong", "Right") if project.encoding.classifies else ("Outside the tolerance", "Within the tolerance")
+        )
+        lines.append(f"{verdicts[int(answers.right[place])]}, with an error of {short_text(answers.losses[place], 4)}.")
+    return "\n".join(lines)

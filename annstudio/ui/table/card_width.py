@@ -1,0 +1,36 @@
+"""Widen the Data card for a table that needs it, until the user sets its width."""
+
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from annstudio.ui.preferences import preferences
+
+CHOSEN = "layout/data_width_chosen"
+USUAL_SHARE, SCROLLING_SHARE, LARGEST_SHARE = 0.19, 0.27, 0.35
+
+
+class CardWidth:
+    def __init__(self, panel: QWidget) -> None:
+        self._panel = panel
+        self._splitter: QSplitter | None = None
+
+    def suit(self, wanted: int) -> None:
+        """`wanted` is the width at which the whole table would show."""
+        splitter = self._find_splitter()
+        if splitter is None or preferences().value(CHOSEN):
+            return
+        data, middle, *others = splitter.sizes()
+        total, needed = data + middle + sum(others), wanted + data - self._panel.width()
+        width = max(needed if needed <= total * LARGEST_SHARE else total * SCROLLING_SHARE, total * USUAL_SHARE)
+        neighbour = splitter.widget(1)
+        spare = middle - (neighbour.minimumSizeHint().width() if neighbour else 0)
+        if abs(change := min(round(width) - data, spare)) > 2:
+            splitter.setSizes([data + change, middle - change, *others])
+
+    def _find_splitter(self) -> QSplitter | None:
+        holder = self._panel.parentWidget()
+        while self._splitter is None and holder is not None:
+            if isinstance(holder, QSplitter):
+                self._splitter = holder
+                holder.splitterMoved.connect(lambda _, handle: handle == 1 and preferences().setValue(CHOSEN, "yes"))
+            holder = holder.parentWidget()
+        return self._splitter

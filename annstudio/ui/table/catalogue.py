@@ -1,0 +1,85 @@
+"""Every ready-made table, and what choosing one does to the project."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from annstudio.analysis.suiting import SETUPS, is_app_chosen, start_afresh, suited_project
+from annstudio.files.samples import SAMPLES, credit_line, load_sample
+from annstudio.model.build import shape_of
+from annstudio.model.edits.columns import use_table
+from annstudio.model.generators import GENERATORS, generate, usual_recipe
+from annstudio.model.presets import PRESETS, TWO_INPUT_FUNCTIONS, two_input_function
+from annstudio.model.project import Project
+from annstudio.model.table import Recipe, Table
+from annstudio.ui.studio import Offer, Studio
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    title: str
+    about: str
+    make: Callable[[], Table]
+
+
+SECTIONS = {
+    "The 16 functions of two inputs": [
+        Entry(name, name, f"y = {formula}", partial(two_input_function, name))
+        for name, (_, formula) in TWO_INPUT_FUNCTIONS.items()
+    ],
+    "Larger truth tables": [
+        Entry(key, preset.title, preset.about, partial(preset.make, Recipe(key, preset.size)))
+        for key, preset in PRESETS.items()
+    ],
+    "Points": [
+        Entry(key, generator.title, generator.about, partial(generate, usual_recipe(key)))
+        for key, generator in GENERATORS.items()
+    ],
+    "Real data": [Entry(key, s.title, credit_line(key), partial(load_sample, key)) for key, s in SAMPLES.items()],
+}
+ENTRIES = {entry.key: entry for entries in SECTIONS.values() for entry in entries}
+
+
+def key_of(table: Table) -> str | None:
+    """The entry that the table came from."""
+    if table.recipe:
+        return table.recipe.generator
+    return next((key for key, entry in ENTRIES.items() if entry.title == table.name), None)
+
+
+def choose(studio: Studio, key: str) -> None:
+    entry = ENTRIES[key]
+    if key not in SAMPLES:
+        swap_table(studio, f"Choose {entry.title}", entry.make())
+    elif studio.edit(f"Choose {entry.title}", lambda project: start_afresh(project, entry.make())):
+        studio.select(rows=())
+        studio.say(entry.about)
+
+
+def swap_table(studio: Studio, label: str, table: Table) -> None:
+    """The app's own network gives way to one that suits the table. The user's stays, and the suited one is offered."""
+    before = studio.project
+    is_ours = is_app_chosen(before)
+    if not studio.edit(label, lambda project: (start_afresh if is_ours else use_table)(project, table)):
+        return
+    studio.select(rows=())
+    if not is_ours and _family(before.table) != _family(table) and not before.exercise:
+        sizes = _sizes(suited_project(table))
+        offer = Offer(f"Use {sizes}", lambda: use_suited_network(studio))
+        studio.notify(f"Your network and settings were kept. There is a {sizes} set-up that suits {table.name}.", offer)
+
+
+def use_suited_network(studio: Studio) -> None:
+    studio.edit("Use a suited network", lambda project: start_afresh(project, project.table))
+
+
+def _family(table: Table) -> str | bool:
+    """Tables of one family suit the same set-up."""
+    key = key_of(table)
+    return key if key in SETUPS else table.has_boolean_inputs
+
+
+def _sizes(project: Project) -> str:
+    graph = project.graph
+    return "-".join(map(str, (len(graph.inputs), *shape_of(graph).hidden, len(graph.outputs))))

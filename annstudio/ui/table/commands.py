@@ -1,0 +1,79 @@
+"""What the Data menu's entries for the table do."""
+
+from functools import partial
+
+from annstudio.model.edits.binding import refit
+from annstudio.model.edits.columns import add_column, derived_inputs, toggle_input
+from annstudio.model.encoding import Feature
+from annstudio.model.table import ColumnKind, Role
+from annstudio.ui.actions.record import Action
+from annstudio.ui.studio import Studio
+from annstudio.ui.table.data_grid import DataGrid
+from annstudio.ui.table.order import RowFilter
+
+MOST_COLUMNS_DERIVED = 3
+"""With more, there are too many products to list: the encoding window offers those of the chosen columns."""
+
+
+def grid_of(studio: Studio) -> DataGrid:
+    studio.reveal("data")
+    grid = studio.window.findChild(DataGrid)
+    assert grid is not None
+    return grid
+
+
+def add_row(studio: Studio) -> None:
+    grid_of(studio).add_row()
+
+
+def refit_encoding(studio: Studio) -> None:
+    if studio.edit("Refit", refit):
+        studio.say("Scaling, categories and stand-ins now follow today’s training rows.")
+
+
+def toggle_derived(studio: Studio, feature: Feature) -> None:
+    studio.edit(f"Switch input {feature.label}", partial(toggle_input, feature=feature))
+
+
+def is_used(studio: Studio, feature: Feature) -> bool:
+    return any(used.identity == feature.identity for used in studio.project.encoding.inputs)
+
+
+def number_inputs(studio: Studio) -> list[str]:
+    return [column.name for column in studio.project.table.inputs if column.kind is ColumnKind.NUMBER]
+
+
+def column_entries(studio: Studio) -> list[Action]:
+    names = number_inputs(studio)
+    derived = derived_inputs(studio.project, names) if len(names) <= MOST_COLUMNS_DERIVED else []
+    return [
+        Action("data.add_input", "Input", "Data", partial(_add_column, role=Role.INPUT), group=10),
+        Action("data.add_target", "Target", "Data", partial(_add_column, role=Role.TARGET), group=10),
+        *(
+            Action(
+                f"data.derive.{feature.label}",
+                f"Derived input {feature.label}",
+                "Data",
+                partial(toggle_derived, feature=feature),
+                checked=partial(is_used, feature=feature),
+            )
+            for feature in derived
+        ),
+    ]
+
+
+def filter_entries(studio: Studio) -> list[Action]:
+    def entry(only: RowFilter) -> Action:
+        return Action(
+            f"data.show.{only.name}",
+            only.value,
+            "Data",
+            lambda studio: grid_of(studio).show_only(only),
+            checked=lambda studio: grid_of(studio).order.only is only,
+        )
+
+    return [entry(only) for only in RowFilter]
+
+
+def _add_column(studio: Studio, role: Role) -> None:
+    studio.edit("Add a column", partial(add_column, role=role))

@@ -1,0 +1,165 @@
+"""The project's own table, with the menus that sort and filter it and change its columns."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLineEdit, QMenu
+
+from annstudio.document.document import Edit
+from annstudio.model.edits.binding import refit
+from annstudio.model.edits.columns import remove_column, rename_column, set_role, unencoded_values
+from annstudio.model.edits.rows import EDITED, move_rows
+from annstudio.model.project import Project
+from annstudio.model.table import Column, Part, Role
+from annstudio.model.text import listed
+from annstudio.ui.features import Lazy
+from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.table.editing import EditableGrid
+from annstudio.ui.table.order import Result, RowFilter, RowOrder
+from annstudio.ui.widgets.basics import literal
+
+ROLE_NAMES = {Role.INPUT: "Input", Role.TARGET: "Target", Role.IGNORED: "Ignored"}
+PART_NAMES = {Part.TRAIN: "Training", Part.VALIDATION: "Validation", Part.TEST: "Testing"}
+
+
+class ProjectSheet:
+    def __init__(self, studio: Studio) -> None:
+        self._studio = studio
+
+    @property
+    def project(self) -> Project:
+        return self._studio.project
+
+    @property
+    def selected(self) -> frozenset[int]:
+        return self._studio.view.selection.rows
+
+    @property
+    def marked(self) -> frozenset[int]:
+        return self._studio.view.marked_rows
+
+    def columns(self) -> list[Column]:
+        return list(self.project.table.columns)
+
+    def edit(self, label: str, change: Edit) -> bool:
+        before = self.project
+        if done := self._studio.edit(label, change):
+            self._explain(before, self.project)
+        return done
+
+    def select(self, rows: Iterable[int]) -> None:
+        self._studio.set_view(selection=replace(self._studio.view.selection, rows=frozenset(rows)))
+
+    def take_text(self, text: str) -> None:
+        Lazy("importing.flow:import_text")(self._studio, text)
+
+    def _explain(self, before: Project, after: Project) -> None:
+        studio = self._studio
+        for column in after.table.columns:
+            old = before.table.by_name.get(column.name)
+            if old and old.levels != column.levels and (new := unencoded_values(after, column.name)):
+                outcome = "no output can give it" if column.role is Role.TARGET else "all that column’s inputs are 0"
+                text = f"{listed(map(repr, new))} is new in column '{column.name}'. Until you refit, {outcome}."
+                studio.notify(text, Offer("Refit", lambda: studio.edit("Refit", refit)))
+        if before.output_activations != after.output_activations:
+            studio.say("The target is now a number that the output could not reach, so the output is linear.")
+
+
+class DataGrid(EditableGrid):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio, ProjectSheet(studio), "data")
+        self.view.header.menu_requested.connect(self._show_column_menu)
+        self.results.heading_clicked.connect(self.show_order_menu)
+        self.gutter.heading_clicked.connect(self.edit_select_all)
+        studio.opened.connect(lambda: self.set_order(RowOrder()))
+
+    def refresh(self) -> None:
+        table = self.sheet.project.table
+        # A filter that was left on would hide the rows of a table that has just arrived.
+        if self.differs("source", table.name.removesuffix(EDITED)):
+            self.order = RowOrder()
+        super().refresh()
+
+    def show_only(self, only: RowFilter) -> None:
+        self.set_order(replace(self.order, only=only))
+
+    def sort(self, column: str | None = None, result: Result | None = None, *, descending: bool = False) -> None:
+        self.set_order(RowOrder(self.order.only, column, result, descending))
+
+    def show_order_menu(self, place: QPoint) -> None:
+        menu, order = self.new_menu(), self.order
+        for only in RowFilter:
+            _add_choice(menu, only.value, partial(self.show_only, only), only is order.only)
+        menu.addSeparator()
+        _add_choice(menu, "In the table’s order", self.sort, not order.is_sorted)
+        for text, result, descending in (
+            ("Largest error first", Result.ERROR, True),
+            ("Lowest output first", Result.OUTPUT, False),
+            ("Highest output first", Result.OUTPUT, True),
+        ):
+            current = (order.result, order.descending) == (result, descending)
+            _add_choice(menu, text, partial(self.sort, None, result, descending=descending), current)
+        menu.popup(place)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        rows = self.chosen_rows()
+        if len(rows) and self.sheet.project.table.targets:
+            if any(map(self.model.flips, self.model.columns)):
+                menu.addAction("Flip the target", self.flip)
+            menu.addAction("Don’t care", lambda: self.clear_cells("Mark don’t-cares", Role.TARGET))
+            menu.addSeparator()
+        super().fill_menu(menu)
+        if len(rows):
+            parts = menu.addMenu("Use for")
+            for part, text in PART_NAMES.items():
+                move = partial(move_rows, rows=rows, part=part)
+                parts.addAction(text, partial(self.studio.edit, f"Use rows for {text.lower()}", move))
+        if (place := self.view.currentIndex().column()) >= 0:
+            menu.addSeparator()
+            self._fill_column_menu(menu.addMenu(literal(f"Column {self.model.columns[place].name}")), place)
+
+    def _show_column_menu(self, place: int, at: QPoint) -> None:
+        menu = self.new_menu()
+        self._fill_column_menu(menu, place)
+        menu.popup(at)
+
+    def _fill_column_menu(self, menu: QMenu, place: int) -> None:
+        column, order, edit = self.model.columns[place], self.order, self.studio.edit
+        name = column.name
+        for text, descending in (("Sort ascending", False), ("Sort descending", True)):
+            current = (order.column, order.descending) == (name, descending)
+            _add_choice(menu, text, partial(self.sort, None if current else name, descending=descending), current)
+        menu.addSeparator()
+        for role, text in ROLE_NAMES.items():
+            change = partial(set_role, name=name, role=role)
+            _add_choice(menu, text, partial(edit, "Change a column’s role", change), role is column.role)
+        menu.addSeparator()
+        menu.addAction("Rename", lambda: self._rename(place))
+        menu.addAction("Encoding…", lambda: Lazy("table.encoding_window:show_encoding")(self.studio, name))
+        menu.addAction("Delete column", lambda: edit("Delete a column", partial(remove_column, name=name)))
+
+    def _rename(self, place: int) -> None:
+        header, old = self.view.header, self.model.columns[place].name
+        field = QLineEdit(old, self, objectName="data.rename", accessibleName="Column name")
+        left = self.view.x() + max(0, header.sectionViewportPosition(place))
+        field.setGeometry(min(left, self.width() - 120), 0, 120, header.height())
+
+        def finish() -> None:
+            field.blockSignals(True)
+            field.deleteLater()
+            self.view.setFocus()
+            self.studio.edit("Rename a column", partial(rename_column, old=old, new=field.text()))
+
+        field.editingFinished.connect(finish)
+        field.addAction("Cancel", "Esc", lambda: (field.setText(old), finish()))
+        field.selectAll()
+        field.show()
+        field.setFocus()
+
+
+def _add_choice(menu: QMenu, text: str, on_choice: Callable[[], object], is_current: bool) -> None:
+    action = menu.addAction(text, on_choice)
+    action.setCheckable(True)
+    action.setChecked(is_current)

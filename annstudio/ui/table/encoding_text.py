@@ -1,0 +1,77 @@
+"""Say in words what the encoding does with a table."""
+
+import numpy as np
+
+from annstudio.model.edits.columns import unencoded_values
+from annstudio.model.encoding import Feature
+from annstudio.model.project import Project
+from annstudio.model.table import Column, ColumnKind, Part, Role
+from annstudio.model.text import counted, listed
+
+
+def features_of(project: Project, column: Column) -> list[Feature]:
+    return [feature for feature in project.encoding.inputs if column.name in feature.columns]
+
+
+def treatment(project: Project, column: Column) -> str:
+    """How the column reaches the network."""
+    if column.role is Role.IGNORED:
+        return "Not used"
+    for target in project.encoding.targets:
+        if target.column == column.name:
+            if target.classes:
+                return f"{counted(target.unit_count, 'output')} for {listed(target.classes)}"
+            scaled = (target.offset, target.scale) != (0, 1)
+            return f"output × {_number(target.scale)} {_signed(target.offset)}" if scaled else "1 output, as it is"
+    features = features_of(project, column)
+    plain = [feature for feature in features if not feature.derived]
+    if column.kind is not ColumnKind.NUMBER:
+        return f"One-hot, {counted(len(plain), 'input')}: {listed(str(feature.equals) for feature in plain)}"
+    parts = [f"(x {_signed(-f.offset)}) / {_number(f.scale)}" if f.is_scaled else "As it is" for f in plain[:1]]
+    return ", ".join(parts + [feature.label for feature in features if feature.derived])
+
+
+def stand_in(project: Project, column: Column) -> str:
+    value = next((f.missing for f in project.encoding.inputs if f.column == column.name), None)
+    return f"{value:.6g}" if isinstance(value, float) else value or ""
+
+
+def empty_cells(project: Project, column: Column) -> str:
+    count = int(np.isnan(column.values).sum())
+    if not count or column.role is Role.IGNORED:
+        return f"{count:,}" if count else "None"
+    if column.role is Role.TARGET:
+        return f"{count:,}, left out"
+    return f"{count:,}, count as {value}" if (value := stand_in(project, column)) else f"{count:,}, with no stand-in"
+
+
+def column_note(project: Project, column: Column) -> str:
+    if new := unencoded_values(project, column.name):
+        outcome = "no output can give them" if column.role is Role.TARGET else "all this column’s inputs are 0 for them"
+        return f"New since the last fit: {listed(map(repr, new))}. Until you refit, {outcome}."
+    if column.role is Role.TARGET:
+        return "An empty target is a don’t-care. A row with no target at all is left out of training and scores."
+    if column.role is Role.IGNORED:
+        return "This column stays in the table, but the network does not see it."
+    if column.kind is not ColumnKind.NUMBER:
+        return "A category that was not in the training rows sets all this column’s inputs to 0."
+    if any(feature.is_scaled for feature in features_of(project, column)):
+        return "The weights act on the scaled value. The weights file carries the scaling."
+    return "The weights act on the value as it stands in the table."
+
+
+def rows_note(project: Project) -> str:
+    table = project.table
+    counts = np.bincount(table.parts[table.labelled], minlength=len(Part))
+    names = ("for training", "for validation", "for testing", "left out for lack of a target")
+    numbers = (*counts.tolist(), table.row_count - int(counts.sum()))
+    parts = [f"{count:,} {name}" for count, name in zip(numbers, names, strict=True) if count]
+    return f"{counted(table.row_count, 'row')}{': ' * bool(parts)}{listed(parts)}."
+
+
+def _number(value: float) -> str:
+    return f"{value:.4g}".replace("-", "−")
+
+
+def _signed(value: float) -> str:
+    return f"{'−' if value <= 0 else '+'} {_number(abs(value))}"

@@ -1,0 +1,218 @@
+"""The window that shows and changes how each column reaches the network."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QHeaderView, QTableView, QWidget
+
+from annstudio.model.edits import columns as edits
+from annstudio.model.edits.splitting import split, validation_share
+from annstudio.model.encoding import Scaling
+from annstudio.model.errors import StudioError
+from annstudio.model.project import Project
+from annstudio.model.table import Column, ColumnKind, Role
+from annstudio.ui.studio import Studio
+from annstudio.ui.table import encoding_text as words
+from annstudio.ui.table.commands import MOST_COLUMNS_DERIVED, is_used, number_inputs, toggle_derived
+from annstudio.ui.table.data_grid import ROLE_NAMES
+from annstudio.ui.table.model import ROOT, Index
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, frame, label, row, set_look, tooltip
+from annstudio.ui.widgets.fields import Choice, NumberField, TextField
+from annstudio.ui.widgets.panel import Panel
+
+KIND_NAMES = {ColumnKind.NUMBER: "Number", ColumnKind.CATEGORY: "Category", ColumnKind.TEXT: "Text"}
+SCALING_NAMES = {Scaling.NONE: "None", Scaling.STANDARD: "Mean 0, spread 1", Scaling.MINMAX: "From 0 to 1"}
+FACTS: dict[str, Callable[[Project, Column], str]] = {
+    "Column": lambda _, column: column.name,
+    "Role": lambda _, column: ROLE_NAMES[column.role],
+    "Kind": lambda _, column: KIND_NAMES[column.kind],
+    "In the network": words.treatment,
+    "Empty cells": words.empty_cells,
+}
+SCALING_TIP = "For inputs and targets that are numbers. Columns of 0 and 1, or of −1 and 1, are never scaled."
+STAND_IN_TIP = "A fit sets this to the mean or the commonest value of the training rows."
+
+
+class ColumnsModel(QAbstractTableModel):
+    """A line for each of the table's columns."""
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = project
+        self._texts: dict[tuple[int, int], str] = {}
+
+    def show(self, project: Project) -> None:
+        if moved := len(project.table.columns) != self.rowCount():
+            self.beginResetModel()
+        self.project, self._texts = project, {}
+        if moved:
+            self.endResetModel()
+        elif self.rowCount():
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, len(FACTS) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.project.table.columns)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(FACTS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        across = orientation is Qt.Orientation.Horizontal
+        return list(FACTS)[section] if across and role == Qt.ItemDataRole.DisplayRole else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        if (key := (index.row(), index.column())) not in self._texts:
+            self._texts[key] = list(FACTS.values())[key[1]](self.project, self.project.table.columns[key[0]])
+        return self._texts[key] if role == Qt.ItemDataRole.DisplayRole else tooltip(self._texts[key])
+
+
+class EncodingPanel(Panel):
+    """Widgets are named `encoding.<part>`."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._model = ColumnsModel(studio.project, self)
+        self.columns = self._columns_view()
+        self._scaling = Choice(SCALING_NAMES, self._set_scaling, name="encoding.scaling", tip=SCALING_TIP)
+        self._share = NumberField(self._set_share, name="encoding.validation", tip="Shuffled, and alike in each class")
+        self._rows = label("", "muted", name="encoding.rows", wrap=True)
+        self._name = TextField(self._rename, name="encoding.name", digits=16)
+        self._role = Choice(ROLE_NAMES, partial(self._change_each, "role", edits.set_role), name="encoding.role")
+        self._kind = Choice(KIND_NAMES, partial(self._change_each, "kind", edits.set_kind), name="encoding.kind")
+        self._stand_in = TextField(self._set_stand_in, name="encoding.stand_in", digits=12, tip=STAND_IN_TIP)
+        self._note = label("", "muted", name="encoding.note", wrap=True)
+        self._derived_title, self._derived = label("", "caption"), QGridLayout()
+        self._derived.setSpacing(5)
+        self._chips: list[QWidget] = []
+        refit = studio.actions.button("data.refit", "Refit")
+        top = row(captioned("Scaling", self._scaling), captioned("Validation rows, %", self._share), refit, self._rows)
+        top.setAlignment(refit, Qt.AlignmentFlag.AlignBottom)
+        top.setStretchFactor(self._rows, 1)
+        self._rows.setAlignment(Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
+        fields = {"Name": self._name, "Role": self._role, "Kind": self._kind, "Empty cells count as": self._stand_in}
+        details = row(*(captioned(*pair) for pair in fields.items()), STRETCH)
+        self._details = frame("well", column(details, self._note, margins=(12, 9)))
+        derived = column(self._derived_title, row(self._derived, STRETCH), spacing=4)
+        self.setLayout(column(top, self.columns, self._details, derived, spacing=10))
+
+    def _columns_view(self) -> QTableView:
+        view = QTableView(objectName="encoding.columns", accessibleName="Columns", showGrid=False, wordWrap=False)
+        view.setModel(self._model)
+        view.setTabKeyNavigation(False)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(round(25 * self.studio.theme.zoom))
+        header = view.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionsClickable(False)
+        for place, width in enumerate((150, 70, 80, 0, 170)):
+            header.resizeSection(place, round(width * self.studio.theme.zoom))
+        header.setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
+        view.selectionModel().selectionChanged.connect(self._show_details)
+        return view
+
+    def choose_column(self, name: str | None) -> None:
+        names = list(self._model.project.table.by_name)
+        self.columns.selectRow(names.index(name) if name in names else 0)
+        self.columns.setFocus()
+
+    def refresh(self) -> None:
+        project = self.studio.project
+        if self.differs("columns", project.table, project.encoding):
+            self._model.show(project)
+            self._scaling.show_value(project.encoding.scaling)
+            self._share.show_number(round(100 * validation_share(project.table)))
+            self._rows.setText(words.rows_note(project))
+            self._show_details()
+        elif self.differs("notices", self.studio.notices):
+            self._show_details()
+
+    def _chosen(self) -> list[Column]:
+        columns = self._model.project.table.columns
+        return [columns[line] for line in sorted(index.row() for index in self.columns.selectionModel().selectedRows())]
+
+    def _show_details(self) -> None:
+        project, chosen = self._model.project, self._chosen()
+        self._details.setEnabled(bool(chosen))
+        only = chosen[0] if len(chosen) == 1 else None
+        self._name.setEnabled(only is not None)
+        self._name.show_text(only.name if only else "")
+        self._stand_in.setEnabled(only is not None and only.role is Role.INPUT)
+        self._stand_in.show_text(words.stand_in(project, only) if only else "")
+        for box, values in ((self._role, {c.role for c in chosen}), (self._kind, {c.kind for c in chosen})):
+            box.show_value(values.pop() if len(values) == 1 else None)
+        problem = next((notice.text for notice in self.studio.notices if notice.is_problem), "")
+        usual = words.column_note(project, only) if only else "Select one or more columns to change them."
+        self._note.setText(problem or usual)
+        set_look(self._note, "bad" if problem else "muted")
+        self._show_derived([each.name for each in chosen])
+
+    def _show_derived(self, chosen: list[str]) -> None:
+        studio, names = self.studio, number_inputs(self.studio)
+        many = len(names) > MOST_COLUMNS_DERIVED
+        names = [name for name in names if not many or name in chosen][:MOST_COLUMNS_DERIVED]
+        features = edits.derived_inputs(studio.project, names)
+        self._derived_title.setText("Derived inputs" + ": select a column of numbers, or two for their product" * many)
+        if self.differs("derived", str(features)):
+            for chip in self._chips:
+                chip.hide()
+                chip.deleteLater()
+            self._chips = []
+            for place, feature in enumerate(features):
+                chip = button(feature.label, partial(toggle_derived, studio, feature), name=f"derive.{feature.label}")
+                chip.setCheckable(True)
+                self._derived.addWidget(chip, *divmod(place, 9 if max(map(len, names)) < 5 else 3))
+                self._chips.append(chip)
+        for chip, feature in zip(self._chips, features, strict=True):
+            chip.setProperty("checked", is_used(studio, feature))
+
+    def _change_each(self, what: str, change: Callable[[Project, str, Any], Project], value: object) -> None:
+        names = [each.name for each in self._chosen()]
+
+        def changed(project: Project) -> Project:
+            for name in names:
+                project = change(project, name, value)
+            return project
+
+        self.studio.edit(f"Change a column’s {what}", changed)
+
+    def _rename(self, text: str) -> None:
+        for each in self._chosen()[:1]:
+            self.studio.edit("Rename a column", partial(edits.rename_column, old=each.name, new=text))
+
+    def _set_stand_in(self, text: str) -> None:
+        self._change_each("stand-in", edits.set_stand_in, text)
+
+    def _set_scaling(self, scaling: Scaling) -> None:
+        self.studio.edit("Change the scaling", partial(edits.set_scaling, scaling=scaling))
+
+    def _set_share(self, percent: float) -> None:
+        if not 0 <= percent < 100 or 0 < percent < 1:
+            raise StudioError("Type a percentage from 1 to 99, such as 20, or 0 for no validation rows.")
+        self.studio.edit("Split the rows", partial(split, fraction=percent / 100))
+
+
+def show_encoding(studio: Studio, name: str | None = None) -> None:
+    """It does not block the main window, where each change shows at once."""
+    dialog = studio.window.findChild(QDialog, "encoding") or _new_dialog(studio)
+    dialog.show()
+    dialog.activateWindow()
+    panel = dialog.findChild(EncodingPanel)
+    assert panel is not None
+    panel.choose_column(name)
+
+
+def _new_dialog(studio: Studio) -> QDialog:
+    dialog = QDialog(studio.window)
+    dialog.setObjectName("encoding")
+    dialog.setWindowTitle("Columns and encoding")
+    close = button("Close", dialog.close, name="encoding.close")
+    hint = label("Every change shows at once and can be undone.", "caption")
+    dialog.setLayout(column(EncodingPanel(studio), row(hint, STRETCH, close), margins=(16, 12)))
+    dialog.addActions([studio.actions.qt["edit.undo"], studio.actions.qt["edit.redo"]])
+    dialog.resize(round(780 * studio.theme.zoom), round(500 * studio.theme.zoom))
+    return dialog

@@ -1,0 +1,230 @@
+"""What stands beside the cells and never scrolls sideways: row numbers and pictures, answers and marks."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from annstudio.engine.metrics import Evaluation, evaluate
+from annstudio.model.errors import StudioError
+from annstudio.model.images import image_shape, pixel_range
+from annstudio.model.project import Project
+from annstudio.model.table import Part
+from annstudio.ui.table.answers import AnswerStyle, describe_row
+from annstudio.ui.table.cells import CENTRE, CellsView, paint_chip, paint_heading
+from annstudio.ui.table.thumbnails import ink_picture
+from annstudio.ui.widgets.basics import tooltip
+
+PART_LETTERS = {Part.VALIDATION: "V", Part.TEST: "T"}
+PART_NOTES = {Part.VALIDATION: ", held out for validation", Part.TEST: ", a test row", Part.TRAIN: ""}
+MARK_WIDTH = 20
+
+
+class Margin(QWidget):
+    """As tall as the view beside it, with the same rows. A click chooses whole rows."""
+
+    line_pressed = Signal(int, Qt.KeyboardModifier)
+    heading_clicked = Signal(QPoint)
+
+    def __init__(self, view: CellsView) -> None:
+        super().__init__()
+        self.view, self.model = view, view.table_model
+
+    def paint_heading(self, painter: QPainter, box: QRect) -> None:
+        """Nothing, unless a margin has something to say."""
+
+    def paint_rows(self, painter: QPainter, bands: list[tuple[int, int, int]]) -> None:
+        raise NotImplementedError
+
+    def explain(self, row: int) -> str:
+        raise NotImplementedError
+
+    def line_at(self, y: float) -> int:
+        return self.view.rowAt(int(y) - self.view.header.height()) if y >= self.view.header.height() else -1
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        top = self.view.header.height()
+        with QPainter(self) as painter:
+            painter.fillRect(0, top - 1, self.width(), 1, QColor(self.view.studio.theme.grid))
+            self.paint_heading(painter, QRect(0, 0, self.width(), top))
+            painter.translate(0, top)
+            painter.setClipRect(0, 0, self.width(), self.view.viewport().height())
+            bands = list(self.view.bands(painter, self.width()))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_rows(painter, bands)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (line := self.line_at(event.position().y())) >= 0:
+            if event.button() == Qt.MouseButton.LeftButton or self.model.rows[line] not in self.model.sheet.selected:
+                self.line_pressed.emit(line, event.modifiers())
+        elif event.position().y() < self.view.header.height() and event.button() == Qt.MouseButton.LeftButton:
+            self.heading_clicked.emit(self.mapToGlobal(QPoint(0, self.view.header.height())))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton and (line := self.line_at(event.position().y())) >= 0:
+            if not event.modifiers():
+                self.line_pressed.emit(line, Qt.KeyboardModifier.ShiftModifier)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        QApplication.sendEvent(self.view.viewport(), event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            line = self.line_at(event.y())
+            QToolTip.showText(event.globalPos(), tooltip(self.explain(int(self.model.rows[line])) if line >= 0 else ""))
+            return True
+        return super().event(event)
+
+
+class Gutter(Margin):
+    """Row numbers, V or T for rows that are not trained on, and the picture of an image-like row."""
+
+    shape: tuple[int, int] | None = None
+    _range = (0.0, 1.0)
+    _number_width = 0
+
+    def look_at(self, project: Project) -> None:
+        self.shape = image_shape(project)
+        self._range = pixel_range(project) if self.shape else (0.0, 1.0)
+
+    def fit(self, *, numbered: bool) -> int:
+        theme, table = self.view.studio.theme, self.model.project.table
+        digits = QFontMetrics(theme.font(11)).horizontalAdvance(str(table.row_count).replace("1", "0"))
+        self._number_width = digits + 2 if numbered else 0
+        letters = round(11 * theme.zoom) if table.parts.any() else 3 * numbered
+        self.setFixedWidth(self._number_width + letters + (self.view.row_height + 2 if self.shape else 0))
+        return self.width()
+
+    def paint_rows(self, painter: QPainter, bands: list[tuple[int, int, int]]) -> None:
+        theme, parts, height = self.view.studio.theme, self.model.project.table.parts, self.view.row_height
+        painter.setFont(theme.font(11))
+        painter.setPen(QColor(theme.muted))
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        for _, row, top in bands if self._number_width else ():
+            painter.drawText(QRect(0, top, self._number_width, height - 1), right, str(row + 1))
+        painter.setFont(theme.font(9, bold=True))
+        for _, row, top in bands:
+            if parts[row]:
+                box = QRectF(self._number_width + 1, top, 10 * theme.zoom, height - 1)
+                painter.drawText(box, CENTRE, PART_LETTERS[Part(parts[row])])
+        if self.shape and bands:
+            self._paint_pictures(painter, bands, self.shape)
+
+    def _paint_pictures(self, painter: QPainter, bands: list[tuple[int, int, int]], shape: tuple[int, int]) -> None:
+        project, rows, (low, high) = self.model.project, np.array([row for _, row, _ in bands]), self._range
+        cells = np.array([project.table.column(feature.column).values[rows] for feature in project.encoding.inputs])
+        side = (self.view.row_height - 5) / max(shape)
+        for (_, _, top), pixels in zip(bands, (cells.T - low) / (high - low), strict=True):
+            box = QRectF(self.width() - self.view.row_height + 2, top + 2, side * shape[1], side * shape[0])
+            painter.drawImage(box, ink_picture(pixels.reshape(shape), self.view.studio.theme))
+
+    def explain(self, row: int) -> str:
+        table = self.model.project.table
+        left_out = "" if table.labelled[row] else ". It has no target, so it is left out of training and scores"
+        return f"Row {row + 1:,}{PART_NOTES[Part(table.parts[row])]}{left_out}."
+
+
+class Results(Margin):
+    """The network's answer and a right or wrong mark. Only the visible rows are computed."""
+
+    def __init__(self, view: CellsView) -> None:
+        super().__init__(view)
+        self.setAccessibleName("Outputs")
+        self.answer_style = AnswerStyle()
+        self.has_edge = False
+        self.sorted_descending: bool | None = None
+        self._answers: Evaluation | None = None
+        self._places: dict[int, int] = {}
+        self._problem = ""
+
+    def follow(self, project: Project) -> None:
+        lines = self.view.lines()
+        rows = self.model.rows[lines.start : lines.stop]
+        self._answers, self._problem = None, ""
+        try:
+            self._answers = evaluate(project, rows) if project.graph.outputs and len(rows) else None
+        except StudioError as problem:
+            self._problem = str(problem)
+        self._places = {row: place for place, row in enumerate(rows.tolist())} if self._answers else {}
+        self.update()
+
+    def texts(self, row: int) -> list[str]:
+        """As drawn for that visible row, one for each target."""
+        assert self._answers is not None
+        return self.answer_style.texts(self._answers, self._places[row])
+
+    def mark(self, row: int) -> bool | None:
+        assert self._answers is not None
+        return bool(self._answers.right[self._places[row]]) if self._answers.project.table.labelled[row] else None
+
+    def _cells(self, top: int, height: int) -> list[QRectF]:
+        count = len(self.model.project.encoding.targets)
+        width = (self.width() - MARK_WIDTH * self.view.studio.theme.zoom) / max(count, 1)
+        return [QRectF(place * width, top, width, height) for place in range(count)]
+
+    def paint_heading(self, painter: QPainter, box: QRect) -> None:
+        theme, targets, style = self.view.studio.theme, self.model.project.encoding.targets, self.answer_style
+        headings = [(c.toRect(), f"→{t.column}") for c, t in zip(self._cells(0, box.height()), targets, strict=True)]
+        if len(targets) == 1 or style.as_shades:
+            title = "Prediction" if style.detailed else "Output"
+            fits = QFontMetrics(theme.font(self.view.text_pixels, bold=True)).horizontalAdvance(title) + 2
+            headings = [(headings[0][0] if headings[0][0].width() >= fits else box, title)]
+        for cell, text in headings:
+            paint_heading(painter, theme, cell, text, self.view.text_pixels, self.sorted_descending)
+
+    def paint_rows(self, painter: QPainter, bands: list[tuple[int, int, int]]) -> None:
+        theme, height, answers = self.view.studio.theme, self.view.row_height - 1, self._answers
+        if self.has_edge:
+            painter.fillRect(0, 0, 1, len(bands) * (height + 1), QColor(theme.border))
+        painter.setFont(theme.font(self.view.text_pixels))
+        for _, row, top in bands:
+            if answers is None or row not in self._places:
+                continue
+            if self.answer_style.as_shades:
+                self._paint_shades(painter, answers, row, top)
+            else:
+                self._paint_texts(painter, answers, row, top)
+            if (right := self.mark(row)) is not None:
+                colour = theme.good if right else theme.bad if answers.project.encoding.classifies else theme.disabled
+                at = QPointF(self.width() - MARK_WIDTH * theme.zoom / 2 - 1, top + height / 2)
+                _paint_mark(painter, at, 4 * theme.zoom, colour, right)
+
+    def _paint_texts(self, painter: QPainter, answers: Evaluation, row: int, top: int) -> None:
+        theme, metrics, place = self.view.studio.theme, painter.fontMetrics(), self._places[row]
+        for number, (box, text) in enumerate(
+            zip(self._cells(top, self.view.row_height - 1), self.texts(row), strict=False)
+        ):
+            if self.answer_style.names_class(answers.project, number):
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
+                paint_chip(
+                    painter,
+                    theme,
+                    box,
+                    max(metrics.horizontalAdvance(text) + 10, 30),
+                    int(answers.answers[place, number]),
+                )
+            painter.setPen(QColor(theme.text))
+            painter.drawText(box, CENTRE, text)
+
+    def _paint_shades(self, painter: QPainter, answers: Evaluation, row: int, top: int) -> None:
+        theme, outputs = self.view.studio.theme, answers.outputs[self._places[row]]
+        lows = np.array([activation.low for activation in answers.project.output_activations])
+        width = (self.width() - MARK_WIDTH * theme.zoom - 4) / len(outputs)
+        for place, shade in enumerate(theme.shade(np.nan_to_num(outputs), lows, 1.0).tolist()):
+            box = QRectF(4 + place * width, top + 6, width - (width > 3), self.view.row_height - 13)
+            painter.fillRect(box, QColor.fromRgb(shade))
+
+    def explain(self, row: int) -> str:
+        if self._answers is None or row not in self._places:
+            return self._problem
+        return describe_row(self._answers, self._places[row])
+
+
+def _paint_mark(painter: QPainter, at: QPointF, reach: float, colour: str, right: bool) -> None:
+    painter.setPen(QPen(QColor(colour), 1.6, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+    ends = (
+        (-1, 0.2, -0.35, 0.9, -0.35, 0.9, 1.1, -0.9) if right else (-0.85, -0.85, 0.85, 0.85, -0.85, 0.85, 0.85, -0.85)
+    )
+    points = [at + QPointF(x, y) * reach for x, y in zip(ends[::2], ends[1::2], strict=True)]
+    painter.drawLine(points[0], points[1])
+    painter.drawLine(points[2], points[3])

@@ -1,0 +1,144 @@
+"""Qt's view of a table's arrays."""
+
+from collections.abc import Iterable
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from annstudio.document.document import Edit
+from annstudio.model.arrays import Ints, no_ints
+from annstudio.model.edits.rows import set_cells, two_choices
+from annstudio.model.project import Project
+from annstudio.model.table import Column, ColumnKind, Role
+from annstudio.model.text import short_text
+from annstudio.ui.widgets.basics import tooltip
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+SAMPLE_ROWS = 60
+FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
+
+class Sheet(Protocol):
+    """The rows that a grid shows and edits: the project's own, or new ones to predict."""
+
+    @property
+    def project(self) -> Project: ...
+    @property
+    def selected(self) -> frozenset[int]: ...
+    @property
+    def marked(self) -> frozenset[int]: ...
+    def columns(self) -> list[Column]: ...
+    def edit(self, label: str, change: Edit) -> bool: ...
+    def select(self, rows: Iterable[int]) -> None: ...
+    def take_text(self, text: str) -> None:
+        """Pasted text that is a whole table."""
+
+
+class TableModel(QAbstractTableModel):
+    """A `line` is a place in the view, and a `row` a place in the table."""
+
+    def __init__(self, sheet: Sheet, parent: QObject) -> None:
+        super().__init__(parent)
+        self.sheet = sheet
+        self.project = sheet.project
+        self.columns: list[Column] = []
+        self.rows: Ints = no_ints()
+        self._formats: dict[str, str] = {}
+
+    def show(self, project: Project, columns: list[Column], rows: Ints) -> bool:
+        """True if the cells have moved, so that the view had to forget its selection."""
+        moved = len(columns) != len(self.columns) or not (rows is self.rows or np.array_equal(rows, self.rows))
+        if moved:
+            self.beginResetModel()
+        self.project, self.columns, self.rows, self._formats = project, columns, rows, {}
+        if moved:
+            self.endResetModel()
+        return moved
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return FLAGS
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(f"{column.name}: {column.role}, {column.kind}")
+        return column.name if role == Qt.ItemDataRole.DisplayRole else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        column, row = self.columns[index.column()], int(self.rows[index.row()])
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(self._explanation(column, row))
+        return column.text(row) if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole) else None
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        name, row = self.columns[index.column()].name, int(self.rows[index.row()])
+        return self.sheet.edit("Edit a cell", lambda project: set_cells(project, row, {name: str(value)}))
+
+    def flips(self, column: Column) -> bool:
+        return column.role is Role.TARGET and two_choices(self.project, column.name) is not None
+
+    def classes(self, column: Column) -> tuple[str, ...]:
+        return next((t.classes for t in self.project.encoding.targets if t.column == column.name), ())
+
+    def unseen_codes(self, column: Column) -> set[float]:
+        """The categories of an input that no unit stands for."""
+        if column.kind is ColumnKind.NUMBER or column.role is not Role.INPUT:
+            return set()
+        known = {feature.equals for feature in self.project.encoding.inputs if feature.column == column.name}
+        return {float(code) for code, level in enumerate(column.levels) if level not in known}
+
+    def sample(self, column: Column) -> list[float]:
+        """Cells from all along a column, to judge its width and decimals by."""
+        values = column.values[:: max(1, len(column.values) // SAMPLE_ROWS)]
+        return list(set(values[~np.isnan(values)].tolist()))
+
+    def brief(self, column: Column, value: float) -> str:
+        """As it is drawn. Editing, copying and the tooltip give every digit."""
+        if value != value:
+            return "X" if self.flips(column) and column.kind is ColumnKind.NUMBER else "–"
+        if column.kind is not ColumnKind.NUMBER:
+            return " ".join(column.levels[int(value)][:80].split())
+        if column.name not in self._formats:
+            self._formats[column.name] = number_format(self.sample(column))
+        return brief_number(value, self._formats[column.name])
+
+    def _explanation(self, column: Column, row: int) -> str:
+        value, text = column.values[row], column.text(row)
+        if self.flips(column):
+            state = "Don’t care: this target is left out of training and scores.\n" if np.isnan(value) else ""
+            return f"{state}Click or press Space to flip. Delete makes it a don’t-care."
+        if np.isnan(value) and column.role is Role.INPUT:
+            missing = next((f.missing for f in self.project.encoding.inputs if f.column == column.name), None)
+            shown = short_text(missing, 3) if isinstance(missing, float) else missing
+            return "Empty, with no stand-in." if shown is None else f"Empty: it counts as {shown}."
+        if value in self.unseen_codes(column):
+            return f"'{text}' was not seen in training, so all this column’s inputs are 0."
+        return text
+
+
+def number_format(sample: list[float]) -> str:
+    """The fewest decimals that show these numbers, up to about three significant digits."""
+    sizes = np.abs(sample or [0.0])
+    largest = float(sizes.max())
+    if largest >= 1e9 or 0 < largest < 1e-3:
+        return ".3g"
+    most = 4 if largest < 0.1 else 3 if largest < 1 else 2 if largest < 1000 else 1
+    return f".{next((n for n in range(most) if np.allclose(sizes, sizes.round(n), 0, 1e-12)), most)}f"
+
+
+def brief_number(value: float, spec: str) -> str:
+    odd = abs(value) >= 1e9 or (spec == ".0f" and value != round(value))
+    text = format(value, ".3g" if odd else spec)
+    return text.lstrip("-") if float(text) == 0 else text.replace("-", "−")

@@ -1,0 +1,107 @@
+"""The Data panel."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from annstudio.model.edits.rows import EDITED
+from annstudio.model.table import Part
+from annstudio.model.text import counted
+from annstudio.ui.features import Area
+from annstudio.ui.studio import Studio
+from annstudio.ui.table.card_width import CardWidth
+from annstudio.ui.table.chooser import Favourites
+from annstudio.ui.table.commands import column_entries
+from annstudio.ui.table.data_grid import DataGrid
+from annstudio.ui.table.order import RowFilter, RowOrder
+from annstudio.ui.table.recipe_fields import RecipeFields
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, literal, row, tooltip
+from annstudio.ui.widgets.panel import Panel, Slot
+
+MOST_ROWS_UNCOUNTED = 8
+
+
+class DataPanel(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        actions = studio.actions
+        self.grid = grid = DataGrid(studio)
+        self._name = LiveLabel("", "muted", name="data.name")
+        self._import = actions.button("data.import", "Import…") if "data.import" in actions.records else QWidget()
+        self._favourites, self._recipe = Favourites(studio), RecipeFields(studio)
+        self._empty = label("No data yet. Choose a picture, import a file, or add a column.", "muted", wrap=True)
+        self._count = LiveLabel("0", "caption", name="data.count")
+        self._show_all = button("Show all", lambda: grid.set_order(RowOrder()), name="data.show_all", look="link")
+        self._add_column = button(
+            "+ Column", self._offer_columns, name="data.add_column", tip="Add an input or a target"
+        )
+        self._filter = button("", self._offer_orders, name="data.filter", look="flat", tip="Filter and sort the rows")
+        self._encoding = actions.button("data.encoding", "", "flat")
+        title, counts = row(label("Data", "title"), self._name, self._import), row(self._count, self._show_all)
+        title.setStretchFactor(self._name, 1)
+        counts.setStretchFactor(self._count, 1)
+        tools = row(self._filter, self._encoding, spacing=0)
+        buttons = row(actions.button("data.add_row", "+ Row"), self._add_column, STRETCH, tools, spacing=5)
+        header, footer = Slot(studio, Area.DATA_HEADER), Slot(studio, Area.DATA_FOOTER)
+        self._width = CardWidth(self)
+        parts = (title, self._favourites, self._recipe, header, self._empty, grid, counts, buttons, footer, STRETCH)
+        layout = column(*parts, spacing=7)
+        layout.setStretchFactor(grid, 1000)
+        self.setLayout(layout)
+        grid.rows_changed.connect(self._count_rows)
+
+    def refresh(self) -> None:
+        table, theme = self.studio.project.table, self.studio.theme
+        self._recipe.refresh()
+        if self.differs("hidden", self.studio.view.hidden_controls):
+            for widget in (self._favourites, self._import):
+                widget.setHidden("datasets" in self.studio.view.hidden_controls)
+        if self.differs("table", table):
+            self._name.setText(table.name)
+            self._empty.setHidden(bool(table.columns))
+            self.grid.setVisible(bool(table.columns))
+            self._count_rows()
+        if self.differs("width", table.name.removesuffix(EDITED), len(table.columns), theme):
+            QTimer.singleShot(0, self, lambda: self._width.suit(self.grid.least_width()))
+        if self.differs("theme", theme):
+            self._filter.setIcon(theme.icon("filter", theme.muted))
+            self._encoding.setIcon(theme.icon("columns", theme.muted))
+
+    def edit_paste(self) -> None:
+        self.grid.edit_paste()
+
+    def _count_rows(self) -> None:
+        table, order = self.studio.project.table, self.grid.order
+        held = np.bincount(table.parts[table.labelled], minlength=len(Part))
+        left_out = table.row_count - int(held.sum())
+        notes = {"validation": held[Part.VALIDATION], "test": held[Part.TEST], "left out": left_out}
+        parts = [counted(table.row_count, "row"), *(f"{count:,} {name}" for name, count in notes.items() if count)]
+        if order.only is not RowFilter.ALL:
+            parts = [f"{order.only}: {len(self.grid.model.rows):,} of {table.row_count:,}"]
+        elif order.is_sorted:
+            parts = [f"Sorted by {order.column or order.result}"]
+        self._count.setText(" · ".join(parts))
+        self._count.setToolTip(tooltip("Rows marked V or T are not trained on. Rows with no target are left out."))
+        plain = order == RowOrder()
+        self._count.setHidden((plain and 0 < table.row_count <= MOST_ROWS_UNCOUNTED) or not table.columns)
+        self._show_all.setText("Unsort" if order.only is RowFilter.ALL else "Show all")
+        self._show_all.setHidden(plain)
+
+    def _offer_columns(self) -> None:
+        menu, group = self.grid.new_menu(), None
+        for entry in column_entries(self.studio):
+            if entry.group != group:
+                menu.addSeparator()
+            group = entry.group
+            action = menu.addAction(literal(entry.text), lambda run=entry.handler: run and run(self.studio))
+            if entry.checked:
+                action.setCheckable(True)
+                action.setChecked(entry.checked(self.studio))
+        menu.popup(_under(self._add_column))
+
+    def _offer_orders(self) -> None:
+        self.grid.show_order_menu(_under(self._filter))
+
+
+def _under(anchor: QPushButton) -> QPoint:
+    return anchor.mapToGlobal(anchor.rect().bottomLeft())

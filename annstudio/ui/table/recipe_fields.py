@@ -1,0 +1,84 @@
+"""Size, noise and seed, or the number of inputs, of a table that was made from a recipe."""
+
+from dataclasses import replace
+from typing import Any
+
+from annstudio.model.edits.rows import EDITED
+from annstudio.model.edits.splitting import validation_share
+from annstudio.model.generators import GENERATORS, generate
+from annstudio.model.presets import PRESETS
+from annstudio.model.table import Recipe
+from annstudio.ui.studio import Studio
+from annstudio.ui.table.catalogue import ENTRIES, swap_table
+from annstudio.ui.widgets.basics import captioned, row
+from annstudio.ui.widgets.fields import NumberField
+from annstudio.ui.widgets.panel import Panel
+
+FIELDS = {
+    "inputs": ("Inputs", "size", "The number of inputs"),
+    "size": ("Points", "size", "The number of points, with those held out for validation"),
+    "noise": ("Noise", "noise", "How far the points are scattered, from 0 to 1"),
+    "seed": ("Seed", "seed", "Another seed gives other random values"),
+}
+MOST_POINTS_AT_ONCE = 50_000
+
+
+class RecipeFields(Panel):
+    """Each field is named `recipe.<key>`. The Data panel calls `refresh`, because this hides itself."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._recipe: Recipe | None = None
+        self._fields = {key: self._field(key, part, tip) for key, (_, part, tip) in FIELDS.items()}
+        self._holders = {key: captioned(FIELDS[key][0], field) for key, field in self._fields.items()}
+        layout = row(*self._holders.values(), spacing=6)
+        layout.addStretch()
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        table, allowed = self.studio.project.table, "datasets" not in self.studio.view.hidden_controls
+        if not self.differs("table", table, allowed):
+            return
+        # The fields outlast an edit of the table, or its rows would jump up under the pointer.
+        if not (self._recipe and table.name == ENTRIES[self._recipe.generator].title + EDITED):
+            self._recipe = table.recipe if table.recipe and table.recipe.generator in ENTRIES else None
+        shown = _fields_of(self._recipe.generator) if self._recipe and allowed else []
+        for key, holder in self._holders.items():
+            holder.setHidden(key not in shown)
+            if key in shown:
+                self._fields[key].show_number(getattr(self._recipe, FIELDS[key][1]))
+        self.setHidden(not shown)
+
+    def _field(self, key: str, part: str, tip: str) -> NumberField:
+        return NumberField(
+            lambda value: self._remake(**{part: value}), name=f"recipe.{key}", tip=tip, digits=6, whole=key != "noise"
+        )
+
+    def _remake(self, **change: Any) -> None:
+        assert self._recipe is not None
+        studio, recipe, old = self.studio, replace(self._recipe, **change), self.studio.project.table
+        label = f"Change {ENTRIES[recipe.generator].title}"
+        studio.jobs.cancel("generate")
+        if recipe == old.recipe:
+            return
+        if recipe.generator in PRESETS:
+            swap_table(studio, label, PRESETS[recipe.generator].make(recipe))
+            return
+        usual = old.recipe is None or old.row_count < 20
+        share = None if usual else round(validation_share(old) * 20) / 20
+        if recipe.size <= MOST_POINTS_AT_ONCE:
+            swap_table(studio, label, generate(recipe, share))
+        else:
+            studio.jobs.start(
+                "generate",
+                lambda _: generate(recipe, share),
+                lambda table: swap_table(studio, label, table),
+                label="Making points",
+            )
+
+
+def _fields_of(key: str) -> list[str]:
+    if key in GENERATORS:
+        return [] if GENERATORS[key].is_fixed else ["size", "noise", "seed"]
+    preset = PRESETS.get(key)
+    return ["inputs"] * bool(preset.sizes) + ["seed"] * preset.has_seed if preset else []

@@ -1,0 +1,78 @@
+"""Share a grid's width between its columns and the answers."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtGui import QFontMetrics
+
+from annstudio.model.table import Column, Role
+from annstudio.ui.table.answers import AnswerStyle
+from annstudio.ui.table.cells import two_lines
+from annstudio.ui.table.margins import MARK_WIDTH
+from annstudio.ui.table.model import TableModel
+from annstudio.ui.theme import Theme
+
+MOST_MEASURED = 60
+"""Beyond so many columns, the rest are as wide as the widest of these."""
+FEW_ROWS = 32
+
+
+@dataclass(frozen=True)
+class Widths:
+    titles: list[str]
+    columns: list[int]
+    results: int
+    style: AnswerStyle
+    text_pixels: int
+    tall_header: bool
+
+    @property
+    def total(self) -> int:
+        return sum(self.columns) + self.results
+
+
+def share_width(model: TableModel, theme: Theme, room: int, *, detailed: bool) -> Widths:
+    """Roomy if everything fits; else tight if that fits; else roomy enough to read, and scrolling."""
+    style = AnswerStyle(4 if model.project.table.row_count <= FEW_ROWS or detailed else 2, detailed)
+    widths = _measure(model, theme, style, 13, padding=12, longest_title=130)
+    if widths.total > room:
+        style = style if detailed else replace(style, decimals=2)
+        widths = _measure(model, theme, style, 12, padding=5, longest_title=60)
+        if widths.total > room:
+            widths = _measure(model, theme, style, 12, padding=8, longest_title=76)
+    if widths.total > room and widths.results > room * 0.45:
+        shades = len(model.project.encoding.targets) > 1
+        return replace(widths, results=round(room * 0.45), style=replace(style, as_shades=shades))
+    if widths.total >= room:
+        return widths
+    spare = min((room - widths.total) // (len(widths.columns) + 1), round(70 * theme.zoom))
+    columns = [width + spare for width in widths.columns]
+    return replace(widths, columns=columns, results=room - sum(columns))
+
+
+def least_width(model: TableModel, theme: Theme) -> int:
+    """The width at which nothing has to scroll sideways."""
+    return _measure(model, theme, AnswerStyle(), 12, padding=5, longest_title=60).total
+
+
+def _measure(
+    model: TableModel, theme: Theme, style: AnswerStyle, pixels: int, *, padding: int, longest_title: int
+) -> Widths:
+    plain, bold = QFontMetrics(theme.font(pixels)), QFontMetrics(theme.font(pixels, bold=True))
+    project, zoom = model.project, theme.zoom
+    lone_y = padding > 10 and [column.name for column in project.table.targets] == ["y"]
+    wraps = padding <= 10 and any(len(two_lines(column.name)) > 1 for column in model.columns[:MOST_MEASURED])
+    titles = ["Target" if lone_y and column.role is Role.TARGET else column.name for column in model.columns]
+
+    def width_of(column: Column, title: str) -> int:
+        texts = sorted((model.brief(column, value) for value in model.sample(column)), key=len)[-3:]
+        cells = max(map(plain.horizontalAdvance, texts), default=0) + (12 * zoom if model.classes(column) else 0)
+        heading = min(max(map(bold.horizontalAdvance, two_lines(title) if wraps else [title])), longest_title * zoom)
+        return round(max(min(cells, 150 * zoom), heading, 9 * zoom) + padding * zoom)
+
+    columns = [width_of(*pair) for pair in zip(model.columns[:MOST_MEASURED], titles, strict=False)]
+    columns += [max(columns[1:], default=0)] * (len(titles) - len(columns))
+    targets = project.encoding.targets
+    answers = [plain.horizontalAdvance(style.widest(project, number)) for number in range(len(targets))]
+    answers += [min(bold.horizontalAdvance(f"→{t.column}"), round(60 * zoom)) for t in targets if len(targets) > 1]
+    results = round((max(answers) + padding * zoom) * len(targets) + MARK_WIDTH * zoom) if targets else 0
+    return Widths(titles, columns, results, style, pixels, wraps)
