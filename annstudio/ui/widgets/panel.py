@@ -1,6 +1,9 @@
 """The base of every view of the project, and the holders that build panels when they are first shown."""
 
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -36,7 +39,8 @@ class Panel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.refresh()
+        with _faults_reported():
+            self.refresh()
 
     def _follow(self) -> None:
         if not self.isVisible():
@@ -48,6 +52,15 @@ class Panel(QWidget):
         self.refresh()
         cost = time.thread_time() - began
         self._rest_until = time.monotonic() + min(cost / SHARE_WHILE_TRAINING, 0.5) if cost > CHEAP_SECONDS else 0.0
+
+
+@contextmanager
+def _faults_reported() -> Iterator[None]:
+    """An exception that leaves a show event stays pending while Qt shows the other widgets, and PySide then crashes."""
+    try:
+        yield
+    except Exception as fault:
+        sys.excepthook(type(fault), fault, fault.__traceback__)
 
 
 def _same(old: object, new: object) -> bool:
@@ -71,7 +84,8 @@ class PanelHolder(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.build()
+        with _faults_reported():
+            self.build()
 
 
 class Slot(Panel):
