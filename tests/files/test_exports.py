@@ -1,17 +1,23 @@
+import csv
 import ctypes
+import io
 import json
+import runpy
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from annstudio.files.exports.formats import FORMATS
+from annstudio.files.tables.write import table_csv
 from annstudio.model.build import starter_project
 from annstudio.model.edits.structure import remove_links
 from annstudio.model.errors import NotReadyError
 from annstudio.model.project import Project
+from tests.cli.running import Commands
 from tests.files.networks import HOSTILE, PLAIN, assert_agrees, random_project, raw_rows
 
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
@@ -100,6 +106,42 @@ def test_c_runs_as_a_program_and_needs_nothing_but_libm(tmp_path):
         lines = subprocess.check_output([tmp_path / "network", *cells], text=True).splitlines()
         results.append((lines[:3], lines[3:]))
     assert_agrees(project, results)
+
+
+def test_python_agrees_with_the_app_and_prints_what_predict_prints(project, tmp_path, capsys):
+    program = runpy.run_path(str(exported(project, tmp_path / "network.py")))
+    answers, outputs = program["predict"](raw_rows(project.table))
+    assert_agrees(project, list(zip(zip(*answers.values(), strict=True), outputs, strict=True)))
+    (data := tmp_path / "rows.csv").write_text(table_csv(project.table), "utf-8")
+    wanted = Commands(capsys).run("predict", exported(project, tmp_path / "w.json"), data)
+    assert (program["main"]([data]), wanted.status) == (0, 0)
+    lines = (csv.reader(io.StringIO(text)) for text in (capsys.readouterr().out, wanted.out))
+    for ours, theirs in zip(*lines, strict=True):
+        for one, other in zip(ours, theirs, strict=True):
+            assert one == other or float(one) == pytest.approx(float(other), abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffColour;width;length\r\nRED;0,01;44,5\r\n\r\n?;NA; 51 \r\n",
+        "44.5\t0.01\tred\n51\t\t\n",
+        "length width  colour\n 44.5 0.01 red\n51 ? ?\n",
+    ],
+)
+def test_python_reads_a_file_saved_another_way(text, tmp_path):
+    program = runpy.run_path(str(exported(random_project(0), tmp_path / "network.py")))
+    (tmp_path / "rows").write_bytes(text.encode())
+    clean = [{"length": 44.5, "width": 0.01, "colour": "red"}, {"length": 51, "width": None, "colour": None}]
+    assert np.array_equal(program["predict"](program["read_rows"](tmp_path / "rows"))[1], program["predict"](clean)[1])
+
+
+def test_python_runs_alone_and_names_a_bad_cell(tmp_path):
+    (tmp_path / "rows.csv").write_text("A,B\n0,1\n1,oops\n")
+    source = exported(starter_project(), tmp_path / "network.py")
+    assert "import annstudio" not in source.read_text("utf-8") and "from annstudio" not in source.read_text("utf-8")
+    result = subprocess.run([sys.executable, source, tmp_path / "rows.csv"], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (2, "") and "Row 2, column 'B'" in result.stderr
 
 
 def test_onnx_agrees_with_the_app(project, tmp_path):

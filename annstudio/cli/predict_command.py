@@ -1,0 +1,36 @@
+"""`annstudio predict MODEL DATA`"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from annstudio.cli.data_options import add_data_options, read_options
+from annstudio.cli.output import note, print_json, progress
+from annstudio.cli.reading import open_model, read_rows
+from annstudio.files.description import check_exportable
+from annstudio.files.predictions import predictions_table, unseen_categories
+from annstudio.files.tables.read import naming
+from annstudio.files.tables.write import table_pieces
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", type=Path, help="a project or a weights file")
+    parser.add_argument("data", metavar="DATA", type=Path, help="its columns match by name; targets may be absent")
+    add_data_options(parser)
+
+
+def run(args: Namespace) -> int:
+    project = open_model(args.model)
+    check_exportable(project)
+    rows = read_rows(args.data, project, read_options(args))
+    with naming(args.data), progress("Predicting") as report:
+        answers = predictions_table(project, rows, report)
+    for text in unseen_categories(project, rows):
+        note(text)
+    if args.json:
+        cells = [[c.levels[int(v)] for v in c.values] if c.levels else c.values.tolist() for c in answers.columns]
+        names = [column.name for column in answers.columns]
+        print_json([dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)])
+    else:
+        sys.stdout.writelines(table_pieces(answers))
+    return 0

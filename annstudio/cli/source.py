@@ -1,0 +1,133 @@
+"""SOURCE and its options, as `train` and the commands like it take them."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from annstudio.analysis.configure import apply_options
+from annstudio.analysis.options import OPTIONS, SWITCH, Options, parse_option
+from annstudio.cli.data_options import add_data_options, read_options
+from annstudio.cli.output import note, progress
+from annstudio.cli.reading import open_model, read_rows
+from annstudio.files.opening import FileKind, kind_of, load_model
+from annstudio.files.tables.matching import attach_test_rows
+from annstudio.files.tables.options import ReadOptions, find_named
+from annstudio.files.tables.read import naming, read_table
+from annstudio.model.edits.binding import follow_roles
+from annstudio.model.edits.training import after_edit
+from annstudio.model.errors import StudioError
+from annstudio.model.fitting import fit_encoding
+from annstudio.model.project import Project
+from annstudio.model.settings import Settings
+from annstudio.model.table import ColumnKind, Role, Table
+from annstudio.model.text import listed
+
+NEW_NETWORK_OPTIONS = ("hidden", "shortcuts", "init_range")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    base: Project | Table
+    options: Options
+    is_given: bool = False
+    """The network came with --start, so its weights and encoding stay as they are."""
+    test_rows: Table | None = None
+
+    def project(self, changes: Options | None = None) -> Project:
+        """With the options of the command line, and `changes` on top of them."""
+        options = {**self.options, **(changes or {})}
+        if self.is_given:
+            if clashes := [OPTIONS[name].flag for name in NEW_NETWORK_OPTIONS if name in options]:
+                raise StudioError(f"{clashes[0]} cannot go with --start, which gives the network and its weights.")
+            if "scale" in options:
+                note("--scale has no effect with --start, whose encoding is never fitted again.")
+        project = apply_options(self.base, options, as_given=self.is_given)
+        if self.test_rows is None:
+            return project
+        # They come last, so that nothing about the network depends on them.
+        return replace(project, table=attach_test_rows(project.table, self.test_rows))
+
+
+def add_source_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SOURCE", type=Path, help="a project or a data file")
+    add_data_options(parser)
+    titles = {"data": "scaling and held-out rows", "network": "network", "learning": "learning", "stopping": "stopping"}
+    groups = {key: parser.add_argument_group(title) for key, title in titles.items()}
+    for option in OPTIONS.values():
+        form: dict[str, Any] = {"action": BooleanOptionalAction} if option.form == SWITCH else {"metavar": option.form}
+        groups[option.group].add_argument(option.flag, help=option.help, **form)
+    groups["data"].add_argument("--test", metavar="FILE", type=Path, help="rows to score, but never to learn from")
+    groups["network"].add_argument(
+        "--start", metavar="W.json", type=Path, help="take the network, weights, columns and encoding of this file"
+    )
+
+
+def load_source(args: Namespace) -> Source:
+    given = {name: value for name in OPTIONS if (value := getattr(args, name)) is not None}
+    options = dict(parse_option(name, str(value)) for name, value in given.items())
+    reading, kind = read_options(args), kind_of(args.source)
+    if kind is FileKind.WEIGHTS:
+        load_model(args.source)
+        raise StudioError(f"{args.source.name} holds a network but no rows. Give a data file, and this one as --start.")
+    base: Project | Table
+    if args.start:
+        base = _started(args.start, args.source, kind, reading)
+    elif kind is FileKind.PROJECT:
+        base = _with_roles(open_model(args.source), reading)
+    else:
+        base = _table(args.source, reading)
+    test_rows = None
+    if args.test:
+        like = base if isinstance(base, Project) else Project(base, fit_encoding(base))
+        test_rows = read_rows(args.test, like, reading, need_targets=True)
+    return Source(base, options, bool(args.start), test_rows)
+
+
+def _table(path: Path, options: ReadOptions) -> Table:
+    with progress(f"Reading {path.name}") as report:
+        reading = read_table(path, options, report)
+    for columns, role, remedy in (
+        (reading.table.inputs, "an input", "Check the separator, or name columns of words with --categorical"),
+        (reading.table.targets, "a target", "Name one with --target"),
+    ):
+        if not columns:
+            raise StudioError(f"{path.name}: no column is {role}. {remedy}; 'annstudio inspect' shows how it is read.")
+    for text in reading.notes:
+        note(text)
+    return reading.table
+
+
+def _started(start: Path, source: Path, kind: FileKind, options: ReadOptions) -> Project:
+    from annstudio.files.weights import with_table
+
+    given = open_model(start)
+    targets = [target.column for target in given.encoding.targets]
+    for name in map(str, options.targets):
+        if not name.isdecimal() and name.casefold() not in map(str.casefold, targets):
+            raise StudioError(f"--target {name} cannot go with --start: {start.name} answers for {listed(targets)}.")
+    if kind is FileKind.PROJECT:
+        project = open_model(source)
+        table, settings = project.table, project.settings
+    else:
+        table, settings = read_rows(source, given, options, need_targets=True), Settings()
+    settings = replace(settings, fire_at_ties=given.settings.fire_at_ties)
+    with naming(source):
+        return with_table(
+            Project(given.table, given.encoding, given.graph, given.weights, given.positions, settings), table
+        )
+
+
+def _with_roles(project: Project, options: ReadOptions) -> Project:
+    """A project's former targets are left out, not turned into inputs that might give the new ones away."""
+    table, names = project.table, list(project.table.by_name)
+    for column in (table.columns[find_named(name, names)] for name in options.categorical):
+        if column.kind is ColumnKind.NUMBER:
+            raise StudioError(f"--categorical is for data files. Change the kind of '{column.name}' in the window.")
+    roles = {column.name: Role.IGNORED for column in table.targets if options.targets}
+    roles |= {names[find_named(name, names)]: Role.IGNORED for name in options.ignored}
+    roles |= {names[find_named(name, names)]: Role.TARGET for name in options.targets}
+    for name, role in roles.items():
+        if table.column(name).role is not role:
+            table = table.with_column(replace(table.column(name), role=role))
+    return project if table is project.table else after_edit(project, follow_roles(project, table))

@@ -1,0 +1,84 @@
+"""`annstudio train SOURCE`"""
+
+import time
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from annstudio.analysis.options import options_of
+from annstudio.cli.destinations import check_destination
+from annstudio.cli.output import note, print_json, print_scores, progress, scores_of
+from annstudio.cli.source import add_source_arguments, load_source
+from annstudio.engine.readiness import check_ready, precision_of
+from annstudio.engine.trainer import train
+from annstudio.engine.warmup import prepare
+from annstudio.files.exports.formats import FORMATS
+from annstudio.files.opening import FileKind, kind_of
+from annstudio.model.project import Project
+from annstudio.model.run import Stopped
+from annstudio.model.settings import StopRule
+from annstudio.model.text import counted, listed
+
+DIVERGED = 1
+ENDINGS = {
+    Stopped.SOLVED: "Solved",
+    Stopped.LIMIT: "Reached the limit",
+    Stopped.EARLY: "Stopped early",
+    Stopped.CYCLE: "The weights began to repeat",
+    Stopped.DIVERGED: "Diverged",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_source_arguments(parser)
+    parser.add_argument("--export", metavar="W.json", type=Path, help="write the weights file, or .py, .c or .onnx")
+    parser.add_argument("--save", metavar="P.ann", type=Path, help="write the project, with its data and its run")
+
+
+def run(args: Namespace) -> int:
+    check_destination(args.save, args.source if kind_of(args.source) is FileKind.DATA else None, args.test)
+    check_destination(args.export, args.source, args.test, args.save)
+    project = load_source(args).project()
+    check_ready(project)
+    if 0 < project.settings.epochs <= project.run.epoch:
+        note(f"The project is already at epoch {project.run.epoch:,}. To train on, give a larger --epochs.")
+    with progress("Compiling") as report:
+        prepare(precision_of(project), report)
+    with progress("Training") as report:
+        began = time.perf_counter()
+        project = train(project, report)
+        seconds = time.perf_counter() - began
+    if args.save:
+        from annstudio.files.project_file import save_project
+
+        save_project(project, args.save)
+    if args.export:
+        FORMATS.get(args.export.suffix.lower(), FORMATS[".json"]).write(project, args.export)
+    scores, stopped = scores_of(project), project.run.stopped
+    if args.json:
+        result = {"settings": options_of(project), "epochs": project.run.epoch, "seconds": seconds, "stopped": stopped}
+        print_json(result | scores | {"best_epoch": _restored_epoch(project)})
+    else:
+        print(_summary(project, seconds))
+        print_scores(scores)
+    if stopped is Stopped.DIVERGED:
+        note("The run diverged; its last finite weights were kept. Try a smaller --rate or --momentum.")
+    return DIVERGED if stopped is Stopped.DIVERGED else 0
+
+
+def _restored_epoch(project: Project) -> int | None:
+    run = project.run
+    restores = project.settings.stop is StopRule.EARLY and run.stopped in (Stopped.EARLY, Stopped.LIMIT)
+    return run.best_epoch if restores and run.best is not None else None
+
+
+def _summary(project: Project, seconds: float) -> str:
+    used, graph, run = options_of(project), project.graph, project.run
+    sizes = "-".join(map(str, (len(graph.inputs), *used["hidden"], len(graph.outputs))))
+    method = "the perceptron rule" if used["rule"] == "perceptron" else f"{used['optimizer']} and {used['loss']} loss"
+    best = _restored_epoch(project)
+    return (
+        f"A {sizes} network for {listed(target.column for target in project.encoding.targets)}, "
+        f"with {method}, rate {used['rate']:g}, batch {used['batch']}, seed {used['seed']}.\n"
+        f"{ENDINGS[run.stopped or Stopped.LIMIT]} after {counted(run.epoch, 'epoch')} ({seconds:.3g} s)."
+        + ("" if best is None else f" The weights are those of epoch {best:,}, which had the lowest validation error.")
+    )
