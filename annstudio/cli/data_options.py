@@ -1,0 +1,64 @@
+"""The options that say how a data file is read, shared by every command that takes one."""
+
+import argparse
+from typing import Any
+
+from annstudio.files.tables.options import SEPARATORS, ReadOptions
+from annstudio.model.table import ColumnKind, Role
+
+_HEADERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "none": False, "0": False, "auto": None}
+_DECIMALS = {"point": ".", ".": ".", "comma": ",", ",": ","}
+
+
+def add_reading_options(parser: argparse.ArgumentParser, *, columns: bool = True) -> None:
+    """Without `columns`, only the file's form can be chosen: for a command whose model fixes the kinds and roles."""
+    group = parser.add_argument_group(
+        "reading the data", "COLUMN is a name or a number from 1. Repeat an option for more."
+    )
+    if columns:
+        for flag, meaning in (
+            ("--target", "a column to predict (default: the last)"),
+            ("--ignore", "a column to leave out"),
+            ("--input", "a column to use although it looks like an id, a date or free text"),
+            ("--categorical", "a column whose values are names, even if written as numbers"),
+            ("--numeric", "a column whose values are amounts, even if they look like class labels"),
+        ):
+            group.add_argument(flag, action="append", default=[], metavar="COLUMN", help=meaning)
+    group.add_argument("--sheet", metavar="SHEET", help="a workbook's sheet, by name or number from 1")
+    group.add_argument("--separator", metavar="S", help=f"one character, or one of: {', '.join(SEPARATORS)}")
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8, utf-16, cp1252 or shift_jis")
+    group.add_argument(
+        "--header", type=str.lower, choices=_HEADERS, metavar="yes|no", help="whether the first row holds names"
+    )
+    group.add_argument("--no-header", dest="header", action="store_const", const="no", help="the same as --header no")
+    group.add_argument("--skip-lines", type=_line_count, metavar="N", help="the number of lines above the table")
+    group.add_argument("--decimal", type=str.lower, choices=_DECIMALS, metavar="point|comma", help="the decimal mark")
+    group.add_argument("--words-as-empty", action="store_true", help="read stray words among numbers as empty cells")
+    group.add_argument("--skip-ragged", action="store_true", help="leave out rows with too few or too many cells")
+
+
+def read_options(args: argparse.Namespace) -> ReadOptions:
+    def columns(option: str) -> tuple[Any, ...]:
+        return tuple(getattr(args, option, ()))
+
+    return ReadOptions(
+        separator=args.separator,
+        encoding=args.encoding,
+        sheet=args.sheet,
+        header=_HEADERS[args.header or "auto"],
+        skip_lines=args.skip_lines,
+        decimal=_DECIMALS.get(args.decimal),
+        targets=columns("target"),
+        ignored=columns("ignore"),
+        categorical=columns("categorical"),
+        kinds=tuple((name, ColumnKind.NUMBER) for name in columns("numeric")),
+        roles=tuple((name, Role.INPUT) for name in columns("input")),
+        words_as_empty=args.words_as_empty,
+        skip_ragged=args.skip_ragged,
+    )
+
+
+def _line_count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of lines")
+    return int(text)

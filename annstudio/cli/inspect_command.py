@@ -1,0 +1,76 @@
+"""`annstudio inspect DATA`: show how a data file is read."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from annstudio.cli.data_options import add_reading_options, read_options
+from annstudio.cli.output import note, print_json, print_table, progress
+from annstudio.files.tables.options import SEPARATORS, ReadOptions, quoted
+from annstudio.files.tables.read import read_table
+from annstudio.model.table import Column, ColumnKind
+from annstudio.model.text import counted, listed
+
+_SHOWN_LEVELS = 6
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", type=Path, help="CSV or other text, a workbook, ARFF or FANN data")
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with progress("Reading") as report:
+        reading = read_table(args.data, read_options(args), report)
+    table = reading.table
+    columns = [_summary(column) for column in table.columns]
+    for text in reading.notes:
+        note(text)
+    if args.json:
+        print_json({"rows": table.row_count, "columns": columns})
+        return 0
+    print(f"{counted(table.row_count, 'row')}, {counted(len(columns), 'column')}; {_choices(reading.options)}\n")
+    rows = [(place, c["name"], c["kind"], c["role"], c["missing"], _contents(c)) for place, c in enumerate(columns, 1)]
+    print_table([("", "name", "kind", "role", "missing", "values"), *rows])
+    return 0
+
+
+def _summary(column: Column) -> dict[str, Any]:
+    known = column.values[~np.isnan(column.values)]
+    summary = {
+        "name": column.name,
+        "kind": column.kind,
+        "role": column.role,
+        "missing": len(column.values) - len(known),
+    }
+    if column.kind is not ColumnKind.NUMBER:
+        counts = np.bincount(known.astype(int), minlength=len(column.levels))
+        return summary | {"levels": list(column.levels), "counts": counts.tolist()}
+    if not len(known):
+        return summary | dict.fromkeys(("mean", "min", "max"))
+    # Huge numbers are divided first, so that their sum stays finite.
+    mean = known.mean() if np.abs(known).max() < 1e300 else (known / 2**30).mean() * 2**30
+    return summary | {"mean": float(mean), "min": float(known.min()), "max": float(known.max())}
+
+
+def _contents(summary: dict[str, Any]) -> str:
+    if "levels" in summary:
+        levels, counts = summary["levels"], summary["counts"]
+        shown = [f"{quoted(level)} ({count:,})" for level, count in zip(levels[:_SHOWN_LEVELS], counts, strict=False)]
+        return listed(shown + levels[_SHOWN_LEVELS:], _SHOWN_LEVELS)
+    return "" if summary["mean"] is None else "{min:.6g} to {max:.6g}, mean {mean:.6g}".format(**summary)
+
+
+def _choices(used: ReadOptions) -> str:
+    names = {separator: name for name, separator in SEPARATORS.items()}
+    choices = {
+        "sheet": used.sheet,
+        "encoding": used.encoding,
+        "separator": used.separator and names.get(used.separator, used.separator),
+        "decimal": "comma" if used.decimal == "," else "point",
+        "header": None if used.header is None else "yes" if used.header else "no",
+        "skipped lines": used.skip_lines,
+    }
+    return ", ".join(f"{name} {value}" for name, value in choices.items() if value)

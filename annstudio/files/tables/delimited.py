@@ -1,0 +1,180 @@
+"""Text with one row to a line: CSV, TSV and columns set apart by spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annstudio.files.tables.cells import is_date, read_number
+from annstudio.files.tables.options import ALIGNED, SEPARATORS, SPACES, ReadOptions
+from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.source import HEAD_ROWS, Piece, Row, Source, head_of
+from annstudio.model.errors import StudioError
+
+COMMENT_MARKS = ("#", "//", "%")
+_SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_ALIGNED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)')
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]*', re.IGNORECASE)
+_SNIFFED_CHARACTERS = 12_000
+_LONGEST_CELL_LINES = 2_000
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+
+    def rows(self, lines: list[str], first_line: int) -> list[Row]:
+        if self.separator in (SPACES, ALIGNED):
+            return [(number, self._spaced(line)) for number, line in enumerate(lines, first_line)]
+        rows, start, reader = [], 0, self._reader(lines, strict=False)
+        try:
+            for cells in reader:
+                if reader.line_num > start + 1 or (cells and cells[-1].endswith(("\n", "\r"))):
+                    # Read leniently, a quote that is never closed would swallow the rows below it.
+                    list(self._reader(lines[start : reader.line_num], strict=True))
+                rows.append((first_line + start, cells))
+                start = reader.line_num
+        except csv.Error as error:
+            cause = (
+                "opens a quote that is never closed" if self.quote in lines[start] else "has a cell that is too long"
+            )
+            raise StudioError(f"The row on line {first_line + start:,} {cause}.") from error
+        return rows
+
+    def typed(self, lines: list[str], numeric: Sequence[bool]) -> NDArray[Any] | None:
+        text = "".join(lines)
+        spaced = self.separator == SPACES
+        padded_quote = not spaced and self.quote in text and f" {self.quote}" in text
+        if self.separator == ALIGNED or padded_quote or (self.escape and self.escape in text) or text.isspace():
+            return None
+        if any(mark[0] in text for mark in COMMENT_MARKS) and any(n.lstrip().startswith(COMMENT_MARKS) for n in lines):
+            return None
+        fields = [(f"f{place}", float if number else object) for place, number in enumerate(numeric)]
+        try:
+            records = np.loadtxt(
+                lines, fields, None, None if spaced else self.separator, quotechar=self.quote, ndmin=1, encoding=None
+            )
+        except ValueError:
+            return None
+        return records if len(records) == len(lines) and text.count(self.quote) % 2 == 0 else None
+
+    def _reader(self, lines: list[str], *, strict: bool) -> Any:
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
+    def _spaced(self, line: str) -> list[str]:
+        if self.separator == SPACES and '"' not in line:
+            return line.split()
+        pattern = _SPACED_CELL if self.separator == SPACES else _ALIGNED_CELL
+        return [bare or inside.replace('""', '"') for inside, bare in pattern.findall(line)]
+
+
+def delimited_source(origin: Origin, encoding: str, first_lines: list[str], options: ReadOptions) -> Source:
+    stated = _SEPARATOR_LINE.fullmatch(first_lines[0])
+    skipped = max(options.skip_lines or 0, 1 if stated else 0)
+    chosen = options.separator or (stated[1] if stated else None)
+    dialect = _dialect(first_lines[skipped:] or first_lines, chosen and _separator(chosen))
+    return text_source(origin, encoding, dialect, skipped)
+
+
+def text_source(origin: Origin, encoding: str, dialect: Dialect, skipped: int) -> Source:
+    pieces = partial(_pieces, partial(origin.lines, encoding), dialect, skipped)
+
+    def count_rows() -> int:
+        return sum(len(lines) - sum(map(str.isspace, lines)) for lines, _ in origin.lines(encoding)) - skipped
+
+    return Source(head_of(pieces()), pieces, origin.most_lines, count_rows, dialect.separator, encoding)
+
+
+def _pieces(runs: Callable[[], Iterator[tuple[list[str], float]]], dialect: Dialect, skipped: int) -> Iterator[Piece]:
+    first_line = 1
+    held: list[str] = []
+    for run, done in runs():
+        lines = held + run
+        if (surplus := min(skipped + 1 - first_line, len(lines))) > 0:
+            lines, first_line = lines[surplus:], first_line + surplus
+        end = _last_row_end(lines, dialect.quote)
+        lines, held = lines[:end], lines[end:]
+        if lines:
+            yield Piece(first_line, done, partial(dialect.rows, lines, first_line), partial(dialect.typed, lines))
+        first_line += end
+    if held:
+        yield Piece(first_line, 1.0, partial(dialect.rows, held, first_line))
+
+
+def _last_row_end(lines: list[str], quote: str) -> int:
+    """How many of the lines can be read now, without cutting a quoted cell in two."""
+    if "".join(lines).count(quote) % 2:
+        for end in range(len(lines) - 1, max(len(lines) - _LONGEST_CELL_LINES, -1), -1):
+            if lines[end].count(quote) % 2:
+                return end
+    return len(lines)
+
+
+def _separator(chosen: str) -> str:
+    separator = {**SEPARATORS, "\\t": "\t", "pipe": "|", "spaces": SPACES, "whitespace": SPACES}.get(
+        chosen.lower(), chosen
+    )
+    if separator != ALIGNED and (len(separator) != 1 or separator in "\"'\\\r\n"):
+        raise StudioError(f"'{chosen}' cannot be the separator. Give one character, or one of {', '.join(SEPARATORS)}.")
+    return separator
+
+
+def _dialect(lines: list[str], separator: str | None) -> Dialect:
+    import clevercsv
+
+    filled = [line.rstrip("\r\n") for line in lines[: 10 * HEAD_ROWS] if line.strip()]
+    sample = ([line for line in filled if not line.startswith(COMMENT_MARKS)] or filled)[:HEAD_ROWS]
+    # The sniffer takes each space for a separator, and its time grows with the text.
+    texts = [
+        re.sub(r" *([,;\t|]) *", r"\1", re.sub(" +", " ", line[:_SNIFFED_CHARACTERS].strip(" "))) for line in sample
+    ]
+    enough = max(5, _SNIFFED_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1))
+    found = clevercsv.Sniffer().sniff(
+        "\n".join(texts[:enough]) + "\n", delimiters=[separator[0]] if separator else ",;\t| "
+    )
+    quote = "'" if found and found.quotechar == "'" else '"'
+    if separator is None:
+        separator = (found and found.delimiter) or ","
+        if separator == SPACES or (separator == "\t" and _has_spaced_numbers(sample)):
+            separator = _kind_of_spacing(sample)
+    return Dialect(separator, '"' if separator in (SPACES, ALIGNED) else quote)
+
+
+def _has_spaced_numbers(lines: list[str]) -> bool:
+    """Whether the stretches between tabs are themselves several columns."""
+
+    def several(cell: str) -> bool:
+        parts = cell.split()
+        return (
+            len(parts) > 1
+            and not read_number(cell.strip())
+            and not is_date(cell.strip())
+            and all(map(read_number, parts[:2]))
+        )
+
+    return 2 * sum(any(map(several, line.split("\t"))) for line in lines) > len(lines)
+
+
+def _kind_of_spacing(lines: list[str]) -> str:
+    """Single spaces belong to the cells where that gives more rows of one width."""
+
+    def agreeing(separator: str) -> int:
+        widths = Counter(len(cells) for _, cells in Dialect(separator).rows(lines, 1))
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    return max(SPACES, ALIGNED, key=agreeing)

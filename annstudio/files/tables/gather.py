@@ -1,0 +1,173 @@
+"""Run through the rows once, and keep each column as plain numbers plus the spellings that need a closer look."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annstudio.files.tables.cells import EMPTY, clean
+from annstudio.files.tables.layout import Layout
+from annstudio.files.tables.options import ReadOptions
+from annstudio.files.tables.rows import MOST_FOOTERS, RowFilter
+from annstudio.files.tables.source import Piece, Row, Source, is_blank
+from annstudio.model import limits
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.progress import Report
+
+PLAIN = -1
+_AS_NAN = {pad + text: "nan" for text in EMPTY for pad in ("", " ")}
+
+
+@dataclass
+class Cells:
+    """One column. A cell is either a plain number in `values`, or the spelling that its entry in `codes` names."""
+
+    mark: str | None
+    """The decimal mark of plain numbers. None keeps every cell as it is spelt."""
+    values: Floats
+    codes: NDArray[np.int32] | None = None
+    spellings: dict[str, int] = field(default_factory=dict)
+    quick: bool = True
+    """Whether every cell of the last piece was a number as numpy reads them."""
+
+    def put(self, start: int, cells: Sequence[str]) -> None:
+        stop = start + len(cells)
+        if self.mark is None:
+            self.values[start:stop] = math.nan
+            self._codes()[start:stop] = self._coded(cells)
+            return
+        numbers = self._plain_numbers(cells)
+        if numbers is None:
+            numbers = np.array([self._plain_number(cell) for cell in cells])
+        self.quick = self.mark == "." and bool(np.isfinite(numbers).all())
+        if len(odd := np.flatnonzero(np.isinf(numbers))):
+            numbers[odd] = math.nan
+            self._codes()[start + odd] = self._coded([cells[row] for row in odd.tolist()])
+        self.values[start:stop] = numbers
+
+    def _codes(self) -> NDArray[np.int32]:
+        if self.codes is None:
+            self.codes = np.full(len(self.values), PLAIN, np.int32)
+        return self.codes
+
+    def _coded(self, cells: Sequence[str]) -> list[int]:
+        known = self.spellings
+        known.update(zip([cell for cell in dict.fromkeys(cells) if cell not in known], count(len(known))))
+        return list(map(known.__getitem__, cells))
+
+    def _plain_numbers(self, cells: Sequence[str]) -> Floats | None:
+        text = "\n".join(cells)
+        if "_" in text or (self.mark == "," and "." in text):
+            return None
+        if self.mark == ",":
+            if text.count("\n") >= len(cells):
+                return None
+            cells = text.replace(",", ".").split("\n")
+        try:
+            return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), float, len(cells))
+        except ValueError:
+            return None
+
+    def _plain_number(self, cell: str) -> float:
+        """Infinity stands for a cell that is not plain."""
+        if "_" in cell or (self.mark == "," and "." in cell):
+            return math.inf
+        try:
+            return float(_AS_NAN.get(cell) or (cell.replace(",", ".") if self.mark == "," else cell))
+        except ValueError:
+            return math.inf
+
+
+@dataclass
+class Gathered:
+    columns: list[Cells]
+    lines: Ints
+    """The line of each row."""
+    notes: list[str]
+    complete: bool
+
+
+def gather(
+    source: Source,
+    layout: Layout,
+    marks: Sequence[str | None],
+    options: ReadOptions,
+    report: Report,
+    enough: int | None,
+) -> Gathered:
+    """`enough` cells end a preview early."""
+    width = len(marks)
+    room = min(source.most_rows, limits.ROWS.most, limits.CELLS.most // width)
+    if source.most_rows > room:
+        # Titles and remarks are lines too, so only a clear excess is refused before the rows are counted one by one.
+        if (rows := source.count_rows() - max(layout.first_line - 1, 0)) > room + MOST_FOOTERS:
+            limits.check_table_size(rows, width)
+    columns = [Cells(mark, np.empty(room), quick=mark == ".") for mark in marks]
+    lines = np.empty(room, np.int64)
+    row_filter = RowFilter(source, layout, [mark is not None for mark in marks], options)
+    size, complete = 0, True
+    for piece, last in _with_end(source.pieces()):
+        report(piece.done)
+        if enough is not None and size * width >= enough and size >= 20 and not last:
+            complete = False
+            break
+        records = None if last or piece.first_line < layout.first_line else _plain_records(piece, columns, layout)
+        cells: Sequence[Any]
+        if records is None:
+            rows_of_data = row_filter.data_rows(piece.rows(), last=last)
+            numbers: Sequence[int] = [line for line, _ in rows_of_data]
+            cells = list(zip(*(row for _, row in rows_of_data), strict=True))
+        else:
+            row_filter.count_kept(len(records))
+            numbers = range(piece.first_line, piece.first_line + len(records))
+            cells = [records[name] for name in records.dtype.names or ()]
+        limits.check_table_size(size + len(numbers), width)
+        lines[size : size + len(numbers)] = numbers
+        for column, part in zip(columns, cells, strict=False):
+            if records is not None and part.dtype == float:
+                column.values[size : size + len(part)] = part
+            else:
+                column.put(size, part if records is None else part.tolist())
+        size += len(numbers)
+    for column in columns:
+        column.values = column.values[:size] if 2 * size > room else column.values[:size].copy()
+        column.codes = None if column.codes is None else column.codes[:size]
+    return Gathered(columns, lines[:size], row_filter.notes(), complete)
+
+
+def _plain_records(piece: Piece, columns: list[Cells], layout: Layout) -> NDArray[Any] | None:
+    """The piece as records, if it holds nothing but rows of data."""
+    quick = [column.quick for column in columns]
+    records = piece.typed(quick)
+    if records is None:
+        return None
+    names = records.dtype.names or ()
+    if any(quick):
+        numbers = np.array([records[name] for name, number in zip(names, quick, strict=True) if number])
+        return None if np.isinf(numbers).any() else records
+    # With no column of plain numbers to trip over them, empty rows and repeated headers must be looked for.
+    header = layout.header[0] if layout.header else ""
+    suspects = (row for row, cell in enumerate(records[names[0]].tolist()) if clean(cell) in ("", header))
+    for row in suspects:
+        cells = [clean(cell) for cell in records[row].tolist()]
+        if is_blank(cells) or cells == layout.header:
+            return None
+    return records
+
+
+def _with_end(pieces: Iterator[Piece]) -> Iterator[tuple[Piece, bool]]:
+    """Each piece, and whether it is the last. The final two are joined, so that all footers are seen together."""
+    waiting: list[Piece] = []
+    for piece in pieces:
+        waiting.append(piece)
+        if len(waiting) > 2:
+            yield waiting.pop(0), False
+
+    def rows() -> list[Row]:
+        return [row for piece in waiting for row in piece.rows()]
+
+    yield Piece(0, 1.0, rows), True

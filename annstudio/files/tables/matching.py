@@ -1,0 +1,157 @@
+"""Read a file of new rows so that its columns line up with a project's."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from annstudio.files.tables.layout import Expected
+from annstudio.files.tables.options import ReadOptions, name_key
+from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.read import DETECT, naming
+from annstudio.files.tables.scan import RawColumn, Scan
+from annstudio.files.tables.values import Tick, Values
+from annstudio.model import limits
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+from annstudio.model.table import Column, ColumnKind, Part, Role, Table, table_of
+from annstudio.model.text import counted, listed
+
+
+def read_like(path: Path | str, project: Project, options: ReadOptions = DETECT, report: Report = silent) -> Table:
+    """The file's rows in the project's columns. Targets and ignored columns that it lacks are left empty."""
+    with naming(path):
+        return match_origin(Origin.of_file(path), project, options, report)[0]
+
+
+def read_text_like(text: str, project: Project, options: ReadOptions = DETECT, report: Report = silent) -> Table:
+    return match_origin(Origin.of_text(text), project, options, report)[0]
+
+
+def match_origin(
+    origin: Origin, project: Project, options: ReadOptions = DETECT, report: Report = silent
+) -> tuple[Table, tuple[str, ...]]:
+    """The matched table, and notes on the rows that were left out."""
+    models = _model_columns(project)
+    used = [model for model in models if model.role is not Role.IGNORED]
+    expected = Expected({name_key(m.name) for m in used}, {name_key(level) for m in used for level in m.levels})
+    scan = Scan(origin, options, expected)
+    places = _places_by_name(scan.names, models) if scan.has_names and not _is_nameless(scan, models) else None
+    places = places if places is not None else _places_by_position(scan, models)
+    as_spelt = {places[m.name] for m in models if m.name in places and m.kind is not ColumnKind.NUMBER}
+    raws = scan.columns(as_spelt, report)
+    columns, notes = [], scan.notes
+    for model in models:
+        if model.name in places:
+            columns.append(_matched(raws[places[model.name]], model, options, notes, report))
+        else:
+            columns.append(replace(model, values=np.full(len(raws[0].lines), np.nan)))
+    return table_of(*columns, name=origin.name), tuple(notes)
+
+
+def attach_test_rows(table: Table, other: Table) -> Table:
+    """`table` with the rows of `other`, which `read_like` gave, as its only test rows."""
+    kept = np.flatnonzero(table.parts != Part.TEST)
+    limits.check_table_size(len(kept) + other.row_count, len(table.columns))
+    columns = []
+    for column in table.columns:
+        added, levels = np.full(other.row_count, np.nan), column.levels
+        if (new := other.by_name.get(column.name)) and not np.isnan(new.values).all():
+            if (new.kind is ColumnKind.NUMBER) != (column.kind is ColumnKind.NUMBER):
+                raise StudioError(f"Column '{column.name}' is a {column.kind} here, but a {new.kind} in the test rows.")
+            added = new.values
+            if column.kind is not ColumnKind.NUMBER:
+                places = {level: place for place, level in enumerate(dict.fromkeys(levels + new.levels))}
+                moved = np.array([*(places[level] for level in new.levels), np.nan])
+                added, levels = moved[np.nan_to_num(new.values, nan=-1).astype(int)], tuple(places)
+        columns.append(replace(column, values=np.concatenate([column.values[kept], added]), levels=levels))
+    parts = np.concatenate([table.parts[kept], np.full(other.row_count, Part.TEST, np.uint8)])
+    return replace(table, columns=tuple(columns), parts=parts)
+
+
+def _model_columns(project: Project) -> list[Column]:
+    """The project's columns, with the roles and levels that its encoding relies on."""
+    encoding = project.encoding
+    levels: dict[str, list[str]] = {name: [] for name in encoding.input_columns}
+    for feature in encoding.inputs:
+        for factor in (feature, feature.times):
+            if factor is not None and factor.equals is not None:
+                levels[factor.column].append(factor.equals)
+    targets = {target.column: list(target.classes) for target in encoding.targets}
+    roles = dict.fromkeys(targets, Role.TARGET) | dict.fromkeys(levels, Role.INPUT)
+    columns = []
+    for name in dict.fromkeys([*project.table.by_name, *levels, *targets]):
+        named = levels.get(name) or targets.get(name, [])
+        column = project.table.by_name.get(name)
+        if column is None:
+            column = Column(name, np.zeros(0), kind=ColumnKind.CATEGORY if named else ColumnKind.NUMBER)
+        if column.kind is not ColumnKind.NUMBER:
+            column = replace(column, levels=tuple(dict.fromkeys([*column.levels, *named])))
+        columns.append(replace(column, role=roles.get(name, Role.IGNORED)))
+    return columns
+
+
+def _number_in_name(column: Column) -> int | None:
+    found = re.fullmatch(r"col ([1-9]\d*)", column.name)
+    return int(found[1]) if found else None
+
+
+def _is_nameless(scan: Scan, models: list[Column]) -> bool:
+    """Whether the project came from a file with no header, and this file's names say nothing about it."""
+    names = set(map(name_key, scan.names))
+    return all(map(_number_in_name, models)) and not any(
+        model.name in names for model in models if model.role is Role.INPUT
+    )
+
+
+def _places_by_name(names: list[str], models: list[Column]) -> dict[str, int]:
+    exact = {name: place for place, name in enumerate(names)}
+    places = {model.name: exact[model.name] for model in models if model.name in exact}
+    loose = {name_key(name): place for name, place in reversed(exact.items()) if name not in places}
+    places |= {m.name: loose[name_key(m.name)] for m in models if m.name not in places and name_key(m.name) in loose}
+    if absent := [f"'{model.name}'" for model in models if model.role is Role.INPUT and model.name not in places]:
+        raise StudioError(
+            f"The header has no column{'s' * (len(absent) > 1)} {listed(absent, 6)}, which the network needs. "
+            f"Its columns are {listed(names, 12)}."
+        )
+    return places
+
+
+def _places_by_position(scan: Scan, models: list[Column]) -> dict[str, int]:
+    """Without names, the width tells whether the targets and the ignored columns are there."""
+    width = len(scan.names)
+    while (
+        width > 1 and width > len(models) and not any(row[width - 1] for row in scan.layout.sample if len(row) >= width)
+    ):
+        width -= 1
+    numbers = [_number_in_name(model) or 0 for model in models]
+    if all(numbers):
+        if width >= max(numbers):
+            return {model.name: number - 1 for model, number in zip(models, numbers, strict=True)}
+        models = sorted(models, key=lambda model: _number_in_name(model) or 0)
+    options = [
+        [m for m in models if m.role not in absent]
+        for absent in ((), (Role.TARGET,), (Role.TARGET, Role.IGNORED), (Role.IGNORED,))
+    ]
+    for present in options:
+        if len(present) == width:
+            return {model.name: place for place, model in enumerate(present)}
+    inputs = [model.name for model in options[2]]
+    raise StudioError(
+        f"It has {counted(width, 'column')} and no header that names them, but the network needs "
+        f"{counted(len(inputs), 'input')}: {listed(inputs, 12)}. Add a header, or give just those columns in that order."
+    )
+
+
+def _matched(raw: RawColumn, model: Column, options: ReadOptions, notes: list[str], report: Report) -> Column:
+    values = Values(raw, Tick(report, 1.0))
+    if model.kind is not ColumnKind.NUMBER:
+        codes, levels = values.as_levels(model.levels)
+        return replace(model, values=codes, levels=levels)
+    if model.role is Role.IGNORED:
+        return replace(model, values=values.spelt_numbers)
+    numbers = values.as_numbers(options, truth=model.two_values)
+    notes += values.notes
+    return replace(model, values=numbers)

@@ -1,0 +1,76 @@
+"""The bytes of a file or of the clipboard, kept so that a change of options need not fetch them again."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from annstudio.files.tables.options import ChoiceError, Fix
+from annstudio.model import limits
+from annstudio.model.errors import StudioError
+
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_PIECE_CHARACTERS = 200_000
+
+
+@dataclass(eq=False)
+class Origin:
+    name: str
+    data: bytes
+    pasted: bool = False
+    sheets: dict[str, Any] = field(default_factory=dict)
+    """The sheets that have been unpacked so far."""
+
+    @classmethod
+    def of_file(cls, path: Path | str) -> "Origin":
+        path = Path(path)
+        try:
+            limits.FILE_BYTES.check(path.stat().st_size)
+            return cls(path.stem, path.read_bytes())
+        except OSError as error:
+            raise StudioError(f"Cannot read it: {error.strerror}.") from error
+
+    @classmethod
+    def of_text(cls, text: str, name: str = "Pasted data") -> "Origin":
+        limits.FILE_BYTES.check(len(text))
+        return cls(name, text.encode(errors="replace"), pasted=True)
+
+    @property
+    def is_workbook(self) -> bool:
+        """xlsx and ods are zip files, and xls is a compound file."""
+        return not self.pasted and self.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+    @cached_property
+    def encoding(self) -> str:
+        if self.pasted or not self.data:
+            return "utf-8"
+        import chardet
+
+        found = chardet.detect(self.data, max_bytes=len(self.data), include_encodings=_ENCODINGS, compat_names=False)
+        if found["encoding"] is None:
+            raise StudioError(
+                "It is not a table. Use text such as CSV, a workbook (xlsx, xls, ods), ARFF or FANN data."
+            )
+        return found["encoding"]
+
+    @cached_property
+    def most_lines(self) -> int:
+        steps = range(0, len(self.data), 4_000_000)
+        parts = (self.data[start : start + steps.step] for start in steps)
+        return 1 + sum(p.count(b"\n") + (p.count(b"\r") - p.count(b"\r\n") if b"\r" in p else 0) for p in parts)
+
+    def lines(self, encoding: str) -> Iterator[tuple[list[str], float]]:
+        """Runs of whole lines with their ends, each with the share of the file that has been read."""
+        raw = io.BytesIO(self.data)
+        try:
+            stream = io.TextIOWrapper(raw, encoding, newline="")
+            while lines := stream.readlines(_PIECE_CHARACTERS):
+                lines[0] = lines[0].removeprefix("\ufeff")
+                yield lines, raw.tell() / len(self.data)
+        except LookupError as error:
+            raise StudioError(f"There is no encoding '{encoding}'. Try utf-8, utf-16 or cp1252.") from error
+        except UnicodeError as error:
+            fix = Fix("Read it as Latin-1", "--encoding latin-1", {"encoding": "latin-1"})
+            raise ChoiceError(f"The text is not in the encoding {encoding}.", fix) from error

@@ -1,0 +1,60 @@
+"""Read a table from a file or from pasted text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from annstudio.files.tables.kinds import Wishes, make_columns
+from annstudio.files.tables.options import Reading, ReadOptions
+from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.scan import Scan
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Report, silent
+from annstudio.model.table import ColumnKind, table_of
+from annstudio.model.text import counted
+
+__all__ = ["DETECT", "ReadOptions", "Reading", "naming", "read_origin", "read_table", "read_text"]
+
+DETECT = ReadOptions()
+_ROWS_SHARE = 0.9
+"""The part of the progress bar that goes to the rows; the rest goes to the columns."""
+
+
+def read_table(path: Path | str, options: ReadOptions = DETECT, report: Report = silent) -> Reading:
+    with naming(path):
+        return read_origin(Origin.of_file(path), options, report)
+
+
+def read_text(text: str, options: ReadOptions = DETECT, report: Report = silent, name: str = "Pasted data") -> Reading:
+    return read_origin(Origin.of_text(text, name), options, report)
+
+
+def read_origin(
+    origin: Origin, options: ReadOptions = DETECT, report: Report = silent, enough_cells: int | None = None
+) -> Reading:
+    """With `enough_cells`, a long table is read only that far, for a preview."""
+    report(0.0)
+    scan = Scan(origin, options)
+    wishes = Wishes.of(options, scan.names)
+    as_spelt = {place for place, kind in wishes.kinds.items() if kind is not ColumnKind.NUMBER}
+    raws = scan.columns(as_spelt, lambda done: report(_ROWS_SHARE * done), enough_cells)
+    columns, notes = make_columns(raws, wishes, options, lambda done: report(_ROWS_SHARE + (1 - _ROWS_SHARE) * done))
+    table = table_of(*columns, name=origin.name)
+    if table.targets and (count := np.count_nonzero(~table.labelled)):
+        first = int(np.argmin(table.labelled)) + 1
+        notes.append(
+            f"No target in {counted(count, 'row')}, from row {first:,}: kept, but left out of training and scores."
+        )
+    return Reading(table, scan.options_used, (*scan.notes, *notes), scan.source.sheets, scan.complete)
+
+
+@contextmanager
+def naming(path: Path | str) -> Iterator[None]:
+    """Put the file's name before any message about it."""
+    try:
+        yield
+    except StudioError as error:
+        error.args = (f"{Path(path).name}: {error}",)
+        raise

@@ -1,0 +1,169 @@
+"""From bytes to named columns of cells, whatever the format. Kinds and roles are decided afterwards."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from annstudio.files.tables.cells import clean, is_code, is_empty_number, proven_mark, read_number
+from annstudio.files.tables.declared import arff_source, fann_shape, fann_source, is_arff
+from annstudio.files.tables.delimited import delimited_source
+from annstudio.files.tables.gather import Cells, gather
+from annstudio.files.tables.layout import Expected, Layout, find_layout
+from annstudio.files.tables.options import ReadOptions
+from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.rows import place_of_row
+from annstudio.files.tables.source import Declared, Source
+from annstudio.model import limits
+from annstudio.model.arrays import Ints
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Report
+from annstudio.model.table import ColumnKind
+
+_EVIDENCE = 300
+
+
+@dataclass
+class RawColumn:
+    name: str
+    declared: Declared
+    cells: Cells
+    sample: list[str]
+    decimal: str
+    """The mark that the user chose or the file proves, or nothing."""
+    source: Source
+    lines: Ints
+    under_header: bool
+
+    def place(self, row: int) -> str:
+        return f"{place_of_row(self.source, row, int(self.lines[row]))}, column '{self.name}'"
+
+
+class Scan:
+    """An opened file whose columns are known by name. `columns` then reads its rows."""
+
+    def __init__(self, origin: Origin, options: ReadOptions, expected: Expected | None = None) -> None:
+        if options.decimal not in (None, ".", ","):
+            raise StudioError(f"The decimal mark is a point or a comma, not '{options.decimal}'.")
+        self.options = options
+        self.source = _open_source(origin, options)
+        self.layout: Layout = find_layout(self.source, options, expected or Expected())
+        limits.CELLS.check(len(self.layout.columns))
+        self.notes = [*self.source.notes, *self.layout.notes]
+        self.names = self._distinct_names()
+        self.complete = True
+        self._decimal = options.decimal
+
+    @property
+    def has_names(self) -> bool:
+        return any(column.name not in ("", f"col {place}") for place, column in enumerate(self.layout.columns, 1))
+
+    @property
+    def options_used(self) -> ReadOptions:
+        source, free_form = self.source, not self.source.declared
+        return replace(
+            self.options,
+            separator=source.separator,
+            encoding=source.encoding,
+            sheet=source.sheet,
+            header=self.layout.header is not None if free_form else None,
+            skip_lines=self.layout.skipped if free_form else None,
+            decimal=self._decimal or ".",
+        )
+
+    def columns(self, as_spelt: Collection[int], report: Report, enough: int | None = None) -> list[RawColumn]:
+        """`as_spelt` are the columns known not to be numbers, in which `01` and `1.0` must stay as they are."""
+        declared, width = self.layout.columns, len(self.names)
+        samples = [
+            [row[place] for row in self.layout.sample if len(row) >= width or place < len(row) > 1]
+            for place in range(width)
+        ]
+        numeric = [
+            place not in as_spelt and (column.kind is ColumnKind.NUMBER or (not column.kind and _is_numeric(sample)))
+            for place, (column, sample) in enumerate(zip(declared, samples, strict=True))
+        ]
+        proofs = [
+            _proof(sample[: max(10, 20_000 // width)]) if n else "" for sample, n in zip(samples, numeric, strict=True)
+        ]
+        for _ in range(2):
+            decimals = self._decimals(proofs)
+            marks = [(decimal or ".") if number else None for decimal, number in zip(decimals, numeric, strict=True)]
+            found = gather(self.source, self.layout, marks, self.options, report, enough)
+            proofs = [
+                proof or (_proof(cells.spellings) if cells.mark else "")
+                for proof, cells in zip(proofs, found.columns, strict=True)
+            ]
+            decimals = self._decimals(proofs)
+            # Evidence far down the file can overturn the mark with which the plain numbers were read.
+            if all(mark in (None, decimal or ".") for mark, decimal in zip(marks, decimals, strict=True)):
+                break
+        if not len(found.lines):
+            raise StudioError("It has a header but no rows." if self.has_names else "It holds no rows.")
+        self.notes += found.notes
+        self.complete = found.complete
+        self._decimal = self._decimal or max(".,", key=proofs.count)
+        parts = zip(self.names, declared, found.columns, samples, decimals, strict=True)
+        return [RawColumn(*part, self.source, found.lines, self.has_names) for part in parts]
+
+    def _decimals(self, proofs: list[str]) -> list[str]:
+        """A column's own evidence comes first, then that of the other columns."""
+        if chosen := self.options.decimal:
+            return [chosen] * len(proofs)
+        common = max(".,", key=proofs.count) if any(proofs) else "." if self.source.declared else ""
+        return [proof or common for proof in proofs]
+
+    def _distinct_names(self) -> list[str]:
+        wanted = [
+            " ".join(column.name.split()) or f"col {place}" for place, column in enumerate(self.layout.columns, 1)
+        ]
+        names: dict[str, None] = {}
+        taken = set(wanted)
+        copies: dict[str, int] = {}
+        for place, name in enumerate(wanted, 1):
+            fresh = name
+            while fresh in names or (fresh != name and fresh in taken):
+                copies[name] = copies.get(name, 1) + 1
+                fresh = f"{name} {copies[name]}"
+            if fresh != name and len(self.notes) < 20:
+                self.notes.append(f"Column {place} repeats the name '{name}', so it is called '{fresh}'.")
+            names[fresh] = None
+        return list(names)
+
+
+def _open_source(origin: Origin, options: ReadOptions) -> Source:
+    if origin.is_workbook:
+        from annstudio.files.tables.workbook import workbook_source
+
+        return workbook_source(origin, options)
+    encoding = options.encoding or origin.encoding
+    first_lines = next(origin.lines(encoding), ([], 0.0))[0]
+    if not first_lines:
+        raise StudioError("It is empty.")
+    opening = "".join(first_lines[:5]).lstrip()[:200].lower()
+    if "\0" in opening:
+        raise StudioError(f"It is not text in the encoding {encoding}.")
+    if opening.startswith(
+        ("<?xml", "<!doctype", "<html", "<table", '{"', "{\n", "{\r", "[{", "[\n", "[\r", "[[", "%pdf")
+    ):
+        raise StudioError("It looks like a web page, a document or JSON, not a table. Save the data as CSV.")
+    if is_arff(first_lines):
+        return arff_source(origin, encoding)
+    as_detected = options.separator is None and options.header is None and not options.skip_lines
+    if as_detected and (shape := fann_shape(first_lines)):
+        return fann_source(origin, encoding, shape)
+    return delimited_source(origin, encoding, first_lines, options)
+
+
+def _is_numeric(sample: list[str]) -> bool:
+    cells = [cell for cell in sample[:40] if not is_empty_number(cell)]
+    return 2 * sum(1 for cell in cells if read_number(cell)) >= len(cells) and not are_codes(sample)
+
+
+def are_codes(sample: list[str]) -> bool:
+    """Digits of one length, some with a leading zero."""
+    cells = [cell for cell in sample if not is_empty_number(cell)]
+    return any(map(is_code, cells)) and all(cell.isdigit() and len(cell) == len(cells[0]) for cell in cells)
+
+
+def _proof(spellings: Iterable[str]) -> str:
+    marked = (cell for cell in spellings if "." in cell or "," in cell)
+    return proven_mark(read_number(clean(cell)) for cell in islice(marked, _EVIDENCE))

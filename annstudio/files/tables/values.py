@@ -1,0 +1,212 @@
+"""Turn a column's cells into numbers or into levels."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from annstudio.files.tables.cells import EMPTY, TRUTH, Number, clean, is_code, is_empty_number, read_number
+from annstudio.files.tables.gather import PLAIN
+from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, quoted
+from annstudio.files.tables.scan import RawColumn
+from annstudio.model.arrays import Floats
+from annstudio.model.progress import Report
+from annstudio.model.text import counted, exact_text, listed
+
+WORDS_AS_EMPTY = Fix("Read such cells as empty", "--words-as-empty", {"words_as_empty": True})
+_MOST_SORTED = 20_000
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Keeps a long loop over spellings open to Cancel."""
+
+    report: Report
+    done: float
+
+    def over(self, items: Sequence[T]) -> Iterator[T]:
+        for start in range(0, len(items), 5_000):
+            self.report(self.done)
+            yield from items[start : start + 5_000]
+
+
+class Values:
+    """What a column holds. Each different spelling is looked at once, however many rows have it."""
+
+    def __init__(self, raw: RawColumn, tick: Tick) -> None:
+        self.raw, self.notes, self._tick = raw, list[str](), tick
+        self.texts = [clean(spelling) for spelling in tick.over(list(raw.cells.spellings))]
+        codes = raw.cells.codes
+        self.counts: list[int] = (
+            [] if codes is None else np.bincount(codes + 1, minlength=len(self.texts) + 1)[1:].tolist()
+        )
+
+    @cached_property
+    def numbers(self) -> list[Number | None]:
+        return [read_number(text, self.raw.decimal or ".") for text in self._tick.over(self.texts)]
+
+    @cached_property
+    def words(self) -> list[int]:
+        """The spellings that are neither numbers nor empty."""
+        texts, numbers = self.texts, self.numbers
+        return [c for c in self._tick.over(range(len(texts))) if not numbers[c] and not is_empty_number(texts[c])]
+
+    @cached_property
+    def word_count(self) -> int:
+        return sum(self.counts[code] for code in self.words)
+
+    @cached_property
+    def spelt_numbers(self) -> Floats:
+        """Every cell that is a number; NaN elsewhere."""
+        return self._filled([number.value if number else math.nan for number in self.numbers])
+
+    def first_row(self, codes: Sequence[int]) -> tuple[int, str]:
+        """The first row with one of these spellings, and its text. Spellings are numbered in order of appearance."""
+        return int(np.argmax(self.raw.cells.codes == min(codes))), self.texts[min(codes)]
+
+    def as_numbers(self, options: ReadOptions, *other_fixes: Fix, truth: tuple[float, float] | None = None) -> Floats:
+        """`truth` gives the numbers that false and true stand for, where they may appear."""
+        self._check_decimal_mark()
+        truths = {c: truth[TRUTH[key]] for c in self.words if (key := self.texts[c].lower()) in TRUTH} if truth else {}
+        strays = sorted([code for code in self.words if code not in truths] + self._odd_units())
+        if strays:
+            row, text = self.first_row(strays)
+            total = sum(self.counts[code] for code in strays)
+            if not options.words_as_empty:
+                cause = "is not in the same unit as the other cells" if self.numbers[strays[0]] else "is not a number"
+                more = f" The column has {total:,} such cells." if total > 1 else ""
+                raise ChoiceError(f"{self.raw.place(row)}: {quoted(text)} {cause}.{more}", WORDS_AS_EMPTY, *other_fixes)
+            self.notes.append(f"{self.raw.place(row)}: read {quoted(text)} as empty ({counted(total, 'such cell')}).")
+        if not strays and not truths:
+            return self.spelt_numbers
+        changed = truths | dict.fromkeys(strays, math.nan)
+        return self._filled([changed.get(c, n.value if n else math.nan) for c, n in enumerate(self.numbers)])
+
+    def as_levels(self, known: Sequence[str] = ()) -> tuple[Floats, tuple[str, ...]]:
+        """The `known` levels keep their places, and take in their other spellings. New ones follow, in order."""
+        plain = self.raw.cells.values
+        is_plain = ~np.isnan(plain)
+        distinct, positions = np.unique(plain[is_plain], return_inverse=True)
+        texts = self.texts + [exact_text(value) for value in self._tick.over(distinct.tolist())]
+        names = self._level_names(texts, self.counts + np.bincount(positions).tolist(), known)
+        places = {level: float(place) for place, level in enumerate(known)}
+        fresh = (
+            [name for name in dict.fromkeys(names) if name and name not in places]
+            if len(names) <= _MOST_SORTED
+            else names
+        )
+        for name in self._tick.over(_in_order(fresh) if len(names) <= _MOST_SORTED else fresh):
+            if name:
+                places.setdefault(name, float(len(places)))
+        codes = [places.get(name, math.nan) for name in self._tick.over(names)]
+        values = self._filled(codes[: len(self.texts)]).copy()
+        values[is_plain] = np.array(codes[len(self.texts) :])[positions]
+        return values, tuple(places)
+
+    def _level_names(self, texts: list[str], counts: list[int], known: Sequence[str]) -> list[str]:
+        """The level of each spelling; nothing for an empty cell."""
+        exact = set(known)
+        if len(texts) > _MOST_SORTED:
+            return [text if text not in EMPTY or text in exact else "" for text in self._tick.over(texts)]
+        present = [text for text in texts if text not in EMPTY or text in exact]
+        if present and all(text not in exact and (is_empty_number(text) or read_number(text)) for text in present):
+            if any(map(read_number, present)):
+                present = [text for text in present if not is_empty_number(text)]
+        truthful = all(truth_of(text) is not None for text in known or present)
+
+        def key(text: str) -> object:
+            if truthful and (truth := truth_of(text)) is not None:
+                return float(truth)
+            number = None if is_code(text) and not known else read_number(text, self.raw.decimal or ".")
+            if number and not number.unit:
+                return number.value
+            # Short codes may differ by case alone, as the genotypes Aa and aa do.
+            return " ".join(text.split()).casefold() if len(text) > 2 or known else text
+
+        totals: Counter[str] = Counter()
+        for text, count in zip(texts, counts, strict=True):
+            totals[text] += count
+        chosen = {key(level): level for level in reversed(known)}
+        for text in sorted(set(present), key=lambda text: (-totals[text], text)):
+            found = key(text)
+            is_number = isinstance(found, float) and text.lower() not in TRUTH and not is_code(text)
+            chosen.setdefault(found, exact_text(found) if isinstance(found, float) and is_number else text)
+        names = {text: text if text in exact else chosen[key(text)] for text in self._tick.over(present)}
+        if merged := [
+            f"{quoted(t)} as {quoted(name)}" for t, name in names.items() if t != name and not read_number(t)
+        ]:
+            self.notes.append(f"In column '{self.raw.name}', read {listed(merged)}.")
+        return [names.get(text, "") for text in texts]
+
+    def _filled(self, by_spelling: list[float]) -> Floats:
+        cells = self.raw.cells
+        if cells.codes is None:
+            return cells.values
+        return np.where(cells.codes == PLAIN, cells.values, np.array([*by_spelling, math.nan])[cells.codes])
+
+    def _odd_units(self) -> list[int]:
+        """Numbers in another unit than most. A bare number can go with a currency, but not with percentages."""
+        units: Counter[str] = Counter()
+        for number, count in zip(self.numbers, self.counts, strict=True):
+            if number and number.unit:
+                units[number.unit] += count
+        if not units:
+            return []
+        unit, count = units.most_common(1)[0]
+        bare = np.count_nonzero(np.nan_to_num(self.spelt_numbers)) - sum(units.values())
+        if unit == "%" and bare > 0:
+            sizes = np.abs(self.raw.cells.values)
+            unit = unit if not (sizes > 1).any() and count else ""
+        elif unit:
+            how = "as fractions, so that 50% is 0.5" if unit == "%" else f"without their '{unit}'"
+            self.notes.append(f"Read the numbers in column '{self.raw.name}' {how}.")
+        return [code for code, number in enumerate(self.numbers) if number and number.unit not in ("", unit)]
+
+    def _check_decimal_mark(self) -> None:
+        """Nothing in the file says whether 1,234 is above a thousand or below two."""
+        if self.raw.decimal:
+            return
+        doubtful = [
+            self.first_row([code])
+            for code, n in enumerate(self.numbers)
+            if n and n.doubtful and "," in self.texts[code]
+        ][:1]
+        if not doubtful and self.raw.source.separator == ";":
+            thousandths = self.spelt_numbers * 1000
+            if not (np.abs(thousandths - thousandths.round()) > 1e-6).any():
+                doubtful = [(row, t) for row, t in enumerate(self.raw.sample) if (n := read_number(t)) and n.doubtful]
+        if doubtful:
+            row, text = doubtful[0]
+            readings = [(exact_text(n.value), mark) for mark in ".," if (n := read_number(text, mark))]
+            raise ChoiceError(
+                f"{self.raw.place(min(row, len(self.raw.lines) - 1))}: {quoted(text)} could be "
+                f"{readings[0][0]} or {readings[1][0]}, depending on the decimal mark.",
+                *(
+                    Fix(f"Read it as {value}", f"--decimal {'point' if mark == '.' else 'comma'}", {"decimal": mark})
+                    for value, mark in readings
+                ),
+            )
+
+
+def truth_of(text: str) -> int | None:
+    return {"0": 0, "1": 1, "0.0": 0, "1.0": 1}.get(text, TRUTH.get(text.lower()))
+
+
+def _in_order(levels: list[str]) -> list[str]:
+    """False before true, numbers by size, then words by alphabet with any numbers inside them by size."""
+    if all(truth_of(level) is not None for level in levels):
+        return sorted(levels, key=lambda level: truth_of(level) or 0)
+
+    def key(level: str) -> tuple[float, list[str], str]:
+        number = read_number(level)
+        parts = [part.rjust(20, "0") if part.isdigit() else part for part in re.split(r"(\d+)", level.casefold())]
+        return number.value if number else math.inf, parts, level
+
+    return sorted(levels, key=key)

@@ -1,0 +1,76 @@
+"""Sheets of xlsx, xls and ods workbooks."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from annstudio.files.tables.options import ReadOptions, find_named
+from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.source import PIECE_CELLS, Piece, Source, head_of
+from annstudio.model import limits
+from annstudio.model.errors import StudioError
+from annstudio.model.text import exact_text, listed
+
+
+def workbook_source(origin: Origin, options: ReadOptions) -> Source:
+    try:
+        names, sheet = _open_sheet(origin, options.sheet)
+    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        raise StudioError(f"It is not a workbook that can be read ({error}). Save it again as xlsx or CSV.") from error
+    if sheet.start is None:
+        raise StudioError(f"The sheet '{sheet.name}' is empty. The sheets are {listed(names, 12)}.")
+    height = sheet.end[0] + 1
+    limits.check_table_size(sheet.height - 1, sheet.width)
+    skipped = options.skip_lines or 0
+
+    def pieces() -> Iterator[Piece]:
+        numbered = islice(enumerate(sheet.iter_rows(preserve_errors=True), 1), skipped, None)
+        while run := list(islice(numbered, PIECE_CELLS // sheet.width + 1)):
+            rows = [(line, [_text(cell) for cell in cells]) for line, cells in run]
+            yield Piece(run[0][0], run[-1][0] / height, rows.copy)
+
+    notes = (f"Read the sheet '{sheet.name}', one of {len(names)}.",) if len(names) > 1 and not options.sheet else ()
+    return Source(head_of(pieces()), pieces, height, lambda: sheet.height, sheet=sheet.name, sheets=names, notes=notes)
+
+
+def sheet_names(origin: Origin) -> tuple[str, ...]:
+    """The sheets of a workbook that has been opened, even if none could be read as a table."""
+    return tuple(origin.sheets)
+
+
+def _open_sheet(origin: Origin, wanted: str | int | None) -> tuple[tuple[str, ...], Any]:
+    """The chosen sheet, or else the first visible one that holds a table rather than a few words."""
+    if origin.data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(origin.data)) as archive:
+            limits.FILE_BYTES.check(max((member.file_size for member in archive.infolist()), default=0))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(origin.data))
+    listing = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(sheet.name for sheet in listing)
+    if not names:
+        raise StudioError("The workbook has no sheet of cells.")
+    origin.sheets = {name: origin.sheets.get(name) for name in names}
+
+    def unpacked(name: str) -> Any:
+        if origin.sheets[name] is None:
+            origin.sheets[name] = book.get_sheet_by_name(name)
+        return origin.sheets[name]
+
+    if wanted is not None:
+        return names, unpacked(names[find_named(wanted, names, "sheet")])
+    visible = [sheet.name for sheet in listing if sheet.visible == SheetVisibleEnum.Visible] or names
+    tables = (sheet for sheet in map(unpacked, visible) if sheet.width > 1 and sheet.height > 1)
+    return names, next(tables, None) or max(map(unpacked, visible), key=lambda sheet: sheet.height)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        text = exact_text(cell)
+        # A fourth decimal keeps 1.234 from being taken for a grouped thousand.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    return cell.value if isinstance(cell, CellError) else str(cell)

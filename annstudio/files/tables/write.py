@@ -1,0 +1,79 @@
+"""Write tables as CSV, or as TSV for the clipboard, so that a spreadsheet shows text and never runs it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from annstudio.files.tables.cells import FORMULA_START
+from annstudio.files.tables.source import PIECE_CELLS
+from annstudio.model.arrays import Floats
+from annstudio.model.progress import Report, silent
+from annstudio.model.table import ColumnKind, Table
+from annstudio.model.text import exact_text
+
+Cell: TypeAlias = str | float | int | None
+
+_PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+# Any of these may be a separator to the program that opens the file, and would then start a new cell.
+_NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^[ #%']| $""")
+
+
+def table_csv(table: Table, report: Report = silent) -> str:
+    return "".join(table_pieces(table, ",", report))
+
+
+def table_tsv(table: Table, report: Report = silent) -> str:
+    return "".join(table_pieces(table, "\t", report))
+
+
+def rows_csv(rows: Iterable[Sequence[Cell]]) -> str:
+    """Numbers are written exactly; None and NaN are empty cells."""
+    return "".join(_line(map(_cell, row), ",") for row in rows)
+
+
+def rows_tsv(rows: Iterable[Sequence[Cell]]) -> str:
+    return "".join(_line(map(_cell, row), "\t") for row in rows)
+
+
+def table_pieces(table: Table, separator: str = ",", report: Report = silent) -> Iterator[str]:
+    """The header, then the rows a few thousand at a time, for writing a large table without holding all its text."""
+    yield _line((_cell(column.name) for column in table.columns), separator)
+    # A lone empty cell would look like an empty line, which is no row.
+    empty = "NA" if len(table.columns) == 1 else ""
+    levels = [np.array([*map(_cell, column.levels), empty], object) for column in table.columns]
+    step = PIECE_CELLS // max(len(table.columns), 1) + 1
+    for start in range(0, table.row_count if table.columns else 0, step):
+        report(start / table.row_count)
+        cells = []
+        for column, names in zip(table.columns, levels, strict=True):
+            values = column.values[start : start + step]
+            if column.kind is ColumnKind.NUMBER:
+                cells.append(_number_texts(values, empty))
+            else:
+                cells.append(names[np.nan_to_num(values, nan=-1).astype(int)].tolist())
+        lines = list(map(separator.join, zip(*cells, strict=True)))
+        blank = separator * (len(cells) - 1)
+        yield "\n".join([line if line != blank else "NA" + blank for line in lines]) + "\n"
+
+
+def _number_texts(values: Floats, empty: str) -> list[str]:
+    if (np.abs(values) < 1e15).all() and (values == values.round()).all():
+        return list(map(str, values.astype(np.int64).tolist()))
+    text = "\n".join(map(repr, (values + 0.0).tolist())) + "\n"
+    return text.replace(".0\n", "\n").replace("nan", empty).split("\n")[:-1]
+
+
+def _cell(cell: Cell) -> str:
+    if cell is None or cell != cell:
+        return ""
+    if not isinstance(cell, str):
+        return str(cell) if isinstance(cell, int) else exact_text(cell)
+    if FORMULA_START.match(cell.lstrip(" ")) and not _PLAIN_NUMBER.fullmatch(cell):
+        cell = "'" + cell
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
+
+
+def _line(cells: Iterable[str], separator: str) -> str:
+    return separator.join(cells) + "\n"
