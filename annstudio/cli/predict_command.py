@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from annstudio.cli.data_options import add_data_options, read_options
+from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note, print_json, progress
 from annstudio.cli.reading import open_model, read_rows
 from annstudio.files.description import check_exportable
@@ -16,7 +16,7 @@ from annstudio.files.tables.write import table_pieces
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", type=Path, help="a project or a weights file")
     parser.add_argument("data", metavar="DATA", type=Path, help="its columns match by name; targets may be absent")
-    add_data_options(parser)
+    add_reading_options(parser)
 
 
 def run(args: Namespace) -> int:

@@ -9,7 +9,7 @@ from annstudio.files.opening import load_model
 from annstudio.files.tables.matching import match_origin
 from annstudio.files.tables.options import ReadOptions
 from annstudio.files.tables.origin import Origin
-from annstudio.files.tables.read import naming
+from annstudio.files.tables.read import naming, read_table
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.table import Table
@@ -30,3 +30,17 @@ def read_rows(path: Path, like: Project, options: ReadOptions, *, need_targets: 
     for text in notes:
         note(text)
     return table
+
+
+def read_data(path: Path, options: ReadOptions) -> Table:
+    with progress(f"Reading {path.name}") as report:
+        reading = read_table(path, options, report)
+    for columns, role, remedy in (
+        (reading.table.inputs, "an input", "Check the separator, or name columns of words with --categorical"),
+        (reading.table.targets, "a target", "Name one with --target"),
+    ):
+        if not columns:
+            raise StudioError(f"{path.name}: no column is {role}. {remedy}; 'annstudio inspect' shows how it is read.")
+    for text in reading.notes:
+        note(text)
+    return reading.table

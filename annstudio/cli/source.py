@@ -7,13 +7,13 @@ from typing import Any
 
 from annstudio.analysis.configure import apply_options
 from annstudio.analysis.options import OPTIONS, SWITCH, Options, parse_option
-from annstudio.cli.data_options import add_data_options, read_options
-from annstudio.cli.output import note, progress
-from annstudio.cli.reading import open_model, read_rows
+from annstudio.cli.data_options import add_reading_options, read_options
+from annstudio.cli.output import note
+from annstudio.cli.reading import open_model, read_data, read_rows
 from annstudio.files.opening import FileKind, kind_of, load_model
 from annstudio.files.tables.matching import attach_test_rows
 from annstudio.files.tables.options import ReadOptions, find_named
-from annstudio.files.tables.read import naming, read_table
+from annstudio.files.tables.read import naming
 from annstudio.model.edits.binding import follow_roles
 from annstudio.model.edits.training import after_edit
 from annstudio.model.errors import StudioError
@@ -51,7 +51,7 @@ class Source:
 
 def add_source_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE", type=Path, help="a project or a data file")
-    add_data_options(parser)
+    add_reading_options(parser)
     titles = {"data": "scaling and held-out rows", "network": "network", "learning": "learning", "stopping": "stopping"}
     groups = {key: parser.add_argument_group(title) for key, title in titles.items()}
     for option in OPTIONS.values():
@@ -76,26 +76,12 @@ def load_source(args: Namespace) -> Source:
     elif kind is FileKind.PROJECT:
         base = _with_roles(open_model(args.source), reading)
     else:
-        base = _table(args.source, reading)
+        base = read_data(args.source, reading)
     test_rows = None
     if args.test:
         like = base if isinstance(base, Project) else Project(base, fit_encoding(base))
         test_rows = read_rows(args.test, like, reading, need_targets=True)
     return Source(base, options, bool(args.start), test_rows)
-
-
-def _table(path: Path, options: ReadOptions) -> Table:
-    with progress(f"Reading {path.name}") as report:
-        reading = read_table(path, options, report)
-    for columns, role, remedy in (
-        (reading.table.inputs, "an input", "Check the separator, or name columns of words with --categorical"),
-        (reading.table.targets, "a target", "Name one with --target"),
-    ):
-        if not columns:
-            raise StudioError(f"{path.name}: no column is {role}. {remedy}; 'annstudio inspect' shows how it is read.")
-    for text in reading.notes:
-        note(text)
-    return reading.table
 
 
 def _started(start: Path, source: Path, kind: FileKind, options: ReadOptions) -> Project:

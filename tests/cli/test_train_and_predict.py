@@ -34,8 +34,9 @@ def cli(capsys, tmp_path, monkeypatch):
     write("xor.csv", "A,B,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n")
     write("and.csv", "A,B,y\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n")
     random = np.random.default_rng(0)
+    sizes = ("small", "middle", "large")
     rows = [
-        f"{random.normal(500 + 100 * (n // 40), 20):.1f},{'ab'[n % 2]},{3 * n + 1000},{('small', 'middle', 'large')[n // 40]}"
+        f"{random.normal(500 + n // 40 * 100, 20):.1f},{'ab'[n % 2]},{3 * n + 1000},{sizes[n // 40]}"
         for n in range(120)
     ]
     write("fruit.csv", "\n".join(["mass,farm,price,size", *rows]))
