@@ -8,6 +8,7 @@ from annstudio.files.atomic import check_writable
 from annstudio.files.exports.formats import FORMATS
 from annstudio.files.opening import load_model
 from annstudio.model.errors import StudioError
+from annstudio.model.project import Project
 
 SUFFIXES = (*FORMATS, ".svg", ".png", ".html")
 
@@ -22,17 +23,22 @@ def run(args: Namespace) -> int:
     if suffix not in SUFFIXES:
         raise StudioError(f"Cannot export to {args.out.name}: its suffix must be one of {', '.join(SUFFIXES)}.")
     check_writable(args.out)
-    project = load_model(args.model)
-    if suffix in FORMATS:
-        FORMATS[suffix].write(project, args.out)
-    elif suffix == ".html":
-        from annstudio.ui.export.report import save_report
-
-        save_report(project, args.out)
-    else:
-        from annstudio.ui.export.pictures import save_network_picture
-
-        save_network_picture(project, args.out)
+    write_export(load_model(args.model), args.out)
     if args.json:
         print_json({"file": str(args.out), "format": suffix[1:]})
     return 0
+
+
+def write_export(project: Project, path: Path) -> None:
+    """In the form that the suffix names, or else as the weights file."""
+    suffix = path.suffix.lower()
+    if suffix == ".html":
+        from annstudio.ui.export.report import save_report
+
+        save_report(project, path)
+    elif suffix in (".svg", ".png"):
+        from annstudio.ui.export.pictures import save_network_picture
+
+        save_network_picture(project, path)
+    else:
+        FORMATS.get(suffix, FORMATS[".json"]).write(project, path)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from annstudio.analysis.options import options_of
 from annstudio.cli.destinations import check_destination
+from annstudio.cli.export_command import write_export
 from annstudio.cli.output import note, print_json, print_scores, progress, scores_of
 from annstudio.cli.source import add_source_arguments, load_source
 from annstudio.engine.readiness import check_ready, precision_of
 from annstudio.engine.trainer import train
 from annstudio.engine.warmup import prepare
-from annstudio.files.exports.formats import FORMATS
 from annstudio.files.opening import FileKind, kind_of
 from annstudio.model.project import Project
 from annstudio.model.run import Stopped
@@ -30,7 +30,9 @@ ENDINGS = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_source_arguments(parser)
-    parser.add_argument("--export", metavar="W.json", type=Path, help="write the weights file, or .py, .c or .onnx")
+    parser.add_argument(
+        "--export", metavar="W.json", type=Path, help="write the weights file, or any form that export takes"
+    )
     parser.add_argument("--save", metavar="P.ann", type=Path, help="write the project, with its data and its run")
 
 
@@ -52,7 +54,7 @@ def run(args: Namespace) -> int:
 
         save_project(project, args.save)
     if args.export:
-        FORMATS.get(args.export.suffix.lower(), FORMATS[".json"]).write(project, args.export)
+        write_export(project, args.export)
     scores, stopped = scores_of(project), project.run.stopped
     if args.json:
         result = {"settings": options_of(project), "epochs": project.run.epoch, "seconds": seconds, "stopped": stopped}
