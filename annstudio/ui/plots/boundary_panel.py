@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication
 
 from annstudio.analysis.plane import Plane
 from annstudio.model.arrays import Ints
@@ -11,6 +10,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.table import Table
 from annstudio.ui.plots.boundary_plot import BoundaryPlot, Sight, why_no_plot
 from annstudio.ui.plots.boundary_tools import BoundaryTools, Tool, shows_cube
+from annstudio.ui.plots.controls import select_clicked
 from annstudio.ui.plots.gestures import Easel, Erasing, Gesture, LineDrag, Moving, Painting
 from annstudio.ui.plots.line_marks import UnitLine
 from annstudio.ui.plots.maps import Sampled, Sampler, grid_for
@@ -26,15 +26,6 @@ from annstudio.ui.widgets.scene3d import Scene3D
 
 LINE_REACH_PIXELS = 6
 CURSORS = {Tool.POINTER: Qt.CursorShape.ArrowCursor, Tool.MOVE: Qt.CursorShape.OpenHandCursor}
-
-
-def select_clicked(studio: Studio, rows: Ints) -> None:
-    """The first of the rows under the pointer. With Ctrl or Shift it joins the selection, or leaves it."""
-    adding = QApplication.keyboardModifiers() & (
-        Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
-    )
-    clicked = frozenset(rows[:1].tolist())
-    studio.select(rows=studio.view.selection.rows ^ clicked if adding else clicked)
 
 
 class BoundaryPanel(Panel):

@@ -151,9 +151,12 @@ class BoundaryPlot:
         keys = self.points.class_keys if project.encoding.targets[target].unit_count > 1 else []
         if sampled is None:
             return [], keys
+        outputs = project.graph.outputs[project.encoding.spans[target]]
         made = self._map.of(
             lambda: (
-                target_map(project, sampled, target, theme) if unit is None else unit_map(project, sampled, unit, theme)
+                target_map(project, sampled.of(outputs), target, theme)
+                if unit is None
+                else unit_map(project, sampled, unit, theme)
             ),
             *(sampled, unit, target, theme),
         )

@@ -47,7 +47,7 @@ class BoundaryTools:
         self._lines = switch("", on_change, "boundary.lines", "Show each first-layer unit's line")
         self._lines.setChecked(True)
         self._cube = switch("", self._toggle_cube, "boundary.cube", "Switch between the cube and a flat slice")
-        self.side = column(*self._buttons.values(), STRETCH, self._cube, self._lines, spacing=1, margins=(0, 4, 0, 0))
+        self.side = column(self._cube, *self._buttons.values(), self._lines, STRETCH, spacing=2, margins=(0, 7, 0, 0))
         self._axes = [
             narrow_choice(partial(self._set_axis, place), f"boundary.{way}", f"The column that runs {way}")
             for place, way in enumerate(("across", "up"))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLayout, QPushButton, QWidget
 
+from annstudio.model.arrays import Ints
 from annstudio.model.project import Project
 from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import button, column, frame
@@ -41,6 +42,15 @@ def switch(text: str, on_click: Callable[[], object], name: str, tip: str) -> QP
     made = button(text, on_click, name=name, look="flat", tip=tip)
     made.setCheckable(True)
     return made
+
+
+def select_clicked(studio: Studio, rows: Ints) -> None:
+    """The first of the rows under the pointer. With Ctrl or Shift it joins the selection, or leaves it."""
+    adding = QApplication.keyboardModifiers() & (
+        Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+    )
+    clicked = frozenset(rows[:1].tolist())
+    studio.select(rows=studio.view.selection.rows ^ clicked if adding else clicked)
 
 
 class TargetChoice:

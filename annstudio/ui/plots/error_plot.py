@@ -59,9 +59,7 @@ class ErrorPlot:
         kept_curves = [_within(kept.curve, x).train for kept in (*pinned, previous) if kept]
         now = [] if marker is None or marker.error is None else [marker.error]
         y = _error_scale([curve.train, curve.validation, *kept_curves, now], log=log)
-        marks: list[Mark] = [
-            self._kept.of(lambda: _kept_marks(previous, pinned, x, y, theme), previous, pinned, x, y, theme)
-        ]
+        marks: list[Mark] = [self._kept.of(lambda: _kept_marks(previous, pinned, x, theme), previous, pinned, x, theme)]
         marks += _run_marks(curve, run.epoch if marker is None else marker.epoch, theme)
         self.best = None
         if run.best is not None and run.best_error is not None and len(curve.validation):
@@ -78,6 +76,13 @@ class ErrorPlot:
             marks += [self.best, Points(run.best_epoch, run.best_error, Symbol(theme.good, "diamond", 9, theme.card))]
         if marker and run.has_begun:
             marks.append(Line([marker.epoch] * 2, [y.low, y.high], theme.accent, 1.4))
+        if previous:
+            # Errors fall, so the top right is free, unless they stayed high.
+            ends = [errors[-1] for errors in (*kept_curves, curve.train, curve.validation) if len(errors)]
+            high = y.fraction(max(ends)) > 0.8 and y.fraction(min(ends)) > 0.25
+            marks.append(
+                Text(x.high, y.low if high else y.high, f"previous run: {previous.name}", anchor=(1, 0), plate=True)
+            )
         if marker:
             marks.append(Points([marker.epoch] * len(now), now, Symbol(theme.accent, "circle", 10 * theme.zoom)))
         if marker and not (run.has_begun or kept_curves):
@@ -111,15 +116,11 @@ def _error_scale(errors: list[np.ndarray | list[float]], *, log: bool) -> Scale:
     )
 
 
-def _kept_marks(previous: KeptRun | None, pinned: tuple[KeptRun, ...], x: Scale, y: Scale, theme: Theme) -> Still:
+def _kept_marks(previous: KeptRun | None, pinned: tuple[KeptRun, ...], x: Scale, theme: Theme) -> Still:
     marks: list[Mark] = []
     if previous:
         curve = _within(previous.curve, x)
         marks.append(Line(curve.epochs, curve.train, theme.previous, 1.4))
-        # Errors fall, so the top right is free, unless that run stayed high.
-        stayed_high = y.fraction(curve.train[-1]) > 0.8
-        height, anchor = (curve.train[-1], (1.0, -0.1)) if stayed_high else (y.high, (1.0, -0.05))
-        marks.append(Text(x.high, height, f"previous run: {previous.name}", anchor=anchor))
     marks += [Line(kept.curve.epochs, kept.curve.train, pinned_colour(n, theme), 1.4) for n, kept in enumerate(pinned)]
     return Still(marks)
 

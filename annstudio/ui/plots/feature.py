@@ -25,5 +25,7 @@ FEATURE = Feature(
     panels=(
         PanelSpec("error", "Error", Area.ERROR, Lazy("plots.error_panel:ErrorPanel")),
         PanelSpec("boundary", "Boundary", Area.OUTPUT, Lazy("plots.boundary_panel:BoundaryPanel"), 10),
+        PanelSpec("hidden", "Hidden", Area.OUTPUT, Lazy("plots.hidden_panel:HiddenPanel"), 20),
+        PanelSpec("scores", "Scores", Area.OUTPUT, Lazy("plots.scores_panel:ScoresPanel"), 40),
     ),
 )

@@ -46,11 +46,14 @@ def grid_for(project: Project, plane: Plane, *, training: bool) -> tuple[int, bo
 
 @dataclass(frozen=True, eq=False)
 class Sampled:
-    """Every unit's sum and value at the centres of a grid's cells: [unit, up, across], lowest first."""
+    """The units' sums and values at the centres of a grid's cells: [unit, up, across], lowest first."""
 
     axes: Sequence[Axis]
     sums: Floats
     values: Floats
+
+    def of(self, units: range) -> "Sampled":
+        return Sampled(self.axes, self.sums[units.start : units.stop], self.values[units.start : units.stop])
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,20 +76,21 @@ class Map:
 
 
 def target_map(project: Project, sampled: Sampled, target: int, theme: Theme) -> Map:
+    """`sampled` holds that target's output units alone."""
     encoding = project.encoding
     wanted, units = encoding.targets[target], project.graph.outputs[encoding.spans[target]]
     prefix = f"{wanted.column}: " if len(encoding.targets) > 1 else ""
     if not wanted.classes:
         low, high = number_range(project, target)
         with np.errstate(over="ignore"):
-            answers = sampled.values[units.start] * wanted.scale + wanted.offset
+            answers = sampled.values[0] * wanted.scale + wanted.offset
         return Map([_shaded(answers, low, high, theme)], number_key(project, target, theme))
     if wanted.unit_count > 1:
         return Map(_class_marks(project, sampled, units, theme), Key(prefix.rstrip()) if prefix else None)
-    activation, values = project.graph.units[units.start].activation, sampled.values[units.start]
+    activation, values = project.graph.units[units.start].activation, sampled.values[0]
     # The sum is smooth where the value is steep or jumps, so it places the line between the cells.
     level = activation.middle if activation in (Activation.LINEAR, Activation.RELU) else 0.0
-    x, y = zero_line(sampled.axes, sampled.sums[units.start] - level)
+    x, y = zero_line(sampled.axes, sampled.sums[0] - level)
     marks: list[Mark] = [_shaded(values, activation.low, 1.0, theme), Line(x, y, theme.text, 1.4)]
     return Map(marks, _ramp(prefix + wanted.classes[0], wanted.classes[-1], theme))
 
@@ -147,14 +151,14 @@ def _ramp(low: str, high: str, theme: Theme) -> Key:
 
 def _class_marks(project: Project, sampled: Sampled, units: range, theme: Theme) -> list[Mark]:
     """Each cell has its winner's colour, paler where the runner-up is close."""
-    values = sampled.values[units.start : units.stop].clip(-1e100, 1e100)
+    values = sampled.values.clip(-1e100, 1e100)
     winners, (second, best) = values.argmax(axis=0), _top_two(values)
     steps = (0.1 + 0.9 * (best - second).clip(0, 1)) * 63
     pixels = _class_shades(theme)[winners % len(theme.classes), steps.astype(np.int64)]
     marks: list[Mark] = [Backdrop(image_of(pixels[::-1]))]
     activations = {project.graph.units[unit].activation for unit in units}
     if len(activations) == 1 and activations < {Activation.SOFTMAX, Activation.SIGMOID, Activation.TANH}:
-        values = sampled.sums[units.start : units.stop].clip(-1e100, 1e100)
+        values = sampled.sums.clip(-1e100, 1e100)
         second, best = _top_two(values)
     present = np.flatnonzero(np.bincount(winners.ravel()))
     for winner in present[:-1] if len(present) <= MOST_OUTLINED_CLASSES else ():

@@ -24,7 +24,7 @@ ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0,
 SHORT_ACROSS_PIXELS, SHORT_UP_PIXELS = 38, 22
 """A title no wider than this stands at the end of its axis, among the ticks."""
 WIDEST_NAME_PIXELS = 80
-TICK_GAP = 6
+TICK_GAP = 7
 
 
 def arrow_step(event: QKeyEvent) -> tuple[int, int] | None:
@@ -138,8 +138,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         height = max(self.height() - top - footer - line - 2 - (line - 3) * long_x, 10)
         y_ticks = self._fitted(y.ticks(height / line if y.names else min(height / (1.3 * line), 3 + height / 90)))
         widest = max(self._text_width(text) for text in [*(text for _, text in y_ticks), "" if long_y else y.title])
-        left = round(max(widest, line) + TICK_GAP + 2 + line * long_y)
+        left = round(max(widest, line) + TICK_GAP + 2 + (line - 2) * long_y)
         x_ticks, overhang = self._ticks_across(x, width - left)
+        overhang = 6 if x.title and not long_x else overhang
         rect = QRectF(left, top, max(width - left - overhang, 10), height)
         self.frame = Frame(rect, x, y, theme)
         under = QRectF(rect.left(), rect.bottom() + 2, rect.width(), line)

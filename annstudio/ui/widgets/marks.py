@@ -148,7 +148,7 @@ def stroke(painter: QPainter, lines: list[QPolygonF], colour: str, width: float,
     pen, shifts = pen_of(colour, width, dashed=dashed), [(0.0, 0.0)]
     if _is_raster(painter) and not dashed and sum(line.size() for line in lines) > FEW_POINTS:
         density = painter.deviceTransform().m11()
-        reach, count = (width - 1 / density) / 2, max(3, math.ceil(width * density * 1.5))
+        reach, count = (width - 1 / density) * 0.62, max(3, math.ceil(width * density * 2))
         pen.setWidth(0)
         if reach > 0.05:
             turns = [2 * math.pi * place / count + 0.3 for place in range(count)]

@@ -1,0 +1,183 @@
+"""The Scores tab: figures for each part of the rows, over a plot of the chosen part."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from annstudio.analysis.scores import PART_NAMES, ClassScores, NumberScores, part_scores
+from annstudio.model.arrays import Ints
+from annstudio.model.rounding import tidy_text
+from annstudio.model.table import Part
+from annstudio.model.text import counted, short_text
+from annstudio.ui.plots.controls import TargetChoice, select_clicked, switch
+from annstudio.ui.plots.memo import Lagging
+from annstudio.ui.plots.row_points import row_text, rows_near, shown_rows
+from annstudio.ui.plots.score_plots import plot_confusion, plot_predictions
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import LiveLabel, column, label, tooltip
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.panel import Panel
+from annstudio.ui.widgets.pictures import offer_picture
+
+MANY_ROWS = 50_000
+CLASS_HEADINGS = {
+    "Rows": "The rows that have a target",
+    "Accuracy": "The share of those rows that the network gets right",
+    "Baseline": "The accuracy of always answering the commonest class of the training rows",
+}
+NUMBER_HEADINGS = {
+    "Rows": CLASS_HEADINGS["Rows"],
+    "RMSE": "The root of the mean squared error, in the target's own units",
+    "R²": "1 is a perfect fit; 0 is no better than always answering the mean",
+}
+
+
+def figures(scores: ClassScores | NumberScores) -> tuple[str, str, str]:
+    if isinstance(scores, ClassScores):
+        return f"{len(scores.rows):,}", _percent(scores.accuracy), _percent(scores.baseline)
+    return (
+        f"{len(scores.rows):,}",
+        tidy_text(scores.rmse),
+        "none" if scores.r_squared is None else short_text(scores.r_squared, 3),
+    )
+
+
+def _percent(share: float) -> str:
+    """100% means every row."""
+    return "100%" if share == 1 else f"{min(share, 0.999):.1%}"
+
+
+class ScoresPanel(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.chart = Chart(
+            studio.theme, name="scores.chart", description="Predicted against actual. Arrow keys select."
+        )
+        self.chart.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._target = TargetChoice("scores.target", self.refresh)
+        self._headings = [label(look="caption") for _ in range(3)]
+        self._parts = {
+            part: switch(name, partial(self._choose, part), f"scores.{name.lower()}", f"Plot the {name.lower()} rows")
+            for part, name in PART_NAMES.items()
+        }
+        self._figures = {
+            part: [
+                LiveLabel("0,000,000", "strong" * (place == 1), name=f"scores.{name.lower()}.{place}", align_right=True)
+                for place in range(3)
+            ]
+            for part, name in PART_NAMES.items()
+        }
+        self._summary = QWidget()
+        self._summary.setLayout(self._grid())
+        self.setLayout(column(self._summary, self.chart, spacing=2))
+        self._all: Lagging[dict[Part, ClassScores | NumberScores]] = Lagging(studio, "part scores")
+        self._shown: ClassScores | NumberScores | None = None
+        self._part: Part | None = None
+        self._cell: tuple[tuple[int, int], frozenset[int]] | None = None
+        """The cell that was chosen, and the rows that it selected."""
+        self._classes: tuple[str, ...] = ()
+        self.chart.clicked.connect(self._click)
+        self.chart.stepped.connect(self._step)
+        self.chart.explain = self._explain
+        offer_picture(studio, self.chart, "scores")
+
+    def _grid(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 4, 0)
+        grid.setVerticalSpacing(0)
+        grid.addWidget(self._target.box, 0, 0)
+        for place, heading in enumerate(self._headings, 1):
+            grid.addWidget(heading, 0, place, Qt.AlignmentFlag.AlignRight)
+            grid.setColumnStretch(place, 1)
+        for part, chooser in self._parts.items():
+            chooser.setStyleSheet("padding: 1px 8px; text-align: left;")
+            for place, widget in enumerate((chooser, *self._figures[part])):
+                grid.addWidget(widget, part + 1, place)
+        return grid
+
+    def refresh(self) -> None:
+        studio, project, evaluation = self.studio, self.studio.project, self.studio.evaluation
+        target, scores = self._target.follow(project), None
+        if evaluation:
+            subject, heavy = (project.table, project.encoding, target), project.table.row_count > MANY_ROWS
+            scores = self._all.of(lambda: part_scores(evaluation, target), subject, (evaluation,), heavy=heavy)
+        self.chart.set_theme(studio.theme)
+        self._summary.setVisible(bool(scores) or len(project.encoding.targets) > 1)
+        if not scores:
+            self._shown = None
+            busy = studio.jobs.is_busy("scores") or studio.jobs.is_busy("part scores")
+            self.chart.show_message(
+                "Scoring the rows…" if busy else "Scores need an output, and rows that have a target."
+            )
+        self._show_figures(scores or {})
+        if scores:
+            wanted, selected = project.encoding.targets[target], studio.view.selection.rows
+            self._shown, self._classes = scores[self._part_among(scores)], wanted.classes
+            if self._cell and (self._cell[1] != selected or max(self._cell[0]) >= len(wanted.classes)):
+                self._cell = None
+            if not self.differs("drawn", self._shown, studio.theme, studio.view, self._cell):
+                return
+            if isinstance(self._shown, ClassScores):
+                plot_confusion(self.chart, self._shown, wanted, self._cell and self._cell[0])
+            else:
+                plot_predictions(self.chart, self._shown, wanted, selected)
+
+    def _part_among(self, scores: dict[Part, ClassScores | NumberScores]) -> Part:
+        """Unless the user has chosen, the rows that training has seen least of."""
+        return self._part if self._part is not None and self._part in scores else max(scores)
+
+    def _show_figures(self, scores: dict[Part, ClassScores | NumberScores]) -> None:
+        counts = any(isinstance(each, ClassScores) for each in scores.values())
+        if self.differs("headings", counts):
+            for heading, (text, tip) in zip(
+                self._headings, (CLASS_HEADINGS if counts else NUMBER_HEADINGS).items(), strict=True
+            ):
+                heading.setText(text)
+                heading.setToolTip(tooltip(tip))
+        for part, chooser in self._parts.items():
+            chooser.setChecked(part in scores and part is self._part_among(scores))
+            for widget in (chooser, *self._figures[part]):
+                widget.setVisible(part in scores)
+            for figure, text in zip(self._figures[part], figures(scores[part]) if part in scores else (), strict=False):
+                figure.setText(text)
+
+    def _choose(self, part: Part) -> None:
+        self._part, self._cell = part, None
+        self.refresh()
+
+    def _cell_at(self, x: float, y: float) -> tuple[int, int] | None:
+        cell = len(self._classes) - 1 - round(y), round(x)
+        return cell if min(cell) >= 0 and max(cell) < len(self._classes) else None
+
+    def _rows_at(self, scores: NumberScores, x: float, y: float) -> Ints:
+        shown = shown_rows(len(scores.rows))
+        places = np.column_stack([scores.truth[shown], scores.answers[shown]])
+        return rows_near(self.chart.frame, scores.rows[shown], places, self.chart.point(x, y))
+
+    def _click(self, x: float, y: float) -> None:
+        if isinstance(self._shown, NumberScores):
+            select_clicked(self.studio, self._rows_at(self._shown, x, y))
+        elif cell := self._cell_at(x, y):
+            self._select_cell(*cell)
+
+    def _step(self, right: int, up: int) -> None:
+        actual, predicted = (self._cell[0][0] - up, self._cell[0][1] + right) if self._cell else (0, 0)
+        self._select_cell(*(min(max(place, 0), len(self._classes) - 1) for place in (actual, predicted)))
+
+    def _select_cell(self, actual: int, predicted: int) -> None:
+        if isinstance(scores := self._shown, ClassScores):
+            self.studio.select(rows=scores.rows_in(actual, predicted).tolist())
+            self._cell = (actual, predicted), self.studio.view.selection.rows
+            self.studio.say(f"Selected {self._cell_text(scores, actual, predicted)}.")
+
+    def _cell_text(self, scores: ClassScores, actual: int, predicted: int) -> str:
+        rows = counted(len(scores.rows_in(actual, predicted)), "row")
+        return f"{rows} of class {self._classes[actual]}, predicted as {self._classes[predicted]}"
+
+    def _explain(self, x: float, y: float) -> str:
+        if isinstance(scores := self._shown, NumberScores):
+            return "".join(row_text(self.studio.project, row, ()) for row in self._rows_at(scores, x, y)[:1].tolist())
+        cell = self._cell_at(x, y)
+        return f"{self._cell_text(scores, *cell)}. Click to select." if scores and cell else ""
