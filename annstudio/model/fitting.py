@@ -12,8 +12,14 @@ from annstudio.model.table import Column, ColumnKind, Part, Table
 from annstudio.model.text import exact_text
 
 
-def fit_encoding(table: Table, scaling: Scaling = Scaling.NONE) -> Encoding:
+def fitting_rows(table: Table) -> Ints:
+    """The training rows; while none of them has a target, all that are not held out."""
     rows = table.rows(Part.TRAIN)
+    return rows if len(rows) else np.flatnonzero(table.parts == Part.TRAIN)
+
+
+def fit_encoding(table: Table, scaling: Scaling = Scaling.NONE) -> Encoding:
+    rows = fitting_rows(table)
     inputs = tuple(feature for column in table.inputs for feature in fit_features(column, rows, scaling))
     return Encoding(inputs, tuple(fit_target(column, rows, scaling) for column in table.targets), scaling)
 

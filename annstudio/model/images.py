@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from annstudio.model.arrays import Floats, Ints
 from annstudio.model.project import Project
 
 SMALLEST_SIDE = 5
@@ -21,7 +22,11 @@ def image_shape(project: Project) -> tuple[int, int] | None:
     features = project.encoding.inputs
     side = math.isqrt(len(features))
     shape = (side, side) if side >= SMALLEST_SIDE and side * side == len(features) else OBLONGS.get(len(features))
-    if shape is None or any(feature.equals is not None or feature.derived for feature in features):
+    if (
+        shape is None
+        or project.table.recipe
+        or any(feature.equals is not None or feature.derived for feature in features)
+    ):
         return None
     stems = {re.sub(r"\d+", "", feature.column).lower() for feature in features}
     if len(stems) > 1:
@@ -30,16 +35,24 @@ def image_shape(project: Project) -> tuple[int, int] | None:
         return shape
     if not project.table.row_count:
         return None
-    rows = slice(None, None, max(1, project.table.row_count // SAMPLE_ROWS))
-    cells = np.nan_to_num([project.table.column(feature.column).values[rows] for feature in features])
+    cells = _sample(project).T
     low, high = cells.min(), cells.max()
     # Many pixels are fully dark in one picture and fully lit in another; measurements seldom share both ends.
     full = (cells.min(axis=1) <= low + 0.02 * (high - low)) & (cells.max(axis=1) >= high - 0.02 * (high - low))
     return shape if high > low and full.mean() >= 0.25 else None
 
 
+def pixels_of(project: Project, rows: Ints | slice) -> Floats:
+    """[row, input unit], in the table's own units."""
+    return np.nan_to_num([project.table.column(feature.column).values[rows] for feature in project.encoding.inputs]).T
+
+
 def pixel_range(project: Project) -> tuple[float, float]:
     """The raw values of a dark and of a lit pixel."""
-    spans = np.array([project.table.column(name).span for name in project.encoding.input_columns])
-    low, high = float(spans[:, 0].min()), float(spans[:, 1].max())
+    cells = _sample(project)
+    low, high = (float(cells.min()), float(cells.max())) if cells.size else (0.0, 1.0)
     return low, high if high > low else low + 1
+
+
+def _sample(project: Project) -> Floats:
+    return pixels_of(project, slice(None, None, max(1, project.table.row_count // SAMPLE_ROWS)))

@@ -11,12 +11,13 @@ from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.structure import NEW, arrange_units, connect
 from annstudio.model.edits.training import change_settings
 from annstudio.model.encoding import Encoding, Target
-from annstudio.model.fitting import fit_features, fit_target, refit_encoding
+from annstudio.model.errors import StudioError
+from annstudio.model.fitting import fit_features, fit_target, fitting_rows, refit_encoding
 from annstudio.model.graph import Activation, Graph, Unit, UnitKind
 from annstudio.model.layout import ROW_GAP, tidy_positions
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss, Settings
-from annstudio.model.table import Part, Role, Table
+from annstudio.model.table import Role, Table
 from annstudio.model.text import unused_name
 
 LINEAR_OUTPUT_RATE = 0.02
@@ -52,7 +53,7 @@ def rebind(project: Project, table: Table, encoding: Encoding, *, wire: bool = T
 
 def follow_roles(project: Project, table: Table, *, wire: bool = True) -> Project:
     """Take a table whose columns or roles changed. Only columns that are new to the encoding are fitted."""
-    old, rows = project.encoding, table.rows(Part.TRAIN)
+    old, rows = project.encoding, fitting_rows(table)
     input_names = {column.name for column in table.inputs}
     inputs = [feature for feature in old.inputs if input_names.issuperset(feature.columns)]
     used = {name for feature in inputs for name in feature.columns}
@@ -65,7 +66,10 @@ def follow_roles(project: Project, table: Table, *, wire: bool = True) -> Projec
 def refit(project: Project, table: Table | None = None) -> Project:
     """Fit the encoding again, on the training rows of this table or of the project's own."""
     table = table or project.table
-    return rebind(project, table, refit_encoding(project.encoding, table))
+    if not len(fitting_rows(table)):
+        raise StudioError("There are no training rows to fit the encoding to. Add some rows, or import a file.")
+    result = rebind(project, table, refit_encoding(project.encoding, table))
+    return suit_outputs(result, [t.column for t in result.encoding.targets if t not in project.encoding.targets])
 
 
 def suit_outputs(project: Project, columns: Collection[str]) -> Project:

@@ -15,7 +15,7 @@ from annstudio.model.edits.rows import as_edited, cell_code
 from annstudio.model.edits.training import change_settings, restart
 from annstudio.model.encoding import Derivation, Encoding, Feature, Scaling
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_features, fit_target, refit_encoding
+from annstudio.model.fitting import fit_features, fit_target, fitting_rows, refit_encoding
 from annstudio.model.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
@@ -95,7 +95,7 @@ def set_kind(project: Project, name: str, kind: ColumnKind) -> Project:
     table, old = as_edited(project.table.with_column(column)), project.encoding
     if column.role is Role.IGNORED:
         return follow_roles(project, table)
-    rows = table.rows(Part.TRAIN)
+    rows = fitting_rows(table)
     inputs = [feature for feature in old.inputs if name not in feature.columns]
     if column.role is Role.INPUT:
         at = next((place for place, feature in enumerate(old.inputs) if name in feature.columns), len(inputs))
@@ -105,8 +105,7 @@ def set_kind(project: Project, name: str, kind: ColumnKind) -> Project:
 
 
 def set_scaling(project: Project, scaling: Scaling) -> Project:
-    scaled = refit(replace(project, encoding=replace(project.encoding, scaling=scaling)))
-    return suit_outputs(scaled, [target.column for target in scaled.encoding.targets])
+    return refit(replace(project, encoding=replace(project.encoding, scaling=scaling)))
 
 
 def set_stand_in(project: Project, name: str, text: str) -> Project:
@@ -127,7 +126,7 @@ def set_stand_in(project: Project, name: str, text: str) -> Project:
 def derived_inputs(project: Project, names: Sequence[str]) -> list[Feature]:
     """The squares, products and sines of those columns of numbers, scaled as their plain inputs are."""
     used = {f.column: replace(f, derived=None, times=None) for f in reversed(project.encoding.inputs)}
-    rows, scaling = project.table.rows(Part.TRAIN), project.encoding.scaling
+    rows, scaling = fitting_rows(project.table), project.encoding.scaling
     plain = [used.get(name) or fit_features(project.table.column(name), rows, scaling)[0] for name in names]
     return [
         *(replace(feature, derived=Derivation.SQUARE) for feature in plain),

@@ -16,7 +16,7 @@ MOST_TARGETS_DESCRIBED = 16
 class AnswerStyle:
     decimals: int = 2
     detailed: bool = False
-    """A class comes with its output."""
+    """A class comes with its unit's output, in brackets."""
     as_shades: bool = False
     """There is no room for so many numbers, so each output is a patch of colour."""
 
@@ -32,12 +32,10 @@ class AnswerStyle:
     def widest(self, project: Project, number: int) -> str:
         target = project.encoding.targets[number]
         if self.names_class(project, number):
-            return max(target.classes, key=len)[:24] + (" (output 0.0000)" if self.detailed else "") + "0"
+            return max(target.classes, key=len)[:24] + (f" ({0:.{self.decimals}f})" if self.detailed else "") + "0"
         if target.classes:
-            return (
-                "−" * (project.output_activations[project.encoding.spans[number].start].low < 0)
-                + f"{0:.{self.decimals}f}"
-            )
+            activation = project.output_activations[project.encoding.spans[number].start]
+            return f"{'' if activation in (Activation.SIGMOID, Activation.STEP) else '−'}{0:.{self.decimals}f}"
         return "−" + self._number(project, number, abs(target.offset) + 3 * abs(target.scale)).replace("1", "0")
 
     def _text(self, answers: Evaluation, place: int, number: int) -> str:
@@ -45,14 +43,14 @@ class AnswerStyle:
         target, span = project.encoding.targets[number], project.encoding.spans[number]
         if not target.classes:
             return self._number(project, number, float(answers.answers[place, number]))
-        activation: Activation = project.graph.units[project.graph.outputs[span.start]].activation
+        activation = project.graph.units[project.graph.outputs[span.start]].activation
         output = brief_number(
             float(answers.outputs[place, span].max()), f".{0 if activation.is_hard else self.decimals}f"
         )
         if not self.names_class(project, number):
             return output
         name = target.classes[int(answers.answers[place, number])]
-        return f"{name} (output {output})" if self.detailed else name
+        return f"{name} ({output})" if self.detailed else name
 
     def _number(self, project: Project, number: int, value: float) -> str:
         scale = abs(project.encoding.targets[number].scale)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from annstudio.model.edits.rows import EDITED
 from annstudio.ui.studio import Studio
 from annstudio.ui.table.catalogue import ENTRIES, SECTIONS, choose, key_of
 from annstudio.ui.table.thumbnails import Thumbnail
@@ -37,7 +38,7 @@ class Favourites(Panel):
             current = "more" if current in ENTRIES and current not in FAVOURITES else current
             for key, thumbnail in self._buttons.items():
                 thumbnail.show_current(key == current)
-        if self.differs("room", self.studio.theme, self.studio.window.height()):
+        if self.differs("room", self.studio.theme, self.studio.window.height(), self.studio.project.table):
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -47,8 +48,13 @@ class Favourites(Panel):
     def _arrange(self) -> None:
         zoom = self.studio.theme.zoom
         room = self.studio.window.height() / zoom
-        across = 6 if self.width() > 400 * zoom or room < 560 else 3
-        height = round(min(self.width() / across * 0.8, (56 if room > 760 else 46) * zoom))
+        table = self.studio.project.table
+        # In a low window, a long table from elsewhere needs the height more than these pictures do.
+        is_favourite = table.name.removesuffix(EDITED) in (ENTRIES[key].title for key in FAVOURITES)
+        crowded = room < 560 or (room < 760 and table.row_count > 4 and not is_favourite)
+        across = 6 if crowded or self.width() > 400 * zoom else 3
+        self._grid.setSpacing(6 if across == 3 else 4)
+        height = round(min(max(self.width() / across * 0.8, 32 * zoom), (56 if room > 760 else 46) * zoom))
         self.setFixedHeight(height if across == 6 else 2 * height + 6)
         if across != self._across:
             self._across = across
@@ -82,8 +88,8 @@ class Chooser(QWidget):
         self.setLayout(column(frame("popup", column(grid, margins=(14, 12)))))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.focusWidget(), Thumbnail):
-            self.focusWidget().click()  # type: ignore[attr-defined]
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(chosen := self.focusWidget(), Thumbnail):
+            chosen.click()
         else:
             super().keyPressEvent(event)
 

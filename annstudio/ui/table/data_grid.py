@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from annstudio.document.document import Edit
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.columns import remove_column, rename_column, set_role, unencoded_values
-from annstudio.model.edits.rows import EDITED, move_rows
+from annstudio.model.edits.rows import EDITED, Cell, move_rows
 from annstudio.model.project import Project
 from annstudio.model.table import Column, Part, Role
 from annstudio.model.text import listed
 from annstudio.ui.features import Lazy
 from annstudio.ui.studio import Offer, Studio
-from annstudio.ui.table.editing import EditableGrid
+from annstudio.ui.table.editing import EditableGrid, typical_row
 from annstudio.ui.table.order import Result, RowFilter, RowOrder
 from annstudio.ui.widgets.basics import literal
 
@@ -42,6 +42,9 @@ class ProjectSheet:
 
     def columns(self) -> list[Column]:
         return list(self.project.table.columns)
+
+    def fresh_row(self) -> dict[str, Cell]:
+        return typical_row(self.project)
 
     def edit(self, label: str, change: Edit) -> bool:
         before = self.project

@@ -55,7 +55,7 @@ class EditableGrid(Grid):
         """With typical values, and ready to type in."""
         if self.order.only is not RowFilter.ALL:
             self.set_order(replace(self.order, only=RowFilter.ALL))
-        if self.sheet.edit("Add a row", lambda project: add_rows(project, typical_row(project))):
+        if self.sheet.edit("Add a row", lambda project: add_rows(project, self.sheet.fresh_row())):
             self.sheet.select([self.sheet.project.table.row_count - 1])
             self.view.horizontalScrollBar().setValue(0)
             self.view.setFocus()
@@ -182,7 +182,9 @@ def typical_row(project: Project) -> dict[str, Cell]:
         if column.two_values and not feature.is_scaled and (usual is None or abs(float(usual)) <= 1):
             cells[column.name] = column.two_values[0]
         else:
-            cells[column.name] = float(f"{usual:.3g}") if isinstance(usual, float) else usual or feature.equals or 0.0
+            cells[column.name] = (
+                float(f"{usual:.3g}") if isinstance(usual, float) else usual or feature.equals or feature.offset
+            )
     for column in project.table.targets:
         if project.table.has_boolean_inputs and (pair := two_choices(project, column.name)):
             cells[column.name] = pair[0]

@@ -102,6 +102,7 @@ class EncodingPanel(Panel):
     def _columns_view(self) -> QTableView:
         view = QTableView(objectName="encoding.columns", accessibleName="Columns", showGrid=False, wordWrap=False)
         view.setModel(self._model)
+        view.setStyleSheet("QTableView { outline: none; }")
         view.setTabKeyNavigation(False)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.verticalHeader().hide()

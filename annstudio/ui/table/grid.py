@@ -150,7 +150,7 @@ class Grid(Panel):
         table, order = project.table, self.order
         new_table = self.differs("table", table, project.encoding)
         if new_table:
-            self.gutter.look_at(project)
+            self.gutter.look_at(self.studio.project)
         # Rows that came and went with every frame could not be read, so they wait for the run to rest.
         if not new_table and self.studio.is_drawing_frame:
             return False
@@ -201,7 +201,10 @@ class Grid(Panel):
         theme, view, table = self.studio.theme, self.view, self.model.project.table
         few, pictures = table.row_count <= FEW_ROWS and not self._detailed, self.gutter.shape is not None
         roomy = 32 if self.studio.window.height() > 760 * theme.zoom and table.row_count <= 8 else 28
-        height = round((37 if pictures else roomy if few else 25) * theme.zoom)
+        height = round(
+            (37 if pictures and not self._detailed else roomy if few and (table.row_count <= 4 or roomy > 28) else 25)
+            * theme.zoom
+        )
         if height != view.row_height:
             view.verticalHeader().setMinimumSectionSize(1)
             view.verticalHeader().setDefaultSectionSize(height)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.model.errors import StudioError
-from annstudio.model.images import image_shape, pixel_range
+from annstudio.model.images import image_shape, pixel_range, pixels_of
 from annstudio.model.project import Project
 from annstudio.model.table import Part
 from annstudio.ui.table.answers import AnswerStyle, describe_row
@@ -61,9 +61,9 @@ class Margin(QWidget):
             self.heading_clicked.emit(self.mapToGlobal(QPoint(0, self.view.header.height())))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton and (line := self.line_at(event.position().y())) >= 0:
-            if not event.modifiers():
-                self.line_pressed.emit(line, Qt.KeyboardModifier.ShiftModifier)
+        dragging = event.buttons() & Qt.MouseButton.LeftButton and not event.modifiers()
+        if dragging and (line := self.line_at(event.position().y())) >= 0:
+            self.line_pressed.emit(line, Qt.KeyboardModifier.ShiftModifier)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         QApplication.sendEvent(self.view.viewport(), event)
@@ -80,12 +80,12 @@ class Gutter(Margin):
     """Row numbers, V or T for rows that are not trained on, and the picture of an image-like row."""
 
     shape: tuple[int, int] | None = None
-    _range = (0.0, 1.0)
+    ink_range = (0.0, 1.0)
     _number_width = 0
 
     def look_at(self, project: Project) -> None:
         self.shape = image_shape(project)
-        self._range = pixel_range(project) if self.shape else (0.0, 1.0)
+        self.ink_range = pixel_range(project) if self.shape else (0.0, 1.0)
 
     def fit(self, *, numbered: bool) -> int:
         theme, table = self.view.studio.theme, self.model.project.table
@@ -111,10 +111,9 @@ class Gutter(Margin):
             self._paint_pictures(painter, bands, self.shape)
 
     def _paint_pictures(self, painter: QPainter, bands: list[tuple[int, int, int]], shape: tuple[int, int]) -> None:
-        project, rows, (low, high) = self.model.project, np.array([row for _, row, _ in bands]), self._range
-        cells = np.array([project.table.column(feature.column).values[rows] for feature in project.encoding.inputs])
+        project, rows, (low, high) = self.model.project, np.array([row for _, row, _ in bands]), self.ink_range
         side = (self.view.row_height - 5) / max(shape)
-        for (_, _, top), pixels in zip(bands, (cells.T - low) / (high - low), strict=True):
+        for (_, _, top), pixels in zip(bands, (pixels_of(project, rows) - low) / (high - low), strict=True):
             box = QRectF(self.width() - self.view.row_height + 2, top + 2, side * shape[1], side * shape[0])
             painter.drawImage(box, ink_picture(pixels.reshape(shape), self.view.studio.theme))
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from annstudio.document.document import Edit
 from annstudio.model.arrays import Ints, no_ints
-from annstudio.model.edits.rows import set_cells, two_choices
+from annstudio.model.edits.rows import Cell, set_cells, two_choices
 from annstudio.model.project import Project
 from annstudio.model.table import Column, ColumnKind, Role
 from annstudio.model.text import short_text
@@ -30,6 +30,7 @@ class Sheet(Protocol):
     @property
     def marked(self) -> frozenset[int]: ...
     def columns(self) -> list[Column]: ...
+    def fresh_row(self) -> dict[str, Cell]: ...
     def edit(self, label: str, change: Edit) -> bool: ...
     def select(self, rows: Iterable[int]) -> None: ...
     def take_text(self, text: str) -> None:

@@ -43,12 +43,14 @@ class DataPanel(Panel):
         tools = row(self._filter, self._encoding, spacing=0)
         buttons = row(actions.button("data.add_row", "+ Row"), self._add_column, STRETCH, tools, spacing=5)
         header, footer = Slot(studio, Area.DATA_HEADER), Slot(studio, Area.DATA_FOOTER)
+        self._header = header
         self._width = CardWidth(self)
         parts = (title, self._favourites, self._recipe, header, self._empty, grid, counts, buttons, footer, STRETCH)
         layout = column(*parts, spacing=7)
         layout.setStretchFactor(grid, 1000)
         self.setLayout(layout)
         grid.rows_changed.connect(self._count_rows)
+        studio.reveal_requested.connect(self._reveal)
 
     def refresh(self) -> None:
         table, theme = self.studio.project.table, self.studio.theme
@@ -58,6 +60,7 @@ class DataPanel(Panel):
                 widget.setHidden("datasets" in self.studio.view.hidden_controls)
         if self.differs("table", table):
             self._name.setText(table.name)
+            self._header.setVisible(table.has_boolean_inputs or not table.inputs)
             self._empty.setHidden(bool(table.columns))
             self.grid.setVisible(bool(table.columns))
             self._count_rows()
@@ -69,6 +72,11 @@ class DataPanel(Panel):
 
     def edit_paste(self) -> None:
         self.grid.edit_paste()
+
+    def _reveal(self, panel_id: str) -> None:
+        """A formula says nothing about measurements, so with those its field waits until it is asked for."""
+        if any(spec.id == panel_id and spec.area is Area.DATA_HEADER for spec in self.studio.panels):
+            self._header.show()
 
     def _count_rows(self) -> None:
         table, order = self.studio.project.table, self.grid.order

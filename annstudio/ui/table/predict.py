@@ -4,25 +4,28 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from annstudio.document.document import Edit
 from annstudio.files.atomic import atomic_write
 from annstudio.files.predictions import unseen_categories
-from annstudio.model.arrays import no_ints
-from annstudio.model.edits.rows import add_rows
+from annstudio.model.arrays import Floats, no_ints
+from annstudio.model.edits.rows import Cell, add_rows, set_cells
 from annstudio.model.errors import StudioError
+from annstudio.model.images import image_shape, pixel_range, pixels_of
 from annstudio.model.progress import Report
 from annstudio.model.project import Project
 from annstudio.model.table import Column, Role, Table
 from annstudio.model.text import counted
 from annstudio.ui.studio import Studio
+from annstudio.ui.table.drawing_pad import DrawingPad
 from annstudio.ui.table.editing import EditableGrid, typical_row, with_predictions
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 from annstudio.ui.widgets.file_dialogs import ask_open_path, ask_save_path
 from annstudio.ui.widgets.panel import Panel
 
-HINT = "Click a cell and type a value, or open a file."
+HINT = "Click a cell to type in it."
 
 
 class NewRows:
@@ -34,20 +37,32 @@ class NewRows:
         self._studio = studio
         self.selected: frozenset[int] = frozenset()
         self.table = Table()
+        self.image_shape: tuple[int, int] | None = None
+        self.ink_range = (0.0, 1.0)
         self._fits: object = None
 
     @property
     def project(self) -> Project:
         project = self._studio.project
         if self._fits is not project.encoding:
+            self.image_shape = image_shape(project)
+            self.ink_range = pixel_range(project) if self.image_shape else self.ink_range
             if _form(self.table) != _form(project.table):
                 self.start_again()
             self._fits = project.encoding
         return replace(project, table=self.table)
 
+    def fresh_row(self) -> dict[str, Cell]:
+        """Typical inputs, or a blank picture."""
+        project = self._studio.project
+        names = project.encoding.input_columns
+        if self.image_shape:
+            return dict.fromkeys(names, self.ink_range[0])
+        return {name: cell for name, cell in typical_row(project).items() if name in names}
+
     def start_again(self) -> None:
         project = self._studio.project
-        cells = {name: cell for name, cell in typical_row(project).items() if name in project.encoding.input_columns}
+        cells = self.fresh_row()
         empty = replace(project, table=project.table.take(no_ints()))
         self.table, self.selected = add_rows(empty, cells).table if cells else empty.table, frozenset()
 
@@ -90,7 +105,7 @@ class NewRows:
         def take(result: tuple[Table, tuple[str, ...]]) -> None:
             if studio.project.encoding is not project.encoding:
                 raise StudioError("The columns changed while the rows were being read. Open them again.")
-            self.table, self.selected, self._fits = result[0], frozenset(), project.encoding
+            self.table, self.selected = result[0], frozenset()
             studio.say(" ".join([f"Predicted {counted(self.table.row_count, 'row')}.", *result[1]]))
 
         studio.jobs.start("predict", lambda report: read(project, report), take, label="Reading the rows")
@@ -121,7 +136,8 @@ class PredictPanel(Panel):
             buttons.addWidget(button(text, on_click, name=f"predict.{name}", tip=tip), *divmod(place, 2))
         self._side = QWidget()
         self._side.setLayout(column(buttons, self._note, STRETCH, spacing=4))
-        layout = row(self._empty, self.grid, self._side, spacing=12)
+        self._pad = DrawingPad(studio, self._take_drawing)
+        layout = row(self._empty, self._pad, self.grid, self._side, spacing=12)
         layout.setStretchFactor(self.grid, 1)
         self.setLayout(layout)
         studio.opened.connect(self._clear)
@@ -133,8 +149,25 @@ class PredictPanel(Panel):
             self._empty.setHidden(ready)
             self.grid.setVisible(ready)
             self._side.setVisible(ready)
-            self._side.setFixedWidth(round(170 * self.studio.theme.zoom))
-            self._note.setText(" ".join(unseen_categories(project, project.table)) or HINT)
+            self._side.setFixedWidth(round(146 * self.studio.theme.zoom))
+            hint = HINT + " In brackets: the unit’s output." * project.encoding.classifies
+            self._note.setText(" ".join(unseen_categories(project, project.table)) or hint)
+        if self.differs("pad", project.table, self.rows.selected, self.studio.theme, project.encoding):
+            shape, (low, high) = self.rows.image_shape, self.rows.ink_range
+            self._pad.setVisible(shape is not None and project.table.row_count > 0)
+            if shape and project.table.row_count:
+                pixels = pixels_of(project, np.array([self._drawn_row]))
+                self._pad.show_ink((pixels.reshape(shape) - low) / (high - low))
+
+    @property
+    def _drawn_row(self) -> int:
+        return min(self.rows.selected, default=0)
+
+    def _take_drawing(self, ink: Floats) -> None:
+        (low, high), names = self.rows.ink_range, self.studio.project.encoding.input_columns
+        values = (low + ink.ravel() * (high - low)).round(0 if high - low > 10 else 2)
+        cells = dict(zip(names, values.tolist(), strict=True))
+        self.rows.edit("Draw", lambda project: set_cells(project, self._drawn_row, cells))
 
     def _clear(self) -> None:
         self.rows.start_again()

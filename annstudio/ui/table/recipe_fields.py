@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtWidgets import QBoxLayout
+
 from annstudio.model.edits.rows import EDITED
 from annstudio.model.edits.splitting import validation_share
 from annstudio.model.generators import GENERATORS, generate
@@ -45,6 +47,11 @@ class RecipeFields(Panel):
         shown = _fields_of(self._recipe.generator) if self._recipe and allowed else []
         for key, holder in self._holders.items():
             holder.setHidden(key not in shown)
+            # One or two fields have room for their names beside them, which leaves a row more for the table.
+            if isinstance(layout := holder.layout(), QBoxLayout):
+                way = QBoxLayout.Direction
+                layout.setDirection(way.TopToBottom if len(shown) > 2 else way.LeftToRight)
+                layout.setSpacing(2 if len(shown) > 2 else 6)
             if key in shown:
                 self._fields[key].show_number(getattr(self._recipe, FIELDS[key][1]))
         self.setHidden(not shown)

@@ -57,6 +57,7 @@ class Thumbnail(QAbstractButton):
             painter.drawRoundedRect(box.adjusted(width / 2, width / 2, -width / 2, -width / 2), 7, 7)
             painter.setPen(QColor(theme.muted))
             if self._entry is None:
+                painter.setFont(theme.font(13 if box.width() > 44 * theme.zoom else 11))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text())
                 return
             if self._captioned:
@@ -64,7 +65,8 @@ class Thumbnail(QAbstractButton):
                 caption = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
                 painter.drawText(box.adjusted(0, 0, 0, -3), caption, self.text())
                 box.setBottom(box.bottom() - 14 * theme.zoom)
-            painter.drawPixmap(0, 0, self._pixmap(self._entry, box.adjusted(6, 6, -6, -6)))
+            inset = min(6.0, box.height() / 8)
+            painter.drawPixmap(0, 0, self._pixmap(self._entry, box.adjusted(inset, inset, -inset, -inset)))
 
     def _pixmap(self, entry: Entry, box: QRectF) -> QPixmap:
         key = (self._studio.theme, box, self.devicePixelRatioF())
@@ -113,7 +115,7 @@ def _centred(box: QRectF, aspect: float) -> QRectF:
 
 def _draw_dots(painter: QPainter, box: QRectF, across: Floats, up: Floats, classes: Floats, theme: Theme) -> None:
     few = len(classes) <= 4
-    radius, inset = (box.height() / 8, box.height() / 5.5) if few else (max(1.0, box.height() / 34), 0.5)
+    radius, inset = (box.height() / 8, box.height() / 5.5) if few else (max(0.7, box.height() / 36), 0.5)
     box = box.adjusted(inset, inset, -inset, -inset)
     x = box.left() + box.width() * (across - across.min()) / np.ptp(across)
     y = box.bottom() - box.height() * (up - up.min()) / np.ptp(up)

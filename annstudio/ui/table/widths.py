@@ -35,13 +35,13 @@ def share_width(model: TableModel, theme: Theme, room: int, *, detailed: bool) -
     style = AnswerStyle(4 if model.project.table.row_count <= FEW_ROWS or detailed else 2, detailed)
     widths = _measure(model, theme, style, 13, padding=12, longest_title=130)
     if widths.total > room:
-        style = style if detailed else replace(style, decimals=2)
+        style = replace(style, decimals=2)
         widths = _measure(model, theme, style, 12, padding=5, longest_title=60)
         if widths.total > room:
             widths = _measure(model, theme, style, 12, padding=8, longest_title=76)
-    if widths.total > room and widths.results > room * 0.45:
+    if widths.total > room and widths.results > room * 0.5:
         shades = len(model.project.encoding.targets) > 1
-        return replace(widths, results=round(room * 0.45), style=replace(style, as_shades=shades))
+        return replace(widths, results=round(room * 0.5), style=replace(style, as_shades=shades))
     if widths.total >= room:
         return widths
     spare = min((room - widths.total) // (len(widths.columns) + 1), round(70 * theme.zoom))
@@ -67,6 +67,7 @@ def _measure(
         texts = sorted((model.brief(column, value) for value in model.sample(column)), key=len)[-3:]
         cells = max(map(plain.horizontalAdvance, texts), default=0) + (12 * zoom if model.classes(column) else 0)
         heading = min(max(map(bold.horizontalAdvance, two_lines(title) if wraps else [title])), longest_title * zoom)
+        heading += 4 * (len(title) > 3)
         return round(max(min(cells, 150 * zoom), heading, 9 * zoom) + padding * zoom)
 
     columns = [width_of(*pair) for pair in zip(model.columns[:MOST_MEASURED], titles, strict=False)]
@@ -75,4 +76,5 @@ def _measure(
     answers = [plain.horizontalAdvance(style.widest(project, number)) for number in range(len(targets))]
     answers += [min(bold.horizontalAdvance(f"→{t.column}"), round(60 * zoom)) for t in targets if len(targets) > 1]
     results = round((max(answers) + padding * zoom) * len(targets) + MARK_WIDTH * zoom) if targets else 0
+    results = results and max(results, bold.horizontalAdvance("Output") + 2 * padding)
     return Widths(titles, columns, results, style, pixels, wraps)

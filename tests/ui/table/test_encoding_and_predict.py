@@ -1,0 +1,77 @@
+import csv
+
+from PySide6.QtCore import QPointF, Qt
+
+from annstudio.model.edits.columns import set_role
+from annstudio.model.table import Part, Role
+from tests.ui.table.driving import choose_data, grid, shown_outputs, type_cell
+
+
+def choose_line(app, line, **options):
+    view = app.find("encoding.columns")
+    app.click(view, view.visualRect(view.model().index(line, 0)).center(), **options)
+
+
+def facts(app, line):
+    model = app.find("encoding.columns").model()
+    return [model.index(line, place).data() for place in range(model.columnCount())]
+
+
+def test_the_encoding_is_shown_and_changed(app):
+    choose_data(app, "iris")
+    type_cell(app, 0, "sepal length", "?")
+    app.click("data.encoding")
+    app.enter("encoding.validation", 0)
+    assert not len(app.project.table.rows(Part.VALIDATION)) and "150 for training" in app.text("encoding.rows")
+    app.choose("encoding.scaling", "From 0 to 1")
+    app.enter("encoding.stand_in", 5)
+    assert facts(app, 0) == ["sepal length", "Input", "Number", "(x − 4.3) / 3.6", "1, count as 5"]
+    choose_line(app, 1, keys=Qt.KeyboardModifier.ShiftModifier)
+    app.click("derive.sepal length·sepal width")
+    assert app.project.encoding.inputs[-1].label == "sepal length·sepal width"
+    app.choose("encoding.role", "Ignored")
+    assert app.project.encoding.input_columns == ("petal length", "petal width")
+    choose_line(app, 4)
+    app.choose("encoding.kind", "Number")
+    assert "row 1 has 'setosa'" in app.text("encoding.note") and app.find("encoding.kind").currentText() == "Category"
+    app.choose("encoding.role", "Input")
+    assert facts(app, 4)[3] == "One-hot, 3 inputs: setosa, versicolor and virginica"
+    assert "inputs to 0" in app.text("encoding.note")
+
+
+def test_typed_rows_and_files_are_predicted_and_saved(app, tmp_path):
+    choose_data(app, "iris")
+    app.train()
+    trained = app.project
+    app.click("tab.predict")
+    for name, value in {"sepal length": 5, "sepal width": 3.5, "petal length": 1.4, "petal width": 0.2}.items():
+        type_cell(app, 0, name, value, "predict")
+    assert shown_outputs(app, "predict")[0].startswith("setosa") and app.project is trained
+    (tmp_path / "new.csv").write_text("petal width;petal length;sepal width;sepal length\n2,3;6;3;7\n1,2;4;2,8;6\n")
+    app.will_choose_file(tmp_path / "new.csv")
+    app.click("predict.open")
+    app.wait_for_rest()
+    app.will_choose_file(tmp_path / "out.csv")
+    app.click("predict.save")
+    app.wait_for_rest()
+    saved = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    assert [(row["petal width"], row["species"]) for row in saved] == [("2.3", "virginica"), ("1.2", "versicolor")]
+    assert float(saved[0]["output:virginica"]) > 0.9
+
+
+def test_an_unseen_category_has_a_stated_outcome(app):
+    choose_data(app, "iris")
+    app.studio.edit("Swap", lambda p: set_role(set_role(p, "species", Role.INPUT), "petal width", Role.TARGET))
+    app.click("tab.predict")
+    type_cell(app, 0, "species", "rose", "predict")
+    assert "'rose', not seen in training" in app.text("predict.note")
+
+
+def test_digits_show_as_pictures_and_a_drawn_one_is_read(app):
+    choose_data(app, "digits")
+    assert grid(app).gutter.shape == (8, 8) and grid(app).model.columns[0].name == "digit"
+    app.train()
+    app.click("tab.predict")
+    side = app.find("predict.pad").height()
+    app.drag("predict.pad", QPointF(0.52, 0.03) * side, QPointF(0.52, 0.97) * side)
+    assert shown_outputs(app, "predict")[0].startswith("1 ")
