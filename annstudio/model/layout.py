@@ -10,6 +10,8 @@ from annstudio.model.graph import Graph
 
 COLUMN_GAP = 270.0
 ROW_GAP = 94.0
+MOST_UNITS_UNFOLDED = 16
+"""A larger layer is drawn as one block."""
 ELBOW_ROOM = (0.3 * COLUMN_GAP, 0.9 * ROW_GAP)
 
 
@@ -24,11 +26,11 @@ def tidy_positions(graph: Graph) -> Floats:
         if unit not in in_layers:
             columns.setdefault((depth, 0), []).append(unit)
     positions = np.zeros((len(graph.units), 2))
-    tallest = min(max(map(len, columns.values()), default=0), 8)
+    tallest = max((len(units) for units in columns.values() if len(units) <= MOST_UNITS_UNFOLDED), default=0)
     for place, key in enumerate(sorted(columns)):
         count = len(columns[key])
         # A short column spreads out, which opens up the fan of its links.
-        spread = min(max(0.75 * tallest / count, 1.0), 2.0)
+        spread = min(max(0.75 * min(tallest, 8) / count, 1.0), 2.0)
         positions[columns[key]] = stacked(count, place * COLUMN_GAP, 0.0) * (1.0, spread)
     return positions
 

@@ -10,12 +10,13 @@ from annstudio.model.build import Shape, layered_graph
 from annstudio.model.edits.binding import follow_roles, remove_units
 from annstudio.model.edits.structure import add_hidden_units, connect, remove_links
 from annstudio.model.edits.training import restart
-from annstudio.model.edits.units import fresh_units, tidy
+from annstudio.model.edits.units import fresh_units, is_spare, spare_column, tidy
 from annstudio.model.errors import StudioError
 from annstudio.model.graph import Graph
 from annstudio.model.layout import COLUMN_GAP, clear_of, column_x, is_tidy, stacked, tidy_positions
 from annstudio.model.project import Project
 from annstudio.model.starts import random_weights
+from annstudio.model.table import Role
 
 FIRST_LAYER_SIZE = 2
 
@@ -25,9 +26,21 @@ def stages(graph: Graph) -> list[list[int]]:
     return [list(graph.inputs), *graph.layers.values(), list(graph.outputs)]
 
 
+def with_ends(project: Project) -> Project:
+    """Units for every input and target column. Where there are none of either, unused columns step in."""
+    project = follow_roles(project, project.table)
+    table = project.table
+    if not table.targets and (column := spare_column(project, Role.TARGET)):
+        table = table.with_column(replace(column, role=Role.TARGET))
+    if not table.inputs:
+        columns = (replace(c, role=Role.INPUT) if is_spare(c) else c for c in table.columns)
+        table = replace(table, columns=tuple(columns))
+    return project if table is project.table else follow_roles(project, table, wire=False)
+
+
 def rebuild(project: Project, shape: Shape) -> Project:
     """A new layered network with random weights, for the same table."""
-    project = follow_roles(project, project.table)
+    project = with_ends(project)
     graph = layered_graph(project.encoding, shape)
     built = replace(project, graph=graph, positions=tidy_positions(graph))
     return restart(built, random_weights(graph, project.settings))

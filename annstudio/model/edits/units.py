@@ -50,9 +50,13 @@ def add_free_unit(project: Project, at: ArrayLike | None = None) -> Project:
     return add_hidden_units(project, fresh_units(graph, 1), at)
 
 
+def is_spare(column: Column) -> bool:
+    return column.role is Role.IGNORED and column.kind is not ColumnKind.TEXT
+
+
 def spare_column(project: Project, role: Role) -> Column | None:
     """The unused column that a new input or output would take. The last one is kept for a missing output."""
-    spare = [c for c in project.table.columns if c.role is Role.IGNORED and c.kind is not ColumnKind.TEXT]
+    spare = list(filter(is_spare, project.table.columns))
     if role is Role.TARGET:
         spare = spare[-1:]
     elif not project.table.targets:

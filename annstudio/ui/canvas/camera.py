@@ -17,6 +17,7 @@ CAPTION_HEIGHT = 17
 LANE_ROOM = 24
 WIDEST_NAME = 104
 WIDEST_COLUMN = 430
+CROWDED_SIDE = 28.0
 LARGEST_SIDE = 260
 
 
@@ -36,7 +37,7 @@ class Camera:
         return positions * self.scale + (self.x, self.y)
 
     def to_world(self, point: QPointF) -> Floats:
-        return np.array([point.x() - self.x, point.y() - self.y]) / self.scale
+        return np.asarray(np.array([point.x() - self.x, point.y() - self.y]) / self.scale)
 
     def panned(self, by: QPointF) -> "Camera":
         return replace(self, x=self.x + by.x(), y=self.y + by.y())
@@ -51,7 +52,7 @@ class Camera:
 
     def side(self, zoom: float) -> float:
         """Of a unit's picture. It gives way to the caption for as long as it stays large enough to read."""
-        crowded = min(self.row * 0.86, 28.0)
+        crowded = min(self.row * 0.86, CROWDED_SIDE)
         captioned = min(self.row - (CAPTION_HEIGHT + 3) * zoom, self.row * 0.56 + 8)
         return max(min(max(crowded, captioned), self.column * 0.36), 1.0)
 
@@ -72,6 +73,11 @@ def fitted(folding: Folding, positions: Floats, room: QRectF, theme: Theme) -> C
     columns, rows = (high - low) / (COLUMN_GAP, ROW_GAP)
     lanes = LANE_ROOM * zoom if folding.has_shortcuts else 0.0
     room = room.adjusted(0, HEADER_HEIGHT * zoom + lanes, 0, -lanes - 3)
+    if len(places) > 1 and room.height() / (rows + 1) < (CROWDED_SIDE + CAPTION_HEIGHT) * zoom:
+        # Crowded rows leave no room for captions, but the lowest unit has one all the same if it stands apart.
+        lowest = places[places[:, 1].argmax()]
+        if (np.abs(places - lowest) < (1, 1.2 * ROW_GAP)).all(axis=1).sum() == 1:
+            room.setBottom(room.bottom() - CAPTION_HEIGHT * zoom)
     row = max(min(room.height() / (rows + 1), min(max(room.height() / 4.4, 94), 132) * zoom), 0.05)
     side = Camera(WIDEST_COLUMN, row).side(zoom)
     metrics = QFontMetricsF(theme.font(CAPTION_PIXELS, bold=True))

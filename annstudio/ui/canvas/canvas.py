@@ -149,6 +149,7 @@ class Canvas(KeyboardView):
         point, selection = QPointF(event.pos()), self.studio.view.selection
         if self.inspector and self.inspector.isVisible() and self.inspector.geometry().contains(event.pos()):
             return
+        self.setFocus()
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             hit = self._hit(point)
             units, links = self._chosen_by(hit)

@@ -54,7 +54,7 @@ def _menu(name: str) -> Lazy:
 
 
 def _command(name: str) -> Callable[[Studio], object]:
-    return partial(_menu("on_canvas"), name)
+    return partial(_menu("on_canvas"), Lazy(f"canvas.commands:{name}"))
 
 
 NEW_TIP = "A layered network for this table, such as 8, 8 hidden units"

@@ -6,8 +6,8 @@ import numpy as np
 
 from annstudio.model.arrays import Ints
 from annstudio.model.graph import Graph, UnitKind
+from annstudio.model.layout import MOST_UNITS_UNFOLDED
 
-MOST_UNITS_UNFOLDED = 16
 MOST_UNITS_ON_REQUEST = 128
 MOST_LINKS = 2_400
 MOST_BANDS = 200
@@ -51,7 +51,7 @@ class Folding:
         by_group = np.split(np.argsort(entered, kind="stable"), np.cumsum(arriving)[:-1])
         self.blocks: dict[Group, Block] = {}
         self.bands: list[tuple[Group, Group]] = []
-        for number in np.flatnonzero(folded):
+        for number in np.flatnonzero(folded).tolist():
             self._fold(self.groups[number], by_group[number])
         self.loose: Ints = np.flatnonzero(~folded[self.group_of])
         links = np.flatnonzero(~folded[entered])

@@ -11,7 +11,7 @@ from annstudio.model.edits.units import place_units
 from annstudio.model.errors import LinkError
 from annstudio.model.text import counted, listed
 from annstudio.ui.canvas.hits import Hit, body_at
-from annstudio.ui.canvas.routes import s_curve
+from annstudio.ui.canvas.routes import corners_of, s_curve
 from annstudio.ui.canvas.strokes import DASHED, bubble, grown, pen, rounded, tone
 from annstudio.ui.canvas.view import NetworkView
 
@@ -59,7 +59,7 @@ class BoxSelect(Gesture):
     def move(self, point: QPointF) -> None:
         """A box that touches no unit takes the links that run through it."""
         self.point, scene = point, self.view.scene
-        low, high = np.reshape(self.box.getCoords(), (2, 2))
+        low, high = corners_of([self.box]).reshape(2, 2)
         units = np.flatnonzero(((scene.centres + scene.halves > low) & (scene.centres - scene.halves < high)).all(1))
         links = [] if len(units) else scene.routes.crossing(low, high)
         self.studio.select(units={*self._kept_units, *units.tolist()}, links={*self._kept_links, *links})

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from annstudio.model.graph import Graph, UnitKind
 from annstudio.model.text import counted
-from annstudio.ui.canvas.camera import CAPTION_PIXELS, HEADER_HEIGHT
+from annstudio.ui.canvas.camera import CAPTION_PIXELS
 from annstudio.ui.canvas.folding import Group
 from annstudio.ui.theme import Theme
 
@@ -31,9 +31,7 @@ class Header:
         return self.title_box | self.minus | self.plus | self.activation_box
 
 
-def header_of(
-    graph: Graph, group: Group, x: float, widths: tuple[float, float], extent: QRectF, room: QRectF, theme: Theme
-) -> Header:
+def header_of(graph: Graph, group: Group, x: float, widths: tuple[float, float], room: QRectF, theme: Theme) -> Header:
     """`widths` are those of what it heads and of the room up to its neighbours."""
     zoom, (inside, available), count = theme.zoom, widths, len(group.units)
     metrics, line = QFontMetricsF(theme.font(CAPTION_PIXELS)), 18 * zoom
@@ -41,8 +39,8 @@ def header_of(
     if metrics.horizontalAdvance(title) + 2 * line + 16 > available:
         title = f"{count:,}"
     width = metrics.horizontalAdvance(title) + 8
-    # Zoomed in, the heading stays in sight.
-    top = max(extent.top() - (HEADER_HEIGHT + 3) * zoom, room.top())
+    # At the top whatever the zoom, so that it stays in sight and plus stays under the pointer.
+    top = room.top()
     title_box = QRectF(x - width / 2, top + 3 * zoom, width, line)
     minus, plus, activation_box = QRectF(), QRectF(), QRectF()
     if width + 2 * line + 4 <= available and not group.is_free:
@@ -54,5 +52,5 @@ def header_of(
     if group.kind is not UnitKind.INPUT and wide <= available:
         activation_box = QRectF(x - wide / 2, title_box.bottom() - 1, wide, line - 1)
     across = min(max(inside + 24, inside / 2 + 94 * zoom), max(available - 8, inside))
-    band = QRectF(x - across / 2, top, across, extent.bottom() + 4 - top)
+    band = QRectF(x - across / 2, top, across, room.height())
     return Header(group, band, title, title_box, minus, plus, activation, activation_box)

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame
 
 from annstudio.model.text import counted
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import activation_icon, pop_up_activations
+from annstudio.ui.canvas.routes import corners_of, shared_areas
 from annstudio.ui.canvas.view import NetworkView
 from annstudio.ui.features import Area
 from annstudio.ui.studio import Studio
@@ -48,19 +50,21 @@ class Inspector(QFrame):
         self._wire(self._bias, "bias", commands.toggle_bias, "Bias: without one, the sum has only the inputs.")
         self._wire(self._frozen, "frozen", commands.toggle_frozen, "Frozen: training leaves these weights alone.")
         self._wire(self._off, "off", commands.toggle_off, "Off: it passes nothing on, but keeps its weights.")
-        self._value = NumberField(self._enter_value, name="inspector.value", digits=5)
+        self._value = NumberField(self._enter_value, name="inspector.value", digits=6)
         self._connect = studio.actions.button("network.connect", "Connect")
         for field, name in ((self._name, "Name"), (self._size, "Units in this layer")):
             field.setAccessibleName(name)
-        self.setLayout(
-            column(
-                row(self._title, self._name, self._size, self._activation, STRETCH, self._delete, spacing=4),
-                row(self._bias, self._value, self._connect, STRETCH, self._frozen, self._off, spacing=3),
-                Slot(studio, Area.INSPECTOR),
-                spacing=3,
-                margins=(8, 6, 6, 4),
-            )
+        self._layout = column(
+            row(self._title, self._name, self._size, self._activation, STRETCH, self._delete, spacing=4),
+            row(self._bias, self._value, self._connect, STRETCH, self._frozen, self._off, spacing=3),
+            Slot(studio, Area.INSPECTOR),
+            spacing=3,
+            margins=(8, 6, 6, 4),
         )
+        self.setLayout(self._layout)
+        fields = self._name, self._size, self._activation, self._bias, self._value, self._connect
+        for before, after in pairwise((view, *fields, self._frozen, self._off, self._delete)):
+            self.setTabOrder(before, after)
         self.hide()
 
     def follow(self, edited: QRect | None) -> None:
@@ -74,10 +78,17 @@ class Inspector(QFrame):
             self._value.show_number(commands.shown_weight(studio, self._place), SHOWN_DIGITS)
         was_hidden = self.isHidden()
         self.show()
+        self._layout.activate()
         size = self.sizeHint()
         editing = str(edited.getCoords()) if edited else ""
         if view.differs("inspector place", *parts, view.scene, editing, size.width(), size.height()):
             self.setGeometry(self._best_place(size, edited, keep=not was_hidden))
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible() and self.sizeHint() != self.size():
+            self._view.refresh()
+        return handled
 
     def _show_selection(self) -> None:
         studio = self._studio
@@ -133,16 +144,15 @@ class Inspector(QFrame):
         chosen += [caption.box for unit, caption in scene.captions.items() if unit in selection.units]
         chosen += [pills[link] for link in selection.links if link in pills] + ([QRectF(edited)] if edited else [])
         others = [*(header.box for header in scene.headers), *pills.values(), *(c.box for c in scene.captions.values())]
-        boxes = np.vstack([*(box.getCoords() for box in (*chosen, *others)), scene.obstacles + np.array([-4, 0, 8, 0])])
+        boxes = np.vstack([corners_of([*chosen, *others]), scene.obstacles + np.array([-4, 0, 8, 0])])
         costs = np.repeat([NEVER, 1, UNIT_COST], [len(chosen), len(others), len(scene.obstacles)])
         right, bottom = view.width() - size.width() - EDGE, view.height() - size.height() - EDGE
         corners = [(x, y) for y in (bottom, EDGE) for x in np.linspace(right, EDGE, 13)]
         corners += [(x, y) for x in (right, EDGE) for y in np.linspace(bottom, EDGE, 9)]
         if keep and self.x() <= right and self.y() <= bottom:
             corners.insert(0, (self.x(), self.y()))
-        low = np.array(corners)[:, None]
-        shared = np.minimum(low + size.toTuple(), boxes[:, 2:]) - np.maximum(low, boxes[:, :2])
-        x, y = corners[int((shared.clip(0).prod(axis=2) @ costs).argmin())]
+        cards = corners_of(QRectF(x, y, size.width(), size.height()) for x, y in corners)
+        x, y = corners[int((shared_areas(cards, boxes) @ costs).argmin())]
         return QRect(QPointF(max(x, 0), max(y, 0)).toPoint(), size)
 
     def _wire(self, switch: QAbstractButton, name: str, toggle: Callable[[Studio], None], tip: str) -> None:
@@ -151,7 +161,8 @@ class Inspector(QFrame):
         switch.setToolTip(tooltip(tip))
         switch.setCheckable(True)
         switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        switch.clicked.connect(lambda: (toggle(self._studio), self._show_selection()))
+        switch.clicked.connect(lambda: toggle(self._studio))
+        switch.clicked.connect(self._show_selection)
 
     def _rename(self, name: str) -> None:
         if self._unit is not None:

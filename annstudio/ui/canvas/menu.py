@@ -1,5 +1,6 @@
 """The Network menu's commands that need the canvas itself. Each brings it to the front and gives it the keys."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -24,9 +25,9 @@ def go_to_canvas(studio: Studio) -> Canvas:
     return canvas
 
 
-def on_canvas(command: str, studio: Studio) -> None:
+def on_canvas(command: Callable[[Studio], object], studio: Studio) -> None:
     go_to_canvas(studio)
-    getattr(commands, command)(studio)
+    command(studio)
 
 
 def select_first(studio: Studio) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
 
 from annstudio.model.build import Shape, layered_graph, shape_of
-from annstudio.model.edits.binding import follow_roles
+from annstudio.model.edits.layers import with_ends
 from annstudio.model.errors import StudioError
 from annstudio.model.graph import Activation
 from annstudio.model.text import counted
@@ -37,7 +37,7 @@ class NewNetworkDialog(QDialog):
         self.setObjectName("new_network")
         self.setWindowTitle("New network")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._encoding = follow_roles(studio.project, studio.project.table).encoding
+        self._encoding = with_ends(studio.project).encoding
         now = shape_of(studio.project.graph)
         self._sizes = QLineEdit(", ".join(map(str, now.hidden)), placeholderText="none")
         self._sizes.setObjectName("new_network.hidden")

@@ -6,11 +6,11 @@ from PySide6.QtGui import QPainter, QPen
 
 from annstudio.model.text import short_text
 from annstudio.ui.canvas.frame import MOST_PRINTED, Frame
-from annstudio.ui.canvas.routes import s_curve
+from annstudio.ui.canvas.routes import MOST_CURVES, s_curve
 from annstudio.ui.canvas.strokes import DASHED, DOTTED, NO_BRUSH, SOLID, padlock, pen, rounded, tone, write
 
 LEVELS = 16
-HALF_WIDTH_WEIGHT = 2.5
+HALF_WIDTH_WEIGHT = 2.2
 MANY = 150
 
 
@@ -66,16 +66,16 @@ def _pens(frame: Frame) -> list[QPen]:
     faded = np.zeros(len(links), bool)
     if len(links) > MOST_PRINTED and (unit := view.hovered_unit) is not None:
         faded = (graph.source[links] != unit) & (graph.target[links] != unit)
-    widest = min(6.0, scene.side / 6.5) * (1.0 if len(links) < MANY else 0.6)
+    widest = min(5.6, scene.side / 7.5) * (1.0 if len(links) < MANY else 0.6)
 
     def make(code: int) -> QPen:
         level, hue, dashes, is_faded = code // 18, code // 6 % 3, code // 2 % 3, code % 2
         if dashes == 2:
             return pen(theme.previous, 1.0, 1.0, DOTTED)
         share = level / LEVELS
-        width, opacity = 0.8 + widest * share, min(0.55 + share, 0.85)
+        width, opacity = (1.0 if len(links) < 40 else 0.7) + widest * share, min(0.6 + share, 0.85)
         if not scene.routes.are_curves:
-            width, opacity = 1.0, 0.05 + 0.8 * share
+            width, opacity = 1.0, min(0.03 + 4 * share**3 * MOST_CURVES / len(links), 0.9)
         return pen(colours[hue], round(width, 1), opacity * (0.2 if is_faded else 1), (SOLID, DASHED)[dashes])
 
     codes = ((size * LEVELS).round().astype(np.int64) * 18 + colour * 6 + style * 2 + faded).tolist()

@@ -156,7 +156,7 @@ def paint_flow(painter: QPainter, frame: Frame) -> None:
         value, delta = float(flow.values[unit]), math.nan if flow.deltas is None else float(flow.deltas[unit])
         tags = []
         if not math.isnan(value):
-            tags.append((short_text(value).removesuffix(".00"), theme.card, theme.text))
+            tags.append((short_text(round(value, 2), 0 if value.is_integer() else 2), theme.card, theme.text))
         if not math.isnan(delta):
             tags.append((f"Δ {short_text(delta, 4)}", theme.accent, theme.on_accent))
         tags = tags if scene.camera.row >= 2 * height + 2 else tags[-1:]

@@ -22,11 +22,11 @@ PALETTE = (
 
 
 class PaletteButton(QPushButton):
-    """It keeps the mouse during a drag and hands its moves to the canvas, so Esc and live hints work as they do there."""
+    """It keeps the mouse during a drag and hands the moves to the canvas, which shows what a drop would do."""
 
     def __init__(self, text: str, canvas: Canvas, drop: type[Drop], add: Callable[[Studio], None], tip: str) -> None:
         super().__init__(text)
-        self._canvas, self._drop = canvas, drop
+        self._canvas, self._drop, self._add = canvas, drop, add
         self._pressed_at: QPointF | None = None
         self.setObjectName(f"palette.{text.lower()}")
         self.setAccessibleName(f"Add {text.lower()}")
@@ -35,7 +35,12 @@ class PaletteButton(QPushButton):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setIconSize(QSize(12, 12))
         self.setStyleSheet("padding: 4px 8px 4px 5px;")
-        self.clicked.connect(lambda: (self.hasFocus() or canvas.setFocus(), add(canvas.studio)))
+        self.clicked.connect(self._add_by_click)
+
+    def _add_by_click(self) -> None:
+        if not self.hasFocus():
+            self._canvas.setFocus()
+        self._add(self._canvas.studio)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position() if event.button() == Qt.MouseButton.LeftButton else None
@@ -75,7 +80,7 @@ class NetworkPanel(Panel):
         super().__init__(studio)
         self.canvas = Canvas(studio)
         self._hint = label("Drag in:", "muted")
-        self._buttons = [PaletteButton(text, self.canvas, *rest) for text, *rest in PALETTE]  # type: ignore[arg-type]
+        self._buttons = [PaletteButton(text, self.canvas, drop, add, tip) for text, drop, add, tip in PALETTE]
         self._new = studio.actions.button("network.new", "New…")
         tools = self._new, studio.actions.button("network.tidy"), studio.actions.button("network.fit", "Fit")
         self._title = label("Network", "title")

@@ -1,6 +1,6 @@
 """The way each link takes, and where its weight is printed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -42,7 +42,7 @@ class Routes:
             path = s_curve(QPointF(*first[0]), QPointF(*first[1]))
             for start, end in rest:
                 path.connectPath(s_curve(QPointF(*start), QPointF(*end)))
-            paths.append(path if self.are_curves else QPainterPath())
+            paths.append(path)
         return paths
 
     @cached_property
@@ -72,19 +72,19 @@ class Routes:
     def crossing(self, low: Floats, high: Floats) -> list[int]:
         """The links that run through the box with those corners."""
         along = self.points[:, :-1, None] + np.diff(self.points, axis=1)[:, :, None] * STEPS
-        return list(self.links[((along > low) & (along < high)).all(axis=3).any(axis=(1, 2))].tolist())
+        inside = np.all((along > low) & (along < high), axis=3)
+        return list(self.links[np.any(inside, axis=(1, 2))].tolist())
 
     def pills(self, links: Sequence[int], keep_clear: Sequence[QRectF]) -> dict[int, QRectF]:
         """A box on each of these links, near its less crowded end, and clear of the others where it can be."""
         places = [self.place_of[link] for link in links if link in self.place_of]
         size = np.array(PILL_SIZE) * self._zoom
-        taken = np.vstack([self._obstacles + np.array([-2, 0, 7, 0]), *(np.array(b.getCoords()) for b in keep_clear)])
+        taken = np.vstack([self._obstacles + np.array([-2, 0, 7, 0]), corners_of(keep_clear)])
         pills = {}
         for place in places:
             spots = self._spots(place, places, size[0])
             boxes = np.hstack([spots - size / 2, spots + size / 2])
-            shared = np.minimum(boxes[:, None, 2:], taken[:, 2:]) - np.maximum(boxes[:, None, :2], taken[:, :2])
-            best = boxes[shared.clip(0).prod(axis=2).sum(axis=1).argmin()]
+            best = boxes[shared_areas(boxes, taken).sum(axis=1).argmin()]
             taken = np.vstack([taken, best + np.array([-2, -0.5, 2, 0.5])])
             pills[int(self.links[place])] = QRectF(*np.round(best[:2]).tolist(), *size.tolist())
         return pills
@@ -95,10 +95,13 @@ class Routes:
         walked = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
         arriving = int((self._target[printed] == self._target[place]).sum())
         leaving = int((self._source[printed] == self._source[place]).sum())
-        inset = width / 2 + 12 if min(arriving, leaving) > 1 else max(width / 2 + 12, walked[-1] * 0.27)
-        wanted = walked[-1] - inset if arriving <= leaving else inset
-        if place in self._detours or arriving == leaving == 1:
-            wanted = walked[-1] / 2
+        across = points[-1, 0] - points[0, 0]
+        inset = width / 2 + 12
+        if min(arriving, leaving) == 1 and max(arriving, leaving) <= 4:
+            inset = max(inset, across * 0.27)
+        x = points[-1, 0] - inset if arriving <= leaving else points[0, 0] + inset
+        in_the_middle = place in self._detours or arriving == leaving == 1 or across < 2 * inset
+        wanted = walked[-1] / 2 if in_the_middle else np.interp(x, points[:, 0], walked)
         distances = np.append(wanted, np.linspace(0, walked[-1], 60))
         distances = distances[np.argsort(np.abs(distances - wanted), kind="stable")]
         return np.column_stack([np.interp(distances, walked, points[:, axis]) for axis in (0, 1)])
@@ -144,6 +147,17 @@ class Routes:
         self.end[order, 1] += (rank - (count - 1) / 2) * spacing
 
 
+def corners_of(boxes: Iterable[QRectF]) -> Floats:
+    """[box, left top right bottom]"""
+    return np.array([box.getCoords() for box in boxes], np.float64).reshape(-1, 4)
+
+
+def shared_areas(these: Floats, those: Floats) -> Floats:
+    """[this, that], for boxes given by their corners."""
+    sides = np.minimum(these[:, None, 2:], those[:, 2:]) - np.maximum(these[:, None, :2], those[:, :2])
+    return np.asarray(sides.clip(0).prod(axis=2))
+
+
 def s_curve(start: QPointF, end: QPointF) -> QPainterPath:
     """It leaves to the right and arrives from the left."""
     pull = QPointF(float(_pull(np.array(end.x() - start.x()))), 0)
@@ -160,7 +174,7 @@ def _s_points(start: Floats, end: Floats, t: Floats) -> Floats:
     pull = _pull(end[:, :1] - start[:, :1]) * (1, 0)
     controls = (start, start + pull, end - pull, end)
     shares = ((1 - t) ** 3, 3 * (1 - t) ** 2 * t, 3 * (1 - t) * t**2, t**3)
-    return np.sum([control[:, None] * share for control, share in zip(controls, shares, strict=True)], axis=0)
+    return np.asarray(sum(control[:, None] * share for control, share in zip(controls, shares, strict=True)))
 
 
 def _walls(top: Floats, bottom: Floats) -> list[tuple[float, float, np.ndarray]]:

@@ -13,7 +13,7 @@ from annstudio.model.layout import column_x
 from annstudio.ui.canvas.camera import CAPTION_HEIGHT, CAPTION_PIXELS, WIDEST_NAME, Camera
 from annstudio.ui.canvas.folding import Folding, Group
 from annstudio.ui.canvas.headers import Header, header_of
-from annstudio.ui.canvas.routes import Routes
+from annstudio.ui.canvas.routes import Routes, corners_of
 from annstudio.ui.theme import Theme
 
 SMALLEST_PICTURE = 7
@@ -84,7 +84,7 @@ class Scene:
         corners = np.hstack([self.centres[loose] - self.halves[loose], self.centres[loose] + self.halves[loose]])
         below = [u for u, caption in self.captions.items() if caption.name_box.top() >= self.boxes[u].bottom()]
         corners[np.searchsorted(loose, below), 3] += CAPTION_HEIGHT * self.theme.zoom
-        return np.vstack([corners, *(np.array(box.getCoords()) for box in self.blocks.values())])
+        return np.vstack([corners, corners_of(self.blocks.values())])
 
     @cached_property
     def routes(self) -> Routes:
@@ -111,7 +111,7 @@ class Scene:
             width = float(np.abs(np.delete(xs, number) - x).min(initial=self.camera.column))
             if self.room.left() - width < x < self.room.right() + width:
                 inside = self.blocks[group].width() if group in self.blocks else self.side
-                headers.append(header_of(self.graph, group, x, (inside, width), self.extent, self.room, self.theme))
+                headers.append(header_of(self.graph, group, x, (inside, width), self.room, self.theme))
         return headers
 
     def _place_block(self, group: Group) -> QRectF:

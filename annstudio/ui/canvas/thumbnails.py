@@ -56,7 +56,7 @@ def _ranges(project: Project, units: Ints, least: Floats, most: Floats, curves: 
     graph = project.graph
     activations = [graph.units[unit].activation for unit in units.tolist()]
     unbounded = np.array([activation in UNBOUNDED for activation in activations])
-    size = np.maximum(np.maximum(-least, most), 1e-9)
+    size = np.maximum(np.maximum(-least, most), np.where(most > least, 1e-9, 1.0))
     low = np.where(unbounded, -size, [activation.low for activation in activations])
     high = np.where(unbounded, size, 1.0)
     spread = ((units < graph.inputs.stop) | (unbounded & curves)) & (most - least > 1e-9 * size)
