@@ -90,6 +90,11 @@ class Jobs(QObject):
     def is_busy(self, key: str) -> bool:
         return key in self._waiting or (key in self._running and not self._running[key].cancelled)
 
+    def fraction(self, key: str) -> float:
+        """How far that job has come, for a dialog that shows its own progress."""
+        job = self._waiting.get(key) or self._running.get(key)
+        return job.fraction if job else 0.0
+
     @property
     def is_idle(self) -> bool:
         return not self._running

@@ -1,0 +1,1 @@
+"""Bringing data in through a preview, and saving it again."""

@@ -1,0 +1,164 @@
+"""The preview that every import goes through."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QProgressBar, QScrollArea, QWidget
+
+from annstudio.files.tables.options import Fix, Reading, ReadOptions
+from annstudio.files.tables.origin import Origin
+from annstudio.model.table import ColumnKind, Role, Table
+from annstudio.model.text import counted, listed
+from annstudio.ui.importing.form import FormChoices
+from annstudio.ui.importing.grid import PreviewGrid
+from annstudio.ui.importing.preview import Preview, preview_of, with_form, with_kind, with_role
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, named, row, tooltip
+
+JOB = "import.preview"
+_SHOWN_NOTES = 4
+
+
+class ImportDialog(QDialog):
+    """Shows the first rows at once, then reads the rest while the user looks."""
+
+    def __init__(
+        self, studio: Studio, origin: Origin, first: Preview, on_import: Callable[[Reading, bool], object]
+    ) -> None:
+        super().__init__(studio.window)
+        named(self, "import.dialog", "Import data")
+        self.setWindowTitle("Import data")
+        self._studio, self._origin, self._on_import = studio, origin, on_import
+        self._options = ReadOptions()
+        self._preview = first
+        self._confirmed = False
+        self._build()
+        zoom, room = studio.theme.zoom, studio.window.size()
+        self.resize(min(round(980 * zoom), room.width() - 40), min(round(680 * zoom), room.height() - 40))
+        studio.jobs.progressed.connect(self._show_progress)
+        self._arrived(first)
+
+    def _build(self) -> None:
+        title = LiveLabel(self._origin.name[:60] + " ", "title", name="import.title")
+        title.setText(self._origin.name)
+        self._summary = LiveLabel("0" * 90, "muted", name="import.summary", align_right=True)
+        self._form = FormChoices(self._change_form)
+        self._problem = label(name="import.problem", wrap=True)
+        self._fixes = row(STRETCH)
+        self._banner = frame("problem", column(self._problem, self._fixes, spacing=6, margins=(12, 9)))
+        self._grid = PreviewGrid(self._studio.theme, self._change_role, self._change_kind)
+        self._notes = label(look="muted", name="import.notes", wrap=True)
+        self._notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._notes_area = named(QScrollArea(widgetResizable=True), "import.notes_area", "Notes on the reading")
+        self._notes_area.setWidget(self._notes)
+        self._well = frame("well", row(self._notes_area, margins=(12, 8)))
+        self._keep = named(QCheckBox("Keep my network and settings"), "import.keep", "Keep my network and settings")
+        self._keep.setToolTip(tooltip("Otherwise you get a network and settings that suit this table. Undo goes back."))
+        self._progress = named(QProgressBar(textVisible=False, maximum=100), "import.progress", "Reading")
+        self._progress.setFixedWidth(160)
+        self._import = button("Import", self._confirm, name="import.confirm", look="primary")
+        self._import.setDefault(True)
+        cancel = button("Cancel", self.reject, name="import.cancel")
+        card = frame("card", row(self._grid, margins=(6,)))
+        footer = row(self._keep, STRETCH, self._progress, cancel, self._import)
+        layout = column(
+            row(title, STRETCH, self._summary),
+            self._form,
+            self._banner,
+            card,
+            self._well,
+            footer,
+            spacing=10,
+            margins=(16, 14),
+        )
+        layout.setStretchFactor(card, 1)
+        self.setLayout(layout)
+        self._import.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in a field enters that field; it does not also import."""
+        if not (event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.focusWidget(), QLineEdit)):
+            super().keyPressEvent(event)
+
+    def done(self, result: int) -> None:
+        self._studio.jobs.cancel(JOB)
+        super().done(result)
+        self.deleteLater()
+
+    def _change_form(self, key: str, value: object) -> None:
+        if key == "decimal":
+            self._read(replace(self._options, decimal=str(value)))
+        else:
+            self._read(with_form(ReadOptions() if key == "sheet" else self._options, **{key: value}))
+
+    def _change_role(self, names: list[str], role: Role) -> None:
+        self._read(with_role(self._options, names, role))
+
+    def _change_kind(self, names: list[str], kind: ColumnKind) -> None:
+        self._read(with_kind(self._options, names, kind))
+
+    def _apply(self, fix: Fix) -> None:
+        self._read(fix.applied(self._options))
+
+    def _read(self, options: ReadOptions, *, quick: bool = True) -> None:
+        self._confirmed &= options is self._options
+        self._options = options
+        self._studio.jobs.start(JOB, partial(preview_of, self._origin, options, quick=quick), self._arrived)
+
+    def _arrived(self, preview: Preview) -> None:
+        self._preview, reading = preview, preview.reading
+        if reading and not reading.complete and not preview.problem:
+            self._read(self._options, quick=False)
+        self._form.show_options(self._origin, reading.options if reading else self._options, as_used=bool(reading))
+        self._grid.show_table(reading.table if reading else Table())
+        self._summary.setText(_summary(reading) if reading else "")
+        self._show_problem(preview)
+        self._show_notes(reading.notes if reading else ())
+        self._show_progress()
+        if self._confirmed:
+            self._confirm()
+
+    def _show_problem(self, preview: Preview) -> None:
+        self._problem.setText(preview.obstacle)
+        self._banner.setVisible(bool(preview.obstacle))
+        for old in self._banner.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if old is not self._problem:
+                old.hide()
+                old.deleteLater()
+        for place, fix in enumerate(preview.fixes):
+            self._fixes.insertWidget(
+                place, button(fix.label, partial(self._apply, fix), name=f"import.fix.{place + 1}")
+            )
+        self._import.setEnabled(not preview.obstacle)
+
+    def _show_notes(self, notes: tuple[str, ...]) -> None:
+        self._notes.setText("\n".join(notes))
+        needed = self._notes.heightForWidth(self.width() - 70)
+        self._notes_area.setFixedHeight(min(max(needed, 0), _SHOWN_NOTES * self.fontMetrics().lineSpacing()) + 2)
+        self._well.setVisible(bool(notes))
+
+    def _show_progress(self) -> None:
+        reading = self._preview.reading
+        self._progress.setVisible(self._studio.jobs.is_busy(JOB) and reading is not None and not reading.complete)
+        self._progress.setValue(round(100 * self._studio.jobs.fraction(JOB)))
+
+    def _confirm(self) -> None:
+        """If the file is still being read, the import follows as soon as it has been."""
+        reading = self._preview.reading
+        self._confirmed = self._studio.jobs.is_busy(JOB)
+        if self._confirmed:
+            self._import.setEnabled(False)
+        elif reading and not self._preview.obstacle:
+            keep = self._keep.isChecked()
+            self.accept()
+            self._on_import(reading, keep)
+
+
+def _summary(reading: Reading) -> str:
+    table = reading.table
+    rows = counted(table.row_count, "row") if reading.complete else f"More than {table.row_count:,} rows"
+    predicts = f" · predicts {listed((column.name for column in table.targets), 3)}" if table.targets else ""
+    return f"{rows} · {counted(len(table.inputs), 'input')}{predicts}"

@@ -1,0 +1,158 @@
+"""The commands that bring rows in and save them again."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from annstudio.analysis.proposal import propose
+from annstudio.files.atomic import atomic_write
+from annstudio.files.tables.matching import attach_test_rows, match_origin
+from annstudio.files.tables.options import ChoiceError, Reading, ReadOptions
+from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.read import DETECT, naming
+from annstudio.files.tables.write import table_pieces
+from annstudio.files.weights import with_table
+from annstudio.model.edits.columns import set_scaling, use_table
+from annstudio.model.edits.training import restart
+from annstudio.model.progress import Report
+from annstudio.model.project import Project
+from annstudio.model.table import Part, Table
+from annstudio.model.text import counted
+from annstudio.ui.filing.commands import DATA_PATTERNS
+from annstudio.ui.importing.dialog import ImportDialog
+from annstudio.ui.importing.preview import Preview, preview_of
+from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.widgets.file_dialogs import ask_open_path, ask_save_path
+
+JOB = "import"
+_FILTER = f"Data ({DATA_PATTERNS})"
+
+
+def choose_and_import(studio: Studio) -> None:
+    if path := ask_open_path(studio, "Import data", _FILTER):
+        import_file(studio, path)
+
+
+def import_clipboard(studio: Studio) -> None:
+    clipboard = QApplication.clipboard()
+    content = clipboard.mimeData()
+    if content is not None and (files := [url.toLocalFile() for url in content.urls() if url.isLocalFile()]):
+        import_file(studio, Path(files[0]))
+    elif (text := clipboard.text()).strip():
+        import_text(studio, text)
+    else:
+        studio.notify("The clipboard holds no text. Copy some cells in a spreadsheet first.", is_problem=True)
+
+
+def import_file(studio: Studio, path: Path) -> None:
+    def fetch() -> Origin:
+        with naming(path):
+            return Origin.of_file(path)
+
+    _preview(studio, fetch, path.name)
+
+
+def import_text(studio: Studio, text: str) -> None:
+    _preview(studio, partial(Origin.of_text, text), "the pasted text")
+
+
+def attach_test_file(studio: Studio) -> None:
+    if path := ask_open_path(studio, "Attach a test file", _FILTER):
+        _attach(studio, path, DETECT)
+
+
+def save_csv(studio: Studio) -> None:
+    table = studio.project.table
+    if not (path := ask_save_path(studio, "Save the data", table.name or "data", {".csv": "CSV", ".tsv": "TSV"})):
+        return
+
+    def write(report: Report) -> None:
+        texts = [text for column in table.columns for text in (column.name, *column.levels)]
+        with atomic_write(path) as stream:
+            # Excel needs the byte-order mark to show accents, but some programs trip over it.
+            stream.write(b"" if all(map(str.isascii, texts)) else "\ufeff".encode())
+            for piece in table_pieces(table, "\t" if path.suffix.lower() == ".tsv" else ",", report):
+                stream.write(piece.encode(errors="replace"))
+
+    saved = f"Saved {counted(table.row_count, 'row')} to {path.name}."
+    studio.jobs.start(f"save {path}", write, lambda _: studio.say(saved), label=f"Saving {path.name}")
+
+
+def _preview(studio: Studio, fetch: Callable[[], Origin], what: str) -> None:
+    def work(report: Report) -> tuple[Origin, Preview]:
+        origin = fetch()
+        return origin, preview_of(origin, DETECT, report, quick=True)
+
+    def show(result: tuple[Origin, Preview]) -> None:
+        for earlier in studio.window.findChildren(ImportDialog):
+            earlier.reject()
+        ImportDialog(studio, *result, partial(_import, studio)).open()
+
+    studio.jobs.start(JOB, work, show, label=f"Reading {what}")
+
+
+def _import(studio: Studio, reading: Reading, keep_network: bool) -> None:
+    table, seed = reading.table, studio.project.settings.seed
+
+    def take(proposed: Project) -> None:
+        studio.pause()
+        change = _keeping_network if keep_network else _replacing_network
+        if studio.edit("Import data", partial(change, proposed)):
+            studio.select(units=(), links=(), rows=())
+            held = len(studio.project.table.rows(Part.VALIDATION))
+            split = f", with {held:,} held back for validation" if held else ""
+            studio.say(f"Imported {counted(table.row_count, 'row')} of {table.name}{split}. Press Play to train.")
+
+    studio.jobs.start(JOB, lambda report: propose(table, seed), take, label=f"Preparing {table.name}")
+
+
+def _replacing_network(proposed: Project, project: Project) -> Project:
+    return replace(
+        proposed, experiments=project.experiments, pinned_runs=project.pinned_runs, exercise=project.exercise
+    )
+
+
+def _keeping_network(proposed: Project, project: Project) -> Project:
+    """On the same columns the encoding stays too, so that the weights keep their meaning."""
+    if _used_columns(project.table) == _used_columns(proposed.table):
+        return restart(with_table(project, proposed.table), project.weights)
+    return set_scaling(use_table(project, proposed.table), proposed.encoding.scaling)
+
+
+def _used_columns(table: Table) -> set[tuple[object, ...]]:
+    inputs = {(column.name, column.kind) for column in table.inputs}
+    return {*inputs, *((column.name, column.kind, frozenset(column.levels)) for column in table.targets)}
+
+
+def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
+    project = studio.project
+
+    def work(report: Report) -> tuple[Table, tuple[str, ...]]:
+        with naming(path):
+            return match_origin(Origin.of_file(path), project, options, report)
+
+    def take(result: tuple[Table, tuple[str, ...]]) -> None:
+        rows, notes = result
+        if not rows.labelled.any():
+            predict = Offer("Predict new rows", lambda: studio.reveal("predict"))
+            studio.notify(f"{path.name} has no targets, so its rows cannot be scored.", predict, is_problem=True)
+        elif studio.edit("Attach a test file", lambda now: _with_test_rows(now, rows)):
+            studio.say(f"Attached {counted(rows.row_count, 'test row')} from {path.name}. They are never trained on.")
+            if notes:
+                studio.notify(" ".join(notes))
+
+    def failed(problem: Exception) -> None:
+        if isinstance(problem, ChoiceError):
+            offers = [Offer(fix.label, partial(_attach, studio, path, fix.applied(options))) for fix in problem.fixes]
+            studio.notify(f"{path.name}: {problem.problem}", *offers, is_problem=True)
+        else:
+            studio.report(problem)
+
+    studio.jobs.start(JOB, work, take, label=f"Reading {path.name}", failed=failed)
+
+
+def _with_test_rows(project: Project, rows: Table) -> Project:
+    return replace(project, table=attach_test_rows(project.table, rows))

@@ -1,0 +1,71 @@
+"""What the import dialog shows for one set of choices. No Qt: it is worked out in the background."""
+
+from dataclasses import dataclass, replace
+
+from annstudio.files.tables.options import ChoiceError, Fix, Reading, ReadOptions
+from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.read import read_origin
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Report
+from annstudio.model.table import ColumnKind, Role
+
+QUICK_CELLS = 30_000
+_MOST_FIXES = 4
+
+
+@dataclass(frozen=True)
+class Preview:
+    reading: Reading | None
+    """With a problem, this is how the rows would look after the first fix, if there is one."""
+    problem: str = ""
+    fixes: tuple[Fix, ...] = ()
+
+    @property
+    def obstacle(self) -> str:
+        """Why it cannot be imported as it stands."""
+        if self.problem or self.reading is None:
+            return self.problem
+        if not self.reading.table.targets:
+            return "Choose a target: the column that the network should predict."
+        return "" if self.reading.table.inputs else "Choose at least one column as an input."
+
+
+def preview_of(origin: Origin, options: ReadOptions, report: Report, *, quick: bool) -> Preview:
+    try:
+        return Preview(read_origin(origin, options, report, QUICK_CELLS if quick else None))
+    except ChoiceError as error:
+        return Preview(_as_if_fixed(origin, options, error.fixes[0], report), error.problem, error.fixes)
+    except StudioError as error:
+        return Preview(None, str(error))
+
+
+def _as_if_fixed(origin: Origin, options: ReadOptions, fix: Fix, report: Report) -> Reading | None:
+    for _ in range(_MOST_FIXES):
+        options = fix.applied(options)
+        try:
+            return replace(read_origin(origin, options, report, QUICK_CELLS), notes=())
+        except ChoiceError as error:
+            fix = error.fixes[0]
+        except StudioError:
+            break
+    return None
+
+
+def with_role(options: ReadOptions, names: list[str], role: Role) -> ReadOptions:
+    """The first target that the user chooses replaces the guessed one; later ones are added."""
+    targets = tuple(name for name in options.targets if name not in names)
+    roles = tuple(choice for choice in options.roles if choice[0] not in names)
+    if role is Role.TARGET:
+        return replace(options, targets=(*targets, *names), roles=roles)
+    return replace(options, targets=targets, roles=(*roles, *((name, role) for name in names)))
+
+
+def with_kind(options: ReadOptions, names: list[str], kind: ColumnKind) -> ReadOptions:
+    """Text cannot be used by a network, so it is also ignored."""
+    options = replace(options, kinds=(*options.kinds, *((name, kind) for name in names)))
+    return with_role(options, names, Role.IGNORED) if kind is ColumnKind.TEXT else options
+
+
+def with_form(options: ReadOptions, **changes: object) -> ReadOptions:
+    """Another separator or header gives other columns, so the choices about the old ones go."""
+    return replace(options, targets=(), kinds=(), roles=(), **changes)  # type: ignore[arg-type]
