@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, Qt
 
 from annstudio.analysis.plane import Plane
+from annstudio.analysis.telling_columns import telling_columns
 from annstudio.model.arrays import Ints
 from annstudio.model.errors import StudioError
 from annstudio.model.table import Table
@@ -15,7 +16,7 @@ from annstudio.ui.plots.gestures import Easel, Erasing, Gesture, LineDrag, Movin
 from annstudio.ui.plots.line_marks import UnitLine
 from annstudio.ui.plots.maps import Sampled, Sampler, grid_for
 from annstudio.ui.plots.memo import Lagging, Memo
-from annstudio.ui.plots.row_points import row_text
+from annstudio.ui.plots.row_points import row_text, shown_rows
 from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import column, row
 from annstudio.ui.widgets.chart import Chart
@@ -34,6 +35,8 @@ class BoundaryPanel(Panel):
         self.plot = BoundaryPlot()
         self.chart = Chart(studio.theme, name="boundary.chart", description="What the network answers for each input")
         self.scene = Scene3D(studio.theme, name="boundary.scene", description="The rows in a cube. Arrow keys turn it.")
+        # From here a majority's plane shows its face, not its edge.
+        self.scene.rotate_to(24, 18)
         self.scene.hide()
         self._tools = BoundaryTools(studio, self.refresh)
         self.setLayout(column(self._tools.top, row(self.chart, self.scene, self._tools.side, spacing=2), spacing=3))
@@ -61,6 +64,8 @@ class BoundaryPanel(Panel):
 
     def refresh(self) -> None:
         studio, tools, project = self.studio, self._tools, self.studio.project
+        if self.differs("columns", project.encoding):
+            self._suggest_slice()
         plane, problem = self._steady_plane(), why_no_plot(project)
         if self.differs("shape", project.graph, project.table, project.encoding) and not self._is_editing:
             # Undo, say, has renumbered what the gesture holds.
@@ -81,6 +86,18 @@ class BoundaryPanel(Panel):
         if cube == self.scene.isHidden():
             self.chart.setHidden(cube)
             self.scene.setHidden(not cube)
+
+    def _suggest_slice(self) -> None:
+        """Of many measurements, the first two are seldom the ones worth looking at."""
+        project = self.studio.project
+        names, is_puzzle = project.encoding.input_columns, project.table.has_boolean_inputs
+        if (
+            len(names) > 3
+            and project.encoding.targets
+            and not is_puzzle
+            and not set(self.studio.view.axes) & set(names)
+        ):
+            self.studio.set_view(axes=telling_columns(project, shown_rows(project.table.row_count)))
 
     def _steady_plane(self) -> Plane:
         plane = self.studio.plane

@@ -99,15 +99,12 @@ class BoundaryPlot:
                 chosen = (points, place, view.selection.rows, view.marked_rows)
                 marks.append(self._rings.of(lambda: Still(point_marks(points.chosen(view), place)), *chosen))
         marks += [self.strong] if self.strong else []
-        caption = self._slice.of(lambda: _slice_text(plane), plane)
         if unit is not None:
-            caption = f"Output of {sight.project.graph.units[unit].id}" + (", on this slice" if caption else "")
-        if caption:
-            corner = across.value(0.012), y.value(0.985)
-            marks.append(Text(*corner, caption, theme.text, (0, 0), bold=unit is not None, plate=True))
-        note, widest = self._note(sight)
+            title = f"Output of {sight.project.graph.units[unit].id}"
+            marks.append(Text(across.value(0.5), y.value(0.985), title, theme.text, (0.5, 0), bold=True, plate=True))
+        (note, widest), caption = self._note(sight), self._slice.of(lambda: _slice_text(plane), plane)
         chart.set_theme(theme)
-        chart.plot(across, y, marks, keys=[*keys, *self.points.keys], note=note, note_sample=widest)
+        chart.plot(across, y, marks, keys=[*keys, *self.points.keys], note=note, note_sample=widest, caption=caption)
 
     def draw_cube(self, scene: Scene3D, sight: Sight) -> None:
         project, theme = sight.project, sight.theme
@@ -240,8 +237,9 @@ def _by_answer(project: Project, plane: Plane, target: int) -> Placing:
 
 
 def _slice_text(plane: Plane) -> str:
-    values = (f"{name} = {value_text(plane.table.column(name), value)}" for name, value in plane.fixed.items())
-    return f"Slice at {listed(values, 3)}" if plane.fixed else ""
+    values = [f"{name} = {value_text(plane.table.column(name), value)}" for name, value in plane.fixed.items()]
+    most = max(2, 44 // (max(map(len, values), default=0) + 2))
+    return f"Slice at {listed(values, most)}" if values else ""
 
 
 def _box(project: Project) -> tuple[Plane, list[Scale]]:

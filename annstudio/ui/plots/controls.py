@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QComboBox, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QPushButton, QWidget
 
 from annstudio.model.arrays import Ints
 from annstudio.model.project import Project
@@ -20,7 +20,6 @@ def narrow_choice(on_choice: Callable[[T], object], name: str, tip: str) -> Choi
     """It gives way where the card is narrow, however long the user's names are."""
     made: Choice[T] = Choice({}, on_choice, name=name, tip=tip)
     made.setAccessibleName(tip)
-    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     made.setMinimumWidth(52)
     made.setMaximumWidth(190)
     made.view().setMinimumWidth(150)

@@ -63,16 +63,9 @@ class ErrorPlot:
         marks += _run_marks(curve, run.epoch if marker is None else marker.epoch, theme)
         self.best = None
         if run.best is not None and run.best_error is not None and len(curve.validation):
-            low = y.fraction(run.best_error) < 0.3
-            self.best = Text(
-                run.best_epoch,
-                run.best_error,
-                f"best: {run.best_epoch:,}",
-                theme.good,
-                (0.5, 1.25 if low else -0.3),
-                True,
-                True,
-            )
+            # The label keeps to the left of the marker, which rests at the end of the run.
+            anchor = (1.0, 1.2 if y.fraction(run.best_error) < 0.75 else -0.2)
+            self.best = Text(run.best_epoch, run.best_error, f"best: {run.best_epoch:,}", theme.good, anchor, bold=True)
             marks += [self.best, Points(run.best_epoch, run.best_error, Symbol(theme.good, "diamond", 9, theme.card))]
         if marker and run.has_begun:
             marks.append(Line([marker.epoch] * 2, [y.low, y.high], theme.accent, 1.4))
@@ -87,7 +80,7 @@ class ErrorPlot:
             marks.append(Points([marker.epoch] * len(now), now, Symbol(theme.accent, "circle", 10 * theme.zoom)))
         if marker and not (run.has_begun or kept_curves):
             marks.append(
-                Text(x.value(0.5), y.value(0.35), "Press Play to see the error fall", anchor=(0.5, 0.5), plate=True)
+                Text(x.value(0.5), y.value(0.35), "Press Play to draw the error curve", anchor=(0.5, 0.5), plate=True)
             )
         keys = [Key("training", line=theme.text), Key("validation", line=theme.high)] if len(curve.validation) else []
         keys += [Key(kept.name, line=pinned_colour(place, theme)) for place, kept in enumerate(pinned)]
@@ -109,10 +102,10 @@ def _error_scale(errors: list[np.ndarray | list[float]], *, log: bool) -> Scale:
     joined = np.concatenate(errors)
     if not log:
         return Scale.around([0], joined, title="error", grid=True)
-    # Room for a hundredfold fall from the start keeps the first moments of a run from jumping about.
+    # Room for a fall from the start keeps the first moments of a run from jumping about.
     positive = joined[joined > 0]
     return Scale.around(
-        joined, positive.max(initial=0) / 100 if len(positive) else [], title="error", log=True, grid=True
+        joined, positive.max(initial=0) / 3 if len(positive) else [], title="error", log=True, grid=True
     )
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QSizePolicy
 
 from annstudio.analysis.hidden_space import feeders, outputs_over, telling_pair, values_on
 from annstudio.analysis.plane import Axis
@@ -29,7 +30,7 @@ from annstudio.ui.widgets.scales import Scale
 from annstudio.ui.widgets.tabs import Tabs
 
 CELLS, CELLS_FOR_STEPS = 64, 256
-MARGIN = 0.12
+MARGIN = 0.2
 
 
 class HiddenPanel(Panel):
@@ -39,6 +40,7 @@ class HiddenPanel(Panel):
         self._table, self._as_table = HiddenTable(studio), False
         self._form = Tabs({"plot": "Plot", "values": "Values"}, self._set_form)
         self._form.show_current("plot")
+        self._form.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._target = TargetChoice("hidden.target", self.refresh)
         self._axes = [
             narrow_choice(partial(self._choose, place), f"hidden.{way}", f"The unit whose output runs {way}")

@@ -20,9 +20,9 @@ from annstudio.ui.widgets.marks import Backdrop, Line, Mark
 
 STRENGTH = 0.6
 """The map is paler than the points that lie on it."""
-GRID_SIZES = (32, 48, 64, 96, 128, 176, 256, 384)
-WORK_WHILE_TRAINING, WORK_AT_REST, WORK_IN_BACKGROUND = 5.5e6, 22e6, 400e6
-"""In multiplications, roughly; four million take about a millisecond."""
+GRID_SIZES = (32, 48, 64, 80, 96, 128, 176, 256, 384)
+WORK_WHILE_TRAINING, WORK_AT_REST, WORK_IN_BACKGROUND = 8.5e6, 22e6, 400e6
+"""In multiplications, roughly; six million take about a millisecond."""
 CURVE_POINTS = 400
 MOST_OUTLINED_CLASSES = 16
 

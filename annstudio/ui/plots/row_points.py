@@ -24,7 +24,7 @@ from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import SHAPES, Mark, Points, Symbol
 from annstudio.ui.widgets.scales import Frame
 
-MOST_POINTS = 1200
+MOST_POINTS = 2000
 NUMBER_SHADES = 17
 REACH_PIXELS = 11
 FAN_RADIUS, GOLDEN_ANGLE = 0.19, 2.39996
@@ -57,7 +57,7 @@ class RowPoints:
         self.classes = project.encoding.targets[target].classes
         self.rows = shown_rows(table.row_count)
         self.truth = true_answers(project.encoding, table, self.rows)[:, target]
-        self.size = float(np.interp(len(self.rows), [8, 40, 300, MOST_POINTS], [15, 9.5, 7, 5.5])) * theme.zoom
+        self.size = float(np.interp(len(self.rows), [8, 40, 300, MOST_POINTS], [15, 9.5, 7, 5])) * theme.zoom
         held_out, size = table.parts[self.rows] != Part.TRAIN, self.size
         known = self.truth >= 0 if self.classes else ~np.isnan(self.truth)
         if self.classes or plain:
@@ -78,6 +78,8 @@ class RowPoints:
         self.keys = [Key("held out", hollow)] if held_out.any() else []
         if len(self.rows) < table.row_count:
             self.keys.append(Key(f"{len(self.rows):,} rows shown"))
+        if len(self.classes) == 2 and not self.keys:
+            self.keys.append(Key("wrong", Symbol("", "circle", 9, theme.bad, 1.5)))
 
     def wrong(self, evaluation: Evaluation | None) -> Groups:
         if evaluation is None or not self.classes:

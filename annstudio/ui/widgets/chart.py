@@ -57,7 +57,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.marks: Sequence[Mark] = ()
         self.legend = Legend()
-        self.note = self.message = ""
+        self.note = self.caption = self.message = ""
         self.explain: Callable[[float, float], str] | None = None
         """Gives the tooltip for a place."""
         self._press: QPointF | None = None
@@ -90,11 +90,16 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         keys: Sequence[Key] | None = None,
         note: str = "",
         note_sample: str = "",
+        caption: str = "",
     ) -> None:
-        """The legend shows `keys`, or else the marks' labels, and ends in `note`, with room for `note_sample`."""
+        """The legend shows `keys`, or else the marks' labels, and ends in `note`, with room for `note_sample`.
+
+        `caption` stands above the data.
+        """
         legend = Legend(tuple(keys_of(marks) if keys is None else keys), note_room(note_sample or note, self.theme))
         moved = (x, y, legend, "") != (self.frame.x, self.frame.y, self.legend, self.message)
-        self.marks, self.legend, self.note, self.message = marks, legend, note, ""
+        moved |= bool(caption) != bool(self.caption)
+        self.marks, self.legend, self.note, self.caption, self.message = marks, legend, note, caption, ""
         if moved:
             self._arrange(x, y, self.theme)
         self.viewport().update()
@@ -134,27 +139,38 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         title_width = self._text_width(x.title, bold=True) + 2
         long_x = title_width > SHORT_ACROSS_PIXELS * theme.zoom or bool(x.names and x.title)
         long_y = self._text_width(y.title, bold=True) > SHORT_UP_PIXELS * theme.zoom or bool(y.names and y.title)
-        top = line // 2 - 2
+        top = line if self.caption else line // 2 - 2
         height = max(self.height() - top - footer - line - 2 - (line - 3) * long_x, 10)
-        y_ticks = self._fitted(y.ticks(height / line if y.names else min(height / (1.3 * line), 3 + height / 90)))
+        y_ticks = self._fitted(
+            y.ticks(
+                height / (0.7 * line) if y.names else min(height / (1.3 * line), 3 + height / (50 if y.log else 90))
+            )
+        )
         widest = max(self._text_width(text) for text in [*(text for _, text in y_ticks), "" if long_y else y.title])
         left = round(max(widest, line) + TICK_GAP + 2 + (line - 2) * long_y)
         x_ticks, overhang = self._ticks_across(x, width - left)
         overhang = 6 if x.title and not long_x else overhang
         rect = QRectF(left, top, max(width - left - overhang, 10), height)
         self.frame = Frame(rect, x, y, theme)
-        under = QRectF(rect.left(), rect.bottom() + 2, rect.width(), line)
+        under = QRectF(rect.left(), rect.bottom() + 3, rect.width(), line)
         self._titles = [
             (
                 x.title,
-                under.translated(0, line - 3) if long_x else under.adjusted(rect.width() - title_width, 0, 0, 0),
+                under.translated(0, line - 4) if long_x else under.adjusted(rect.width() - title_width, 0, 0, 0),
                 False,
             ),
             (y.title, QRectF(0, top, line, height) if long_y else QRectF(0, top - 2, left - 2, line), long_y),
         ]
         for axis, scale, ticks, length, clear in (
-            (self._axes[0], x, x_ticks, rect.width(), (title_width + 1.1 * line) * (bool(x.title) and not long_x)),
-            (self._axes[1], y, y_ticks, rect.height(), 1.2 * line * (bool(y.title) and not long_y)),
+            (
+                self._axes[0],
+                x,
+                x_ticks,
+                rect.width(),
+                (title_width + 5 + self._text_width(x_ticks[-1][1] if x_ticks else "") / 2)
+                * (bool(x.title) and not long_x),
+            ),
+            (self._axes[1], y, y_ticks, rect.height(), 1.1 * line * (bool(y.title) and not long_y)),
         ):
             places = [(min(max(float(scale.fraction(value)), 1e-6), 1 - 1e-6), text) for value, text in ticks]
             axis.setTicks([[(place, text if (1 - place) * length >= clear else "") for place, text in places]])
@@ -200,6 +216,10 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             return
         paint_marks(painter, self.frame, self.marks)
         self.legend.paint(painter, whole, theme, self.note)
+        painter.setFont(theme.font(12))
+        painter.setPen(QColor(theme.muted))
+        above = QRectF(QPointF(self.frame.rect.left(), 0), self.frame.rect.topRight())
+        draw_text(painter, above, self.caption, Qt.AlignmentFlag.AlignLeft)
         painter.setFont(theme.font(12, bold=True))
         painter.setPen(QColor(theme.text))
         for title, box, upright in self._titles:

@@ -29,6 +29,8 @@ class Scale:
     """It counts things, so its ticks are whole numbers."""
     names: tuple[str, ...] = ()
     grid: bool = False
+    floor_is_zero: bool = False
+    """A log axis whose lowest line stands for 0, which has no logarithm."""
 
     @classmethod
     def around(cls, *values: ArrayLike, **look: Any) -> "Scale":
@@ -38,8 +40,8 @@ class Scale:
         if look.get("log"):
             positive = joined[joined > 0] if (joined > 0).any() else np.array([0.001, 1.0])
             top = max(math.ceil(math.log10(positive.max())), -280)
-            bottom = math.floor(math.log10(positive.min())) - bool((joined <= 0).any())
-            return cls(10.0 ** min(max(bottom, top - MOST_DECADES), top - 1), 10.0**top, **look)
+            bottom = math.floor(math.log10(positive.min())) - (has_zero := bool((joined <= 0).any()))
+            return cls(10.0 ** min(max(bottom, top - MOST_DECADES), top - 1), 10.0**top, floor_is_zero=has_zero, **look)
         low, high = (float(joined.min()), float(joined.max())) if len(joined) else (0.0, 1.0)
         if high - low <= max(abs(high) * 1e-12, 1 / LARGEST):
             low, high = (0.0, 1.0) if abs(low) < 1e-200 else (low - abs(low) / 2, high + abs(high) / 2)
@@ -71,7 +73,8 @@ class Scale:
         if self.log:
             first, last = math.ceil(math.log10(self.low) - 1e-9), math.floor(math.log10(self.high) + 1e-9)
             powers = range(last, first - 1, -max(1, math.ceil((last - first) / room)))
-            return [(10.0**power, tick_text(10.0**power)) for power in powers]
+            ticks = [(10.0**power, tick_text(10.0**power)) for power in powers]
+            return [*ticks[: max(len(ticks) - 1, 1)], (self.low, "0")] if self.floor_is_zero else ticks
         step = round_step((self.high - self.low) / room, whole=self.whole)
         counts = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
         if len(counts) < 2 and room < 6:

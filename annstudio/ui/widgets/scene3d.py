@@ -203,7 +203,7 @@ class Scene3D(QWidget):
         ticks = [(float(scale.fraction(value)), text) for value, text in scale.ticks(length / (50 * zoom))]
         # The three axes meet at corners, where one label is all that fits.
         ticks = [tick for tick in ticks if axis < 2 or tick[0] > 0.05 or len(ticks) < 3]
-        depths = [write(text, place, 7) * (abs(place - 0.5) < 0.4) for place, text in ticks]
+        depths = [write(text, place, 10) * (abs(place - 0.5) < 0.4) for place, text in ticks]
         painter.setFont(self.theme.font(12, bold=True))
         painter.setPen(QColor(self.theme.text))
         if axis == 2 and len(scale.title) > 3:
@@ -213,7 +213,7 @@ class Scene3D(QWidget):
             draw_text(painter, QRectF(0, 0, length, 16 * zoom), scale.title)
             painter.restore()
         else:
-            write(scale.title, 0.5, 9 + max(depths, default=0))
+            write(scale.title, 0.5, 12 + max(depths, default=0))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
