@@ -52,7 +52,8 @@ def test_build_xor_on_the_canvas(app, clicks):
     assert (shown_outputs(app), tally(app)) == (["0.01", "0.99", "0.99", "0.01"], "4 of 4 correct")
     assert set(unit_lines(app)) == {"h1", "h2"}
     app.click("tab.hidden")
-    HIDDEN
+    app.wait_for_rest()
+    assert (app.find("hidden").places.sum(axis=1) > 1.5).tolist() == [False, True, True, False]
 
     canvas.drag_link(app, "h1", "h2")
     canvas.drag_link(app, "h2", "h1")
