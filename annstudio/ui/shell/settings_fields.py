@@ -139,7 +139,7 @@ class SettingField:
         if spec.options:
             self.widget = Choice(spec.options, self._set, name=name, tip=spec.tip)
         else:
-            self.widget = TextField(lambda text: self._set(spec.parse(text)), name=name, tip=spec.tip)
+            self.widget = TextField(lambda text: self._set(spec.parse(text)), name=name, tip=spec.tip, digits=6)
         self.widget.setAccessibleName(spec.caption)
 
     def refresh(self) -> None:

@@ -1,0 +1,198 @@
+"""A seeded user who clicks, drags and types at random in the real window."""
+
+import random
+from collections import deque
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QSlider,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from tests.document.invariants import check_project
+
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+WORDS = (
+    "0",
+    "1",
+    "2",
+    "3",
+    "7",
+    "-1",
+    "0,5",
+    "1/2",
+    "1e-3",
+    "40",
+    "1e300",
+    "",
+    "x",
+    "<b>&",
+    "A xor B",
+    "a & (b | !c)",
+    "2,3",
+)
+KEYS = (
+    *(Key.Key_Tab, Key.Key_Return, Key.Key_Escape, Key.Key_Space, Key.Key_Delete, Key.Key_F2),
+    *(Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_1, Key.Key_0),
+)
+NEVER = ("file.quit",)
+ACTIONS_IN_A_DIALOG = 6
+
+
+class Monkey:
+    def __init__(self, driver, seed, folder):
+        self.driver, self.random, self.folder = driver, random.Random(seed), folder
+        (folder / "points.csv").write_text("x;colour;y\n0,5;red;no\n1,5;blue;yes\n2;;yes\n-1;red;no\n")
+        self.trail = deque(maxlen=25)
+        self._dialog_actions = 0
+        # A modal dialog keeps the gesture that opened it from returning, so it is worked from a timer.
+        self._timer = QTimer(driver.window, interval=1)
+        self._timer.timeout.connect(self._work_dialog)
+
+    def act(self, count):
+        self._timer.start()
+        for _ in range(count):
+            self._one_action()
+            self.driver.settle()
+            check_project(self.driver.project)
+        self._timer.stop()
+
+    def _one_action(self):
+        chance = self.random.random()
+        if popup := QApplication.activePopupWidget():
+            self._work_popup(popup)
+        elif QApplication.activeModalWidget():
+            self._work_dialog()
+        elif dialogs := [d for d in self.driver.window.findChildren(QDialog) if d.isVisible()]:
+            dialogs[0].close() if chance < 0.3 else self._poke(dialogs[0])
+        elif chance < 0.15:
+            self._command()
+        elif chance < 0.3:
+            key = self.random.choice(KEYS)
+            self.trail.append(f"press {key.name}")
+            self.driver.window.activateWindow()
+            self.driver.press(key)
+        else:
+            self._poke(self.driver.window)
+
+    def _command(self):
+        name, action = self.random.choice(
+            [item for item in self.driver.studio.actions.qt.items() if item[0] not in NEVER]
+        )
+        self.trail.append(f"command {name}")
+        if menu := action.menu():
+            menu.popup(self.driver.window.geometry().center())
+        else:
+            action.trigger()
+
+    def _work_popup(self, popup):
+        if self.random.random() < 0.15:
+            popup.close()
+        elif isinstance(popup, QMenu) and popup.actions():
+            action = self.random.choice(popup.actions())
+            self.trail.append(f"menu {action.text()}")
+            QTest.mouseClick(popup, Qt.MouseButton.LeftButton, pos=popup.actionGeometry(action).center())
+        else:
+            self._poke(popup)
+
+    def _work_dialog(self):
+        if not (dialog := QApplication.activeModalWidget()):
+            return
+        self._dialog_actions += 1
+        if isinstance(dialog, QFileDialog):
+            self._choose_file(dialog)
+        elif self._dialog_actions % ACTIONS_IN_A_DIALOG == 0:
+            dialog.close()
+        else:
+            # Queued, so that the timer stays free for a dialog that this one opens.
+            QTimer.singleShot(0, dialog, lambda: self._poke(QApplication.activePopupWidget() or dialog))
+
+    def _choose_file(self, dialog):
+        """Only ever in the monkey's own folder."""
+        files = sorted(self.folder.iterdir())
+        if dialog.acceptMode() is QFileDialog.AcceptMode.AcceptSave:
+            path = self.folder / f"file{self._dialog_actions}"
+        else:
+            path = self.folder if dialog.fileMode() is QFileDialog.FileMode.Directory else self.random.choice(files)
+        self.trail.append(f"file {path.name}")
+        dialog.setDirectory(str(self.folder))
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.accept()
+        if dialog.isVisible():
+            dialog.reject()
+
+    def _poke(self, top):
+        widgets = [w for w in top.findChildren(QWidget) if w.isVisible() and w.isEnabled() and _takes_input(w)]
+        if not widgets:
+            top.close() if top is not self.driver.window else None
+            return
+        weights = [6 if isinstance(widget, QAbstractScrollArea) else 1 for widget in widgets]
+        widget = self.random.choices(widgets, weights)[0]
+        self.trail.append(f"poke {type(widget).__name__} {widget.objectName() or widget.accessibleName()}")
+        if isinstance(widget, QLineEdit):
+            self._type_into(widget)
+        elif isinstance(widget, QAbstractButton | QComboBox):
+            self._click(widget)
+        else:
+            self._use_mouse(widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget)
+
+    def _click(self, widget):
+        if isinstance(widget, QAbstractButton) and getattr(widget, "menu", lambda: None)():
+            widget.menu().popup(widget.mapToGlobal(QPoint()))
+        else:
+            QTest.mouseClick(
+                widget, Qt.MouseButton.LeftButton, pos=QPoint(min(8, widget.width() // 2), widget.height() // 2)
+            )
+
+    def _type_into(self, field):
+        word = self.random.choice(WORDS)
+        self.trail.append(f"type {word}")
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Key.Key_Backspace)
+        QTest.keyClicks(field, word)
+        if isValid(field):
+            QTest.keyClick(field, Key.Key_Return)
+
+    def _use_mouse(self, surface):
+        start, end = (QPoint(*(self.random.randrange(max(1, n)) for n in surface.size().toTuple())) for _ in range(2))
+        gesture = self.random.choice(["click", "click", "double", "drag", "drag", "hover", "menu"])
+        self.trail.append(f"{gesture} {start.toTuple()} {end.toTuple()}")
+        left = Qt.MouseButton.LeftButton
+        keys = self.random.choice([Modifier.NoModifier] * 4 + [Modifier.ShiftModifier, Modifier.ControlModifier])
+        if gesture == "hover":
+            self.driver.hover(surface, start)
+        elif gesture == "menu":
+            QApplication.sendEvent(
+                surface, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, start, surface.mapToGlobal(start))
+            )
+        elif gesture == "drag":
+            QTest.mousePress(surface, left, keys, start)
+            for point in ((start + end) / 2, end):
+                if isValid(surface):
+                    self.driver.hover(surface, point, left, keys)
+            if isValid(surface):
+                QTest.mouseRelease(surface, left, keys, end)
+        else:
+            QTest.mouseClick(surface, left, keys, start)
+            if gesture == "double" and isValid(surface):
+                QTest.mouseDClick(surface, left, keys, start)
+
+
+def _takes_input(widget):
+    handles_mouse = any(
+        "mousePressEvent" in vars(kind) for kind in type(widget).__mro__ if "annstudio" in kind.__module__
+    )
+    return handles_mouse or isinstance(widget, QAbstractButton | QComboBox | QLineEdit | QAbstractScrollArea | QSlider)
