@@ -75,7 +75,9 @@ def parse_value(name: str, text: str) -> tuple[str, Any]:
 def parse_factor(name: str, text: str) -> Factor:
     """Values stand apart by commas. Where spaces or semicolons part them, a comma between digits is a decimal point."""
     spaced = re.sub(r"\s*([x×/])\s*(?=\d)", r"\1", re.sub(r"\s+%", "%", text.strip()))
-    has_decimal_commas = re.fullmatch(r"\d+([,.]\d+)?%?(,?[\s;]+\d+([,.]\d+)?%?)+", spaced)
+    option = OPTIONS.get(name.strip().lower().replace("-", "_"))
+    takes_fractions = option is not None and option.parse is parse_number
+    has_decimal_commas = takes_fractions and re.fullmatch(r"\d+([,.]\d+)?(,?[\s;]+\d+([,.]\d+)?)+", spaced)
     words = [word for word in re.split(r",?[\s;]+" if has_decimal_commas else r"[\s;,]+", spaced) if word]
     if not words:
         raise StudioError(f"Give {caption(name).lower()} at least one value, such as 1, 2, 4.")

@@ -2,30 +2,22 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from annstudio.model.build import new_project, shape_of
 from annstudio.model.graph import Activation
+from annstudio.model.presets import PRESETS
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
-from annstudio.model.table import Table
-from annstudio.model.truth import input_rows, truth_table, variable_names
+from annstudio.model.table import Recipe, Table
 
 RANDOM = "random"
 FUNCTIONS = {RANDOM: "Random functions", "parity": "Parity", "majority": "Majority"}
-FUNCTION_STREAM = 0xB001
-"""Keeps a function's random numbers apart from those of the weights."""
+SEED_OFFSET = 1_000_000
+"""With the run's own seed, the function and the starting weights would come from the same random numbers."""
 
 
 def function_table(function: str, inputs: int, seed: int) -> Table:
-    """A random function is any of the 2^2^n with equal chance. Majority is true at a tie."""
-    if function == RANDOM:
-        name = f"Random function {seed}"
-        targets = np.random.default_rng([seed, FUNCTION_STREAM, inputs]).integers(2, size=2**inputs)
-    else:
-        name, ones = FUNCTIONS[function], input_rows(inputs).sum(axis=1)
-        targets = ones % 2 if function == "parity" else 2 * ones >= inputs
-    return truth_table(variable_names(inputs), {"y": targets}, name)
+    """A random function is any of the 2^2^n with equal chance."""
+    return PRESETS[function].make(Recipe(function, inputs, seed=(seed + SEED_OFFSET) % 2**62))
 
 
 def on_function(project: Project, function: str, inputs: int) -> Project:

@@ -9,6 +9,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from annstudio.analysis.experiments.study import Condition, Study
 from annstudio.engine.metrics import evaluate
@@ -67,7 +68,8 @@ class Runner:
             prepare(precision, lambda _: report(0.0))
         self._began = self._now = time.perf_counter()
         queue, workers = iter(self._order()), min(workers or core_count(), self._outcomes.size)
-        with ThreadPoolExecutor(workers, "experiment") as pool:
+        # BLAS's own threads would spin on the cores that the workers need.
+        with threadpool_limits(1), ThreadPoolExecutor(workers, "experiment") as pool:
             try:
                 busy = {pool.submit(self._work, worker, queue) for worker in range(workers)}
                 while busy:
@@ -87,10 +89,8 @@ class Runner:
         scores = (np.where(done[..., None], cells, 0) for cells in (self._rows, self._correct, self._errors))
         rows, correct, errors = scores
         bands = np.array([self._band(number, np.flatnonzero(runs[:MOST_CURVES])) for number, runs in enumerate(done)])
-        return Experiment(
-            *(self.study.base, self.study.design, outcomes, self._epochs * done),
-            *(rows, correct, errors, self._grid, bands, self._now - self._began),
-        )
+        study, epochs, seconds = self.study, self._epochs * done, self._now - self._began
+        return Experiment(study.base, study.design, outcomes, epochs, rows, correct, errors, self._grid, bands, seconds)
 
     def _band(self, condition: int, runs: Ints) -> Floats:
         count, band = self._bands.get(condition, (0, np.zeros((3, len(self._grid)))))

@@ -12,6 +12,8 @@ from annstudio.model.run import Stopped
 from annstudio.model.table import Part
 
 Z_95 = 1.959964
+NEARLY_AS_FEW = 1.25
+"""A setting that fails no more than this many times as often as the surest one can still win by being quicker."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
         return 0.0, 1.0
     centre = successes + Z_95**2 / 2
     reach = Z_95 * math.sqrt(successes * (trials - successes) / trials + Z_95**2 / 4)
-    return max(0.0, (centre - reach) / (trials + Z_95**2)), min(1.0, (centre + reach) / (trials + Z_95**2))
+    low, high = (centre - reach) / (trials + Z_95**2), (centre + reach) / (trials + Z_95**2)
+    return low if successes else 0.0, high if successes < trials else 1.0
 
 
 def summarise(experiment: Experiment) -> list[Summary]:
@@ -91,14 +94,16 @@ def judging_part(experiment: Experiment, summaries: Sequence[Summary]) -> Part |
 
 
 def best_condition(experiment: Experiment, summaries: Sequence[Summary]) -> int | None:
-    """The best on unseen rows. Without any, the one that is solved most often, and then soonest."""
+    """The best on unseen rows. Without any, the quickest of those that are solved most often."""
     part = judging_part(experiment, summaries)
+    failing = {number: 1 - summary.solved / summary.runs for number, summary in enumerate(summaries) if summary.runs}
+    bearable = NEARLY_AS_FEW * min(failing.values(), default=0.0)
 
     def badness(number: int) -> tuple[float, ...]:
         summary = summaries[number]
         score = summary.scores.get(part or Part.TRAIN, Pooled(None, None))
         diverged = summary.ended[Stopped.DIVERGED] / summary.runs
         fit = -(score.accuracy or 0.0), diverged, math.inf if score.error is None else score.error
-        return fit if part else (-summary.solved / summary.runs, summary.median_epochs or math.inf, *fit)
+        return fit if part else (max(failing[number], bearable), summary.median_epochs or math.inf, *fit)
 
-    return min((number for number, summary in enumerate(summaries) if summary.runs), key=badness, default=None)
+    return min(failing, key=badness, default=None)

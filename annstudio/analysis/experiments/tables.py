@@ -110,7 +110,8 @@ def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
         found = f"{summary.solved:,} of {counted(summary.runs, 'run')} solved"
         found += f", in a median of {counted(round(summary.median_epochs or 0), 'epoch')}"
     if len(summaries) > 1:
-        return f"Best is {describe(experiment.design.varied, summary.values)}: {found}."
+        problems = all(factor.name in ("inputs", "function") for factor in experiment.design.varied)
+        return f"{'Easiest' if problems else 'Best'} is {describe(experiment.design.varied, summary.values)}: {found}."
     return f"{found[0].upper()}{found[1:]}."
 
 
@@ -121,7 +122,7 @@ def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[li
     held_out, any_solved = held_out_part(summaries), any(s.solved for s in summaries)
     if held_out is None or any_solved:
         columns[SOLVED] = [percent(s.share) for s in summaries]
-        columns[INTERVAL] = [f"{100 * s.interval[0]:.0f}–{s.interval[1]:.0%}" for s in summaries]
+        columns[INTERVAL] = ["–".join(map(percent, s.interval)).replace("%", "", 1) for s in summaries]
     if any_solved:
         columns["Median epochs"] = [whole(s.median_epochs) for s in summaries]
         columns["Mean epochs"] = [whole(s.mean_epochs) for s in summaries]
@@ -132,7 +133,7 @@ def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[li
         scores = [s.scores.get(part) for s in summaries]
         columns[f"{part_name(experiment, part)} error"] = [error_text(s.error if s else None) for s in scores]
         if any(s and s.accuracy is not None for s in scores):
-            columns[f"{part_name(experiment, part)} accuracy"] = [percent(s and s.accuracy, 1) for s in scores]
+            columns[f"{part_name(experiment, part)} accuracy"] = [percent(s.accuracy if s else None, 1) for s in scores]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 

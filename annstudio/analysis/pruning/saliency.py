@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from annstudio.analysis.pruning.curvature import decay_of, hessian, hessian_diagonal, sample_rows
 from annstudio.engine.derivatives import errors_at
@@ -53,7 +54,7 @@ def saliencies(project: Project, method: Method, report: Report = silent) -> Flo
         return np.abs(weights)
     with np.errstate(over="ignore", invalid="ignore"):
         if method is Method.DAMAGE:
-            return np.nan_to_num(hessian_diagonal(project, report) * weights**2 / 2)
+            return np.asarray(np.nan_to_num(hessian_diagonal(project, report) * weights**2 / 2))
         places = np.flatnonzero(project.graph.trainable)
         weights[places] = weights[places] ** 2 / (
             2 * _inverse(hessian(project, places, report), DAMPINGS[0]).diagonal()
@@ -71,7 +72,8 @@ def next_cut(project: Project, method: Method, count: int, report: Report = sile
         return candidates[
             np.argsort(saliencies(project, method, report)[candidates], kind="stable")[:count]
         ], project.weights
-    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+    # With one thread, the cuts do not depend on the number of cores, and a busy machine is ten times quicker.
+    with threadpool_limits(1), np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         curvature = hessian(project, candidates, report)
         cuts, vectors = [], np.tile(project.weights, (len(DAMPINGS), 1))
         for vector, damping in zip(vectors, DAMPINGS, strict=True):

@@ -54,7 +54,7 @@ class Dashboard(QWidget):
         self._compare_card = card(row(label("Compare", "title"), STRETCH, self._tabs), self._comparison)
         self._subjects = [LiveLabel("x", "muted") for _ in range(3)]
         lower = row(spacing=GAP)
-        views = {"Runs": self.grid, "Histogram": self._histogram, "Error curves": self._curves}
+        views: dict[str, QWidget] = {"Runs": self.grid, "Histogram": self._histogram, "Error curves": self._curves}
         for (title, view), subject in zip(views.items(), self._subjects, strict=True):
             header = row(label(title, "title"))
             header.addWidget(subject, 1)
@@ -104,9 +104,7 @@ class Dashboard(QWidget):
         self._apply = button("Apply best", self._apply_best, name="experiment.apply", tip=tip)
         self._export = button("Export", name="experiment.export", look="menu")
         menu = QMenu(self._export)
-        menu.aboutToShow.connect(
-            lambda: self.results and fill_export_menu(menu, self._studio, self.results, self.condition)
-        )
+        menu.aboutToShow.connect(lambda: self._fill_menu(menu))
         self._export.setMenu(menu)
         self._delete = button("", self._remove, name="experiment.delete", look="flat", tip="Delete this experiment")
         self._method = LiveLabel("x", "caption", name="experiment.method")
@@ -149,6 +147,10 @@ class Dashboard(QWidget):
     def _choose_measure(self, key: str) -> None:
         self._measure = Measure[key.upper()]
         self._draw()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        if self.results:
+            fill_export_menu(menu, self._studio, self.results, self.condition)
 
     def _open_run(self, run: int) -> None:
         if self.results:

@@ -84,7 +84,8 @@ class ResultsTable(QTableView):
     chosen = Signal(int)
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False)
+        self.setTabKeyNavigation(False)
         self.setObjectName("experiment.table")
         self.setAccessibleName("Results for each setting")
         self.theme, self.texts, self.condition = theme, TextModel(), 0

@@ -9,7 +9,7 @@ from annstudio.analysis.pruning.path import Stage
 from annstudio.model.table import Part
 from annstudio.model.text import counted
 from annstudio.ui.widgets.chart import Chart
-from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol
+from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, Text
 from annstudio.ui.widgets.scales import Scale
 
 LINEAR_UP_TO = 200
@@ -18,7 +18,7 @@ MOST_DOTS = 60
 
 def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hovered: int | None = None) -> None:
     theme, counts = chart.theme, np.array([stage.weights for stage in stages], float)
-    colours = {Part.TRAIN: theme.text, Part.VALIDATION: theme.high, Part.TEST: theme.low}
+    colours = {Part.TRAIN: theme.text, Part.VALIDATION: theme.high, Part.TEST: theme.good}
     errors = {part: np.array([stage.scores[part].error for stage in stages]) for part in stages[0].scores}
     marks: list[Mark] = []
     for part, values in errors.items():
@@ -30,8 +30,15 @@ def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hove
             ring = Symbol("", "circle", 11 * theme.zoom, colour, 2)
             marks.append(Points(counts[place], errors[Part.TRAIN][place], ring))
     is_long = counts[0] > LINEAR_UP_TO
-    x = Scale(float(is_long), max(counts[0], 2), "weights left", log=bool(is_long), whole=True)
-    chart.plot(x, Scale.around(*errors.values(), log=True, title="error", grid=True), marks)
+    x = Scale(
+        float(is_long), max(counts[0], 2) * (1.15 if is_long else 1.03), "weights left", log=bool(is_long), whole=True
+    )
+    y = Scale.around(*errors.values(), log=True, title="error", grid=True)
+    if len(errors) > 1:
+        # The drawer is too low for a legend, so the names stand along the top.
+        for place, part in enumerate(reversed(errors)):
+            marks.append(Text(x.value(1 - 0.24 * place), y.high, _name(part), colours[part], (1.0, 0.0)))
+    chart.plot(x, y, marks)
 
 
 def nearest_stage(chart: Chart, stages: Sequence[Stage], x: float) -> int:
@@ -43,7 +50,9 @@ def stage_text(stage: Stage) -> str:
     lines = [counted(stage.weights, "weight")]
     for part, score in stage.scores.items():
         right = "" if score.correct is None else f", {score.correct:,} of {score.rows:,} right"
-        lines.append(
-            f"{'training' if part is Part.TRAIN else part.name.lower()} error {error_text(score.error)}{right}"
-        )
+        lines.append(f"{_name(part)} error {error_text(score.error)}{right}")
     return "\n".join(lines)
+
+
+def _name(part: Part) -> str:
+    return "training" if part is Part.TRAIN else part.name.lower()
