@@ -5,7 +5,7 @@ import numpy as np
 from annstudio.model.edits.columns import unencoded_values
 from annstudio.model.encoding import Feature
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind, Part, Role
+from annstudio.model.table import Column, ColumnKind, Part, Role, Table
 from annstudio.model.text import counted, listed
 
 
@@ -60,12 +60,16 @@ def column_note(project: Project, column: Column) -> str:
     return "The weights act on the value as it stands in the table."
 
 
+def row_counts(table: Table) -> list[int]:
+    """Training, validation and test rows, then those with no target."""
+    counts = [int(np.count_nonzero((table.parts == part.value) & table.labelled)) for part in Part]
+    return [*counts, table.row_count - sum(counts)]
+
+
 def rows_note(project: Project) -> str:
     table = project.table
-    counts = np.bincount(table.parts[table.labelled], minlength=len(Part))
     names = ("for training", "for validation", "for testing", "left out for lack of a target")
-    numbers = (*counts.tolist(), table.row_count - int(counts.sum()))
-    parts = [f"{count:,} {name}" for count, name in zip(numbers, names, strict=True) if count]
+    parts = [f"{count:,} {name}" for count, name in zip(row_counts(table), names, strict=True) if count]
     return f"{counted(table.row_count, 'row')}{': ' * bool(parts)}{listed(parts)}."
 
 

@@ -46,14 +46,17 @@ class TableModel(QAbstractTableModel):
         self.project = sheet.project
         self.columns: list[Column] = []
         self.rows: Ints = no_ints()
-        self._formats: dict[str, str] = {}
+        self._formats: dict[Column, str] = {}
+        self._longest: dict[Column, str] = {}
 
     def show(self, project: Project, columns: list[Column], rows: Ints) -> bool:
         """True if the cells have moved, so that the view had to forget its selection."""
         moved = len(columns) != len(self.columns) or not (rows is self.rows or np.array_equal(rows, self.rows))
         if moved:
             self.beginResetModel()
-        self.project, self.columns, self.rows, self._formats = project, columns, rows, {}
+        self.project, self.columns, self.rows = project, columns, rows
+        self._formats = {column: self._formats[column] for column in columns if column in self._formats}
+        self._longest = {column: self._longest[column] for column in columns if column in self._longest}
         if moved:
             self.endResetModel()
         return moved
@@ -105,15 +108,22 @@ class TableModel(QAbstractTableModel):
         values = column.values[:: max(1, len(column.values) // SAMPLE_ROWS)]
         return list(set(values[~np.isnan(values)].tolist()))
 
+    def longest_text(self, column: Column) -> str:
+        if column not in self._longest:
+            cells = sorted(self.sample(column))
+            texts = [self.brief(column, value) for value in (cells if column.levels else cells[:1] + cells[-1:])]
+            self._longest[column] = max(texts, key=len, default="")
+        return self._longest[column]
+
     def brief(self, column: Column, value: float) -> str:
         """As it is drawn. Editing, copying and the tooltip give every digit."""
         if value != value:
             return "X" if self.flips(column) and column.kind is ColumnKind.NUMBER else "–"
         if column.kind is not ColumnKind.NUMBER:
             return " ".join(column.levels[int(value)][:80].split())
-        if column.name not in self._formats:
-            self._formats[column.name] = number_format(self.sample(column))
-        return brief_number(value, self._formats[column.name])
+        if column not in self._formats:
+            self._formats[column] = number_format(self.sample(column))
+        return brief_number(value, self._formats[column])
 
     def _explanation(self, column: Column, row: int) -> str:
         value, text = column.values[row], column.text(row)
@@ -136,7 +146,7 @@ def number_format(sample: list[float]) -> str:
     if largest >= 1e9 or 0 < largest < 1e-3:
         return ".3g"
     most = 4 if largest < 0.1 else 3 if largest < 1 else 2 if largest < 1000 else 1
-    return f".{next((n for n in range(most) if np.allclose(sizes, sizes.round(n), 0, 1e-12)), most)}f"
+    return f".{next((n for n in range(most) if np.abs(sizes - sizes.round(n)).max() < 1e-12), most)}f"
 
 
 def brief_number(value: float, spec: str) -> str:

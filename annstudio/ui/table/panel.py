@@ -1,11 +1,9 @@
 """The Data panel."""
 
-import numpy as np
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from annstudio.model.edits.rows import EDITED
-from annstudio.model.table import Part
 from annstudio.model.text import counted
 from annstudio.ui.features import Area
 from annstudio.ui.studio import Studio
@@ -13,6 +11,7 @@ from annstudio.ui.table.card_width import CardWidth
 from annstudio.ui.table.chooser import Favourites
 from annstudio.ui.table.commands import column_entries
 from annstudio.ui.table.data_grid import DataGrid
+from annstudio.ui.table.encoding_text import row_counts
 from annstudio.ui.table.order import RowFilter, RowOrder
 from annstudio.ui.table.recipe_fields import RecipeFields
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, literal, row, tooltip
@@ -80,9 +79,7 @@ class DataPanel(Panel):
 
     def _count_rows(self) -> None:
         table, order = self.studio.project.table, self.grid.order
-        held = np.bincount(table.parts[table.labelled], minlength=len(Part))
-        left_out = table.row_count - int(held.sum())
-        notes = {"validation": held[Part.VALIDATION], "test": held[Part.TEST], "left out": left_out}
+        notes = dict(zip(("validation", "test", "left out"), row_counts(table)[1:], strict=True))
         parts = [counted(table.row_count, "row"), *(f"{count:,} {name}" for name, count in notes.items() if count)]
         if order.only is not RowFilter.ALL:
             parts = [f"{order.only}: {len(self.grid.model.rows):,} of {table.row_count:,}"]

@@ -64,8 +64,7 @@ def _measure(
     titles = ["Target" if lone_y and column.role is Role.TARGET else column.name for column in model.columns]
 
     def width_of(column: Column, title: str) -> int:
-        texts = sorted((model.brief(column, value) for value in model.sample(column)), key=len)[-3:]
-        cells = max(map(plain.horizontalAdvance, texts), default=0) + (12 * zoom if model.classes(column) else 0)
+        cells = plain.horizontalAdvance(model.longest_text(column)) + (12 * zoom if model.classes(column) else 0)
         heading = min(max(map(bold.horizontalAdvance, two_lines(title) if wraps else [title])), longest_title * zoom)
         heading += 4 * (len(title) > 3)
         return round(max(min(cells, 150 * zoom), heading, 9 * zoom) + padding * zoom)
