@@ -46,9 +46,9 @@ def sum_text(terms: Iterable[tuple[Fraction, str]]) -> str:
     return (pieces[0].strip("+") + " ".join(pieces[1:])) if pieces else "0"
 
 
-def rule_text(problem: Problem, separator: Separator) -> str:
+def rule_text(names: Iterable[str], separator: Separator) -> str:
     """`A + B ≥ 1.5`"""
-    return f"{sum_text(zip(separator.weights, problem.names, strict=True))} ≥ {number_text(-separator.bias)}"
+    return f"{sum_text(zip(separator.weights, names, strict=True))} ≥ {number_text(-separator.bias)}"
 
 
 def contradiction(

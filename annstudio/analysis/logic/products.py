@@ -18,14 +18,15 @@ def products_among(words: Collection[str], *, algebra: bool, spells_and: bool) -
         # One real word among them shows that the writer gives variables long names.
         if may_split and not any(_reads_as_word(word, split) for word in split):
             products.update(split)
-    return products
+    # A word made of variables that also stand alone is their product, whatever its case.
+    return products | {word: f for word in words if algebra and (f := _factors(word)) and set(f) <= set(words)}
 
 
 def _factors(word: str) -> list[str]:
     """`x1x2` has two. `in1` and `x_in` have none."""
     factors: list[str] = _FACTOR.findall(word)
     alike = len({len(factor) == 1 for factor in factors}) == 1
-    return factors if alike and "".join(factors) == word else []
+    return factors if alike and "".join(factors) == word and all(factor[0].isalpha() for factor in factors) else []
 
 
 def _reads_as_word(word: str, split: dict[str, list[str]]) -> bool:

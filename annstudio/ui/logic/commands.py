@@ -25,14 +25,14 @@ FORMS = {
 }
 
 
-def with_formula(project: Project, text: str, variables: Sequence[str] = ()) -> Project:
+def with_formula(project: Project, text: str) -> Project:
     """The formula's truth table in place of the project's table. The network stays."""
     from annstudio.analysis.logic.parser import parse
 
     formula, old = parse(text), project.table
     # A constant names no variable, and a network needs an input.
     present = [column.name for column in old.inputs] if old.is_truth_table else ["A"]
-    function = function_of(formula, variables or variables_of(formula) or present)
+    function = function_of(formula, variables_of(formula) or present)
     return use_table(project, formula_table(text, function))
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from annstudio.analysis.logic.errors import FormulaError
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report
+from annstudio.model.progress import Report, silent
 from annstudio.ui.features import Lazy
 from annstudio.ui.logic.formula_field import FormulaField
 from annstudio.ui.logic.labels import shortened
@@ -19,7 +19,7 @@ READING_JOB = "logic.reading"
 with_formula = Lazy("logic.commands:with_formula")
 
 
-def _bracketed(text: str, report: Report) -> str:
+def _bracketed(text: str, report: Report = silent) -> str:
     from annstudio.analysis.logic.parser import parse
 
     return str(parse(text))
@@ -70,7 +70,7 @@ class FormulaPanel(Panel):
             self._show_formula()
             return
         try:
-            self._show_reading(_bracketed(text, lambda _: None))
+            self._show_reading(_bracketed(text))
         except StudioError as fault:
             self._show_fault(fault, refused=True)
             return

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
-from annstudio.analysis.logic.explanation import number_text, sum_text
+from annstudio.analysis.logic.explanation import rule_text
 from annstudio.analysis.logic.separability import Separator, decide
 from annstudio.model.presets import TWO_INPUT_FUNCTIONS
 from annstudio.model.truth import input_rows
@@ -24,18 +24,17 @@ class Tile(QAbstractButton):
     def __init__(self, studio: Studio, name: str, on_click: Callable[["Tile"], object]) -> None:
         super().__init__()
         self._studio = studio
-        self.name, (bits, self.formula) = name, TWO_INPUT_FUNCTIONS[name]
+        self.name, (bits, formula) = name, TWO_INPUT_FUNCTIONS[name]
         self.truths = np.array(list(bits)) == "1"
         self.proof = decide(CORNERS, self.truths)
         self.is_current = False
         self.verdict = "no line"
         if isinstance(proof := self.proof, Separator):
-            rule = f"{sum_text(zip(proof.weights, 'AB', strict=True))} ≥ {number_text(-proof.bias)}"
-            self.verdict = rule if any(proof.weights) else "the bias alone"
+            self.verdict = rule_text("AB", proof) if any(proof.weights) else "the bias alone"
         self.setObjectName(f"gallery.{self.name}")
         self.setAccessibleName(self.name)
         self.setAccessibleDescription("separable" if isinstance(proof, Separator) else "not separable")
-        self.setToolTip(tooltip(f"Open {self.formula} in the studio"))
+        self.setToolTip(tooltip(f"Open {formula} in the studio"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)

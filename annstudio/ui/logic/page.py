@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QSizePolicy
 from annstudio.analysis.logic.census import MOST_INPUTS, separable_count
 from annstudio.analysis.logic.networks import Form, build_network
 from annstudio.analysis.logic.separability import Separator
-from annstudio.model.presets import TWO_INPUT_FUNCTIONS
+from annstudio.model.edits.columns import use_table
+from annstudio.model.presets import TWO_INPUT_FUNCTIONS, two_input_function
 from annstudio.model.project import Project
 from annstudio.model.text import counted
-from annstudio.ui.logic.commands import usual_activation, with_formula
+from annstudio.ui.logic.commands import usual_activation
 from annstudio.ui.logic.gallery import Tile
 from annstudio.ui.logic.size_card import SizeCard
 from annstudio.ui.shell.cards import CARD_MARGINS
@@ -78,7 +79,7 @@ class LogicPage(Panel):
         """With the unit that draws its line, where there is one."""
 
         def change(project: Project) -> Project:
-            project = with_formula(project, tile.formula, "AB")
+            project = use_table(project, two_input_function(tile.name))
             if isinstance(tile.proof, Separator):
                 return build_network(project, Form.UNIT, usual_activation(project), proofs=[tile.proof])
             return project

@@ -90,7 +90,7 @@ class ProofSheet(Panel):
             assert isinstance(proof, Separator)
             target = problem.target
             items.append(label(f"{target.column} is {(target.classes or ('1',))[-1]} exactly when", wrap=True))
-            items.append(_selectable(rule_text(problem, proof), "strong", name="proof.rule", wrap=True))
+            items.append(_selectable(rule_text(problem.names, proof), "strong", name="proof.rule", wrap=True))
         rows = counted(max(len(problem.rows) for problem in self._verdict.problems), "row")
         note = f"Those are a unit's weights and its threshold. Checked on {rows} in exact arithmetic."
         return [*items, label(note, "muted", wrap=True)]

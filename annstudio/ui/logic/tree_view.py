@@ -59,7 +59,7 @@ class TreeView(QWidget):
                 return
             leaves, depth = (len(self.nodes) + 1) // 2, max(node.depth for node in self.nodes)
             across = min((self.width() - 4) / leaves, 110 * theme.zoom)
-            size = min(max(26 * theme.zoom, self.height() / 14), across - 2, (self.height() - 4) / (depth + 1) - 2)
+            size = min(max(26 * theme.zoom, self.height() / 18), across * 0.86, (self.height() - 4) / (depth + 1) - 2)
             down = min((self.height() - size - 6) / max(depth, 1), 110 * theme.zoom)
 
             def centre(node: Node) -> QPointF:

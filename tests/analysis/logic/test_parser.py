@@ -22,6 +22,7 @@ from tests.analysis.logic.formulas import quick, samples
         ("a’bc + ab c'", "(¬a ∧ b ∧ c) ∨ (a ∧ b ∧ ¬c)"),
         ("ABC + CAB", "(A ∧ B ∧ C) ∨ (C ∧ A ∧ B)"),
         ("x1x2 + x3'", "(x1 ∧ x2) ∨ ¬x3"),
+        ("x'y' + xy + Z", "(¬x ∧ ¬y) ∨ (x ∧ y) ∨ Z"),
         ("AB xor C", "(A ∧ B) ⊕ C"),
         ("(A+B)(A+C)'", "(A ∨ B) ∧ ¬(A ∨ C)"),
         ("AB + Cin(A ^ B)", "(A ∧ B) ∨ (Cin ∧ (A ⊕ B))"),

@@ -57,7 +57,7 @@ def test_the_gallery_s_formulas_give_its_tables():
 def test_majority_of_seven():
     problem, proof = solved("majority(A, B, C, D, E, F, G)")
     assert proof == Separator((1,) * 7, Fraction(-7, 2))
-    assert rule_text(problem, proof) == "A + B + C + D + E + F + G ≥ 3.5"
+    assert rule_text(problem.names, proof) == "A + B + C + D + E + F + G ≥ 3.5"
 
 
 def test_xor_has_four_inequalities_that_contradict():

@@ -1,0 +1,157 @@
+"""`annstudio logic`: the truth table of a formula or a data file, and whether one unit can compute it."""
+
+import argparse
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from annstudio.analysis.logic.bits import Function
+from annstudio.analysis.logic.errors import NormalFormTooLargeError
+from annstudio.analysis.logic.explanation import contradiction, rule_text
+from annstudio.analysis.logic.formula import function_of, variables_of
+from annstudio.analysis.logic.networks import Form, build_network, floats_of, formula_table
+from annstudio.analysis.logic.problem import Problem, problems_of
+from annstudio.analysis.logic.separability import Proof, Separator, decide
+from annstudio.analysis.logic.trees import smallest_tree
+from annstudio.cli.data_options import add_reading_options, read_options
+from annstudio.cli.output import print_json, print_table, progress
+from annstudio.files.atomic import check_writable
+from annstudio.model.errors import StudioError
+from annstudio.model.fitting import fit_encoding
+from annstudio.model.graph import Activation
+from annstudio.model.project import Project
+from annstudio.model.table import Table
+from annstudio.model.text import counted, listed
+
+_FILE_NAME = re.compile(r"\.[a-z]{2,5}\d?$|\.(CSV|TSV|TXT|XLSX?|ODS)$|(?<!\\)/(?!\\)")
+_LONGEST_PRINTED = 256
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="FORMULA|DATA", help="a formula such as 'A xor B', or a data file")
+    parser.add_argument("--export", metavar="W.json", type=Path, help="write a network that computes it")
+    parser.add_argument(
+        "--form", choices=list(map(str, Form)), help="its form (default: unit where one is enough, otherwise cnf)"
+    )
+    parser.add_argument("--activation", choices=["sigmoid", "step"], default="sigmoid", help="its units")
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.export:
+        check_writable(args.export)
+    # Path.exists would raise for a formula that is longer than a file's name can be.
+    if os.path.exists(args.source) or _FILE_NAME.search(args.source):  # noqa: PTH110
+        project, result = _project_for(_file_table(Path(args.source), args)), {}
+    else:
+        table, bracketed = _formula_table(args.source)
+        project, result = _project_for(table), {"formula": bracketed}
+    if len(project.encoding.targets) > 1:
+        names = listed(target.column for target in project.encoding.targets)
+        raise StudioError(f"The targets are {names}. Choose one with --target, and leave out the others with --ignore.")
+    (problem,) = problems_of(project.table, project.encoding)
+    with progress("Deciding") as report:
+        proof = decide(problem.points, problem.truths, report)
+    result |= _findings(problem, proof)
+    if args.export:
+        _export(project, proof, args)
+    if args.json:
+        print_json(result)
+    else:
+        _print(result, problem, proof)
+    return 0
+
+
+def _alphabetical(name: str) -> tuple[str, str]:
+    return name.casefold(), name
+
+
+def _formula_table(text: str) -> tuple[Table, str]:
+    from annstudio.analysis.logic.parser import parse
+
+    formula = parse(text)
+    return formula_table(text, function_of(formula, sorted(variables_of(formula), key=_alphabetical))), str(formula)
+
+
+def _file_table(path: Path, args: argparse.Namespace) -> Table:
+    from annstudio.cli.reading import read_data
+
+    return read_data(path, read_options(args))
+
+
+def _project_for(table: Table) -> Project:
+    """Its inputs are in alphabetical order. A column of two categories is one variable, true for the second."""
+    encoding = fit_encoding(table)
+    inputs = [
+        feature
+        for feature in encoding.inputs
+        if len(levels := table.column(feature.column).levels) != 2 or feature.equals != levels[0]
+    ]
+    return Project(table, replace(encoding, inputs=tuple(sorted(inputs, key=lambda f: _alphabetical(f.column)))))
+
+
+def _function(problem: Problem) -> Function | None:
+    try:
+        return problem.function()
+    except StudioError:
+        return None
+
+
+def _findings(problem: Problem, proof: Proof) -> dict[str, Any]:
+    columns = [feature.column for feature in problem.features]
+    function = _function(problem)
+    tree = function and smallest_tree(function)
+    if isinstance(proof, Separator):
+        weights, bias = floats_of(proof)
+        evidence: dict[str, Any] = {"weights": [int(w) if w.is_integer() else w for w in weights], "bias": bias}
+    else:
+        evidence = {"witness": [int(problem.rows[row]) + 1 for row in proof.rows], "multipliers": proof.multipliers}
+    return {
+        "variables": columns if len(set(columns)) == len(columns) else problem.names,
+        "table": function and function.text,
+        "separable": isinstance(proof, Separator),
+        **evidence,
+        "tree_leaves": tree and tree.leaves,
+        "tree_exact": tree and tree.exact,
+    }
+
+
+def _export(project: Project, proof: Proof, args: argparse.Namespace) -> None:
+    from annstudio.files.weights import write_weights
+
+    if not project.encoding.inputs:
+        raise StudioError("A network needs an input, and this has none. For a constant, write A or not A.")
+    try:
+        with progress("Building") as report:
+            built = build_network(project, args.form and Form(args.form), Activation(args.activation), report, [proof])
+    except NormalFormTooLargeError as error:
+        raise StudioError(f"{str(error).removesuffix('.')}, with --form gates.") from None
+    write_weights(built, args.export)
+
+
+def _print(result: dict[str, Any], problem: Problem, proof: Proof) -> None:
+    lines = {
+        "Formula": result.get("formula"),
+        "Variables": ", ".join(result["variables"]),
+        "Table": result["table"],
+        "Smallest tree": result["tree_leaves"]
+        and f"{'' if result['tree_exact'] else 'at most '}{result['tree_leaves']:,}",
+    }
+    if lines["Smallest tree"]:
+        lines["Smallest tree"] += " leaf" if result["tree_leaves"] == 1 else " leaves"
+    for name, text in lines.items():
+        if text:
+            rest = len(text) - _LONGEST_PRINTED
+            print(
+                f"{name}: {text[:_LONGEST_PRINTED]}" + (f"… and {counted(rest, 'more character')}" if rest > 0 else "")
+            )
+    if isinstance(proof, Separator):
+        print(f"Separable: yes. One unit fires when {rule_text(problem.names, proof)}")
+        return
+    shown = contradiction(problem, proof)
+    print(f"Separable: no. A unit fires when {shown.legend}, so:")
+    demands = [(f"  row {d.rows[0] + 1}", d.text, f"× {d.times}" * (d.times > 1)) for d in shown.demands]
+    print_table([*demands, *((f"  {'true' if t.fires else 'false'} rows together", t.text, "") for t in shown.totals)])
+    print("The last two contradict each other.")
