@@ -62,7 +62,9 @@ class Document:
         if self._worker and trains_alike(base, edited):
             # A moved unit, say, need not disturb the run.
             before = self._history.current
-            untrained = replace(edited, weights=before.project.weights, run=before.project.run)
+            untrained = edited
+            if self._has_trained:
+                untrained = replace(edited, weights=before.project.weights, run=before.project.run)
             self._history.push(Step(label, untrained, before.timeline, gesture))
             self.present = edited
             return

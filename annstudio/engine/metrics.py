@@ -14,6 +14,7 @@ from annstudio.model.settings import Loss
 from annstudio.model.table import Part
 
 VALUES_PER_TILE = 500_000
+LARGEST_LOSS = 1e300
 
 
 @dataclass(frozen=True)
@@ -83,4 +84,4 @@ def row_losses(project: Project, nets: Floats, outputs: Floats, wanted: Floats) 
         for span in (slice(group.start - first, group.stop - first) for group in project.softmax_groups):
             total = np.logaddexp.reduce(nets[:, span], axis=1, keepdims=True)
             losses[:, span] = wanted[:, span] * (total - nets[:, span])
-    return np.nan_to_num(np.where(np.isnan(wanted), 0.0, losses).sum(axis=1))
+    return np.asarray(np.fmin(np.where(np.isnan(wanted), 0.0, losses).sum(axis=1), LARGEST_LOSS))

@@ -1,6 +1,10 @@
 """Fit an encoding to a table's training rows."""
 
+import math
+import sys
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +51,7 @@ def fit_features(column: Column, rows: Ints, scaling: Scaling) -> list[Feature]:
     known = _known(column.values[rows])
     if column.kind is ColumnKind.NUMBER:
         offset, scale = _offset_and_scale(column, known, scaling)
-        return [Feature(column.name, offset, scale, missing=float(known.mean()) if len(known) else 0.0)]
+        return [Feature(column.name, offset, scale, missing=_without_overflow(np.mean, known) if len(known) else 0.0)]
     counts = np.bincount(known.astype(np.int64), minlength=len(column.levels))
     seen = np.flatnonzero(counts)
     _check_units(column, len(seen))
@@ -85,10 +89,14 @@ def _offset_and_scale(column: Column, known: Floats, scaling: Scaling) -> tuple[
     if low == high:
         return low, 1.0
     if scaling is Scaling.MINMAX:
-        return low, high - low
-    # Dividing first keeps the squares of very large or very small numbers in range.
-    size = 2.0 ** np.frexp(max(abs(low), abs(high)))[1] / 2
-    return float((known / size).mean() * size), float((known / size).std() * size)
+        return low, min(high - low, sys.float_info.max)
+    return _without_overflow(np.mean, known), _without_overflow(np.std, known) or 1.0
+
+
+def _without_overflow(statistic: Callable[[Floats], Any], values: Floats) -> float:
+    """Dividing by a power of two is exact, and keeps sums and squares of very large or small numbers in range."""
+    size = math.ldexp(1.0, math.frexp(max(-values.min(), values.max()))[1] - 1)
+    return float(statistic(values / size)) * size
 
 
 def _check_units(column: Column, count: int) -> None:
