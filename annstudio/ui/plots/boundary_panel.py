@@ -79,8 +79,8 @@ class BoundaryPanel(Panel):
                 self._draw(plane, cube)
         except StudioError as refusal:
             problem, cube = str(refusal), False
-            self.differs("drawn")
         if problem:
+            self.differs("drawn")
             self.chart.set_theme(studio.theme)
             self.chart.show_message(problem)
         if cube == self.scene.isHidden():

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from annstudio.engine.metrics import Evaluation
 from annstudio.model.rounding import tidy_text
 from annstudio.model.table import Part
 from annstudio.ui.plots.controls import switch
@@ -18,6 +19,12 @@ from annstudio.ui.widgets.pictures import offer_picture
 
 BEST_REACH_PIXELS = 10
 MANY_ROWS = 100_000
+
+
+def _training_error(evaluation: Evaluation) -> float | None:
+    with np.errstate(over="ignore"):
+        score = evaluation.score(Part.TRAIN)
+    return score and score.error
 
 
 class ErrorPanel(Panel):
@@ -66,11 +73,8 @@ class ErrorPanel(Panel):
         if epoch == project.run.epoch and not document.is_running:
             evaluation = self.studio.evaluation
             if evaluation and evaluation.project.weights is project.weights:
-                return self._score.of(
-                    lambda: score.error if (score := evaluation.score(Part.TRAIN)) else None,
-                    *((evaluation,), ()),
-                    heavy=project.table.row_count > MANY_ROWS,
-                )
+                heavy = project.table.row_count > MANY_ROWS
+                return self._score.of(lambda: _training_error(evaluation), (evaluation,), (), heavy=heavy)
         curve = document.present.run.curve
         return float(np.interp(epoch, curve.epochs, curve.train)) if len(curve.epochs) else None
 

@@ -98,6 +98,7 @@ class HiddenPanel(Panel):
         values = self._values.of(lambda: unit_values(project, inputs), (inputs, graph), version, heavy=heavy)
         if values is None:
             self.chart.show_message("Computing the hidden units' outputs…")
+            self.differs("drawn")
             return
         self._pair = self._pair_to_show(project, target, values)
         if self.differs("options", graph, *self._pair):

@@ -8,7 +8,7 @@ from annstudio.ui.studio import Studio
 KEY = "rewind"
 PATIENCE_SECONDS = 0.15
 """A replay that has taken this long gives way to a newer wish. A quicker one is shown first, so that a drag is live."""
-SLOW_EPOCH_WORK = 2e8
+SLOW_EPOCH_WORK = 2e7
 
 
 class Rewinder:

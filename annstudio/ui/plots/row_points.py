@@ -24,7 +24,7 @@ from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import SHAPES, Mark, Points, Symbol
 from annstudio.ui.widgets.scales import Frame
 
-MOST_POINTS = 2000
+MOST_POINTS, NEWEST_ROWS = 2000, 60
 NUMBER_SHADES = 17
 REACH_PIXELS = 11
 FAN_RADIUS, GOLDEN_ANGLE = 0.19, 2.39996
@@ -35,10 +35,12 @@ Placing: TypeAlias = Callable[[Ints], Floats]
 
 
 def shown_rows(count: int) -> Ints:
-    """All of them, or always the same random sample."""
+    """All of them, or a random sample that ends with the newest rows, and hardly changes as more are painted."""
     if count <= MOST_POINTS:
         return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, MOST_POINTS, replace=False))
+    step = 10 ** (len(str(count)) - 2)
+    drawn = np.random.default_rng(0).choice(-(-count // step) * step, MOST_POINTS - NEWEST_ROWS, replace=False)
+    return np.union1d(drawn[drawn < count], np.arange(count - NEWEST_ROWS, count))
 
 
 def class_symbol(position: int, theme: Theme, size: float = 9.0, *, held_out: bool = False) -> Symbol:

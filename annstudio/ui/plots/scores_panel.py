@@ -107,6 +107,7 @@ class ScoresPanel(Panel):
         self._summary.setVisible(bool(scores) or len(project.encoding.targets) > 1)
         if not scores:
             self._shown = None
+            self.differs("drawn")
             busy = studio.jobs.is_busy("scores") or studio.jobs.is_busy("part scores")
             self.chart.show_message(
                 "Scoring the rows…" if busy else "Scores need an output, and rows that have a target."

@@ -137,7 +137,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         width, line = self.width(), round(ROW_PIXELS * theme.zoom)
         footer = self.legend.height(theme, width)
         title_width = self._text_width(x.title, bold=True) + 2
-        long_x = title_width > SHORT_ACROSS_PIXELS * theme.zoom or bool(x.names and x.title)
+        long_x = title_width > SHORT_ACROSS_PIXELS * theme.zoom or bool((x.names or x.log) and x.title)
         long_y = self._text_width(y.title, bold=True) > SHORT_UP_PIXELS * theme.zoom or bool(y.names and y.title)
         top = line if self.caption else line // 2 - 2
         height = max(self.height() - top - footer - line - 2 - (line - 3) * long_x, 10)

@@ -101,3 +101,14 @@ def rewind_to(app, epoch):
     for _ in range(abs(app.project.run.epoch - epoch)):
         app.press(Qt.Key.Key_Left if app.project.run.epoch > epoch else Qt.Key.Key_Right)
         app.wait_for_rest()
+
+
+def hidden_values(app):
+    """The Hidden tab's table, by the rows' headings."""
+    model = app.find("hidden.values").model()
+    return {
+        model.headerData(row, Qt.Orientation.Vertical): [
+            float(model.index(row, unit).data().replace("−", "-")) for unit in range(model.columnCount())
+        ]
+        for row in range(model.rowCount())
+    }
