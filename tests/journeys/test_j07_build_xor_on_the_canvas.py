@@ -48,8 +48,7 @@ def test_build_xor_on_the_canvas(app, clicks):
     canvas.type_weights(app, "A", "h1", 10, 10, -5, -10, -10, 15, 10, 10, -15)
     assert 10 <= clicks.count <= MOST_CLICKS
 
-    assert outputs(app) == [0.0072, 0.9924, 0.9924, 0.0072]
-    assert (shown_outputs(app), tally(app)) == (["0.01", "0.99", "0.99", "0.01"], "4 of 4 correct")
+    assert (shown_outputs(app), tally(app)) == (["0.0072", "0.9924", "0.9924", "0.0072"], "4 of 4 correct")
     assert set(unit_lines(app)) == {"h1", "h2"}
     app.click("tab.hidden")
     app.wait_for_rest()

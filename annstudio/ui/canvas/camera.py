@@ -14,9 +14,9 @@ from annstudio.ui.theme import Theme
 CAPTION_PIXELS = 12
 HEADER_HEIGHT = 40
 CAPTION_HEIGHT = 17
-LANE_ROOM = 24
+LANE_ROOM = 28
 WIDEST_NAME = 104
-WIDEST_COLUMN = 430
+WIDEST_COLUMN = 480
 CROWDED_SIDE = 28.0
 LARGEST_SIDE = 260
 
@@ -91,8 +91,6 @@ def fitted(folding: Folding, positions: Floats, room: QRectF, theme: Theme) -> C
         margins.append(min(room.width() / (4 * columns + 2), WIDEST_COLUMN / 4) + 12 if is_block else margin)
     width = max(room.width() - sum(margins), 20.0)
     column = min(width / columns, WIDEST_COLUMN * zoom) if columns else COLUMN_GAP
-    if columns < 2:
-        column = min(column, max(width / 1.6, 120.0))
     middle = (low + high) / 2 * Camera(column, row).scale
     lift = CAPTION_HEIGHT * zoom / 2 if row >= side + CAPTION_HEIGHT * zoom and not folding.blocks else 0.0
     return Camera(column, row, room.left() + margins[0] + width / 2 - middle[0], room.center().y() - lift - middle[1])

@@ -73,7 +73,7 @@ class Folding:
         folded = np.array([len(group.units) for group in self.groups]) > np.array(most)
         drawn = int(arriving[~folded].sum())
         for number in np.argsort(-arriving, kind="stable"):
-            if drawn > MOST_LINKS and not folded[number] and len(self.groups[number].units) > 1:
+            if drawn > MOST_LINKS and arriving[number] and not folded[number] and len(self.groups[number].units) > 1:
                 folded[number] = True
                 drawn -= int(arriving[number])
         return folded

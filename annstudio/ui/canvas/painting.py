@@ -38,7 +38,7 @@ def paint_network(painter: QPainter, frame: Frame, note: str) -> None:
 
 def _header(painter: QPainter, frame: Frame, header: Header) -> None:
     scene, theme, zoom = frame.scene, frame.scene.theme, frame.scene.theme.zoom
-    if header.box.bottom() > scene.extent.top() + 2:
+    if scene.extent.top() < header.box.center().y():
         rounded(painter, grown(header.box, 2), 7, None, tone(theme.well, 0.92))
     pointed_at = frame.hover.part if frame.hover.group is header.group else Part.NOTHING
     boxes = {

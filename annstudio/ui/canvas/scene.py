@@ -74,7 +74,8 @@ class Scene:
     @cached_property
     def ports(self) -> dict[int, QPointF]:
         """A block has one port, listed under its first unit."""
-        units = [*(self.boxes if self.side >= SMALLEST_PORT else ()), *(group.units[0] for group in self.blocks)]
+        units = [group.units[0] for group, box in self.blocks.items() if box.width() >= SMALLEST_PORT]
+        units += self.boxes if self.side >= SMALLEST_PORT else ()
         return {unit: self.port(unit) for unit in units if unit not in self.graph.outputs}
 
     @cached_property

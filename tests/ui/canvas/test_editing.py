@@ -4,6 +4,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from annstudio.document.pace import Pace
 from annstudio.model.graph import Activation
 from annstudio.ui.canvas.new_network import parse_sizes
 from tests.ui.canvas import driving as canvas
@@ -149,3 +150,16 @@ def test_layer_sizes_as_people_type_them(text):
 def test_a_lesson_can_put_the_palette_away(app):
     app.studio.set_view(hidden_controls=frozenset({"palette"}))
     assert not app.is_showing("palette.unit") and app.is_showing("network.fit")
+
+
+def test_a_layer_grows_in_the_middle_of_a_run(app):
+    app.menu("Train", "Pace", Pace.ONE_ROW.value)
+    app.click("train.play")
+    app.wait_until(lambda: app.project.run.has_begun)
+    app.click(CANVAS, canvas.header(app, "h1").plus.center())
+    start = canvas.weight(app, "h5", "y")
+    assert app.studio.document.is_running
+    app.menu("Train", "Pace", Pace.FULL.value)
+    app.wait_for_rest()
+    assert canvas.weight(app, "h5", "y") != start
+    assert app.find(CANVAS).frame.project.weights is app.project.weights
