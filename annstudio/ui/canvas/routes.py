@@ -97,8 +97,9 @@ class Routes:
         leaving = int((self._source[printed] == self._source[place]).sum())
         across = points[-1, 0] - points[0, 0]
         inset = width / 2 + 12
-        if min(arriving, leaving) == 1 and max(arriving, leaving) <= 4:
-            inset = max(inset, across * 0.27)
+        # Links that leave one port need some way to part before a pill can be told to be on one of them.
+        if arriving > leaving > 1 or (min(arriving, leaving) == 1 and max(arriving, leaving) <= 4):
+            inset = max(inset, across * (0.4 if arriving > leaving > 1 else 0.27))
         x = points[-1, 0] - inset if arriving <= leaving else points[0, 0] + inset
         in_the_middle = place in self._detours or arriving == leaving == 1 or across < 2 * inset
         wanted = walked[-1] / 2 if in_the_middle else np.interp(x, points[:, 0], walked)
