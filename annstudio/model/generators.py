@@ -56,9 +56,10 @@ def _two_classes(place: Callable[[Floats, Random], tuple[Floats, Floats]]) -> Ma
     """`place` puts points of the given classes, 0 or 1, within about 1 of the middle."""
 
     def make(recipe: Recipe, random: Random) -> tuple[Column, ...]:
-        classes = np.arange(recipe.size) % 2.0
+        classes = (np.arange(recipe.size) % 2).astype(np.float64)
         points = np.array(place(classes, random)) + random.normal(0, recipe.noise / 2, (2, recipe.size))
-        return _columns(*(RADIUS * points).round(DECIMALS) + 0.0, classes)
+        across, up = (RADIUS * points).round(DECIMALS) + 0.0
+        return _columns(across, up, classes)
 
     return make
 

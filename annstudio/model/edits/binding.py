@@ -131,7 +131,7 @@ def _activation(project: Project, target: Target) -> Activation:
     """That of an output which does the same kind of job, so that a perceptron gains step units."""
     for old, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
         if (bool(old.classes), old.unit_count > 1) == (bool(target.classes), target.unit_count > 1):
-            return project.output_activations[span.start]
+            return Activation(project.output_activations[span.start])
     return suited_activation(target)
 
 

@@ -50,7 +50,7 @@ def add_column(project: Project, role: Role, *, name: str = "", wire: bool = Tru
         limits.VARIABLES.check(len(table.inputs) + 1)
         rows = np.repeat(np.arange(table.row_count), 2) if table.columns else np.zeros(2, np.int64)
         table = table.take(rows) if table.columns else replace(table, parts=np.zeros(2, np.uint8))
-        values = np.arange(table.row_count) % 2.0
+        values = (np.arange(table.row_count) % 2).astype(np.float64)
     else:
         limits.check_table_size(table.row_count, len(table.columns) + 1)
         values = np.full(table.row_count, 0.0 if role is Role.INPUT or table.has_boolean_inputs else np.nan)

@@ -38,7 +38,9 @@ def add_rows(project: Project, cells: Cells, part: Part = Part.TRAIN) -> Project
     table = project.table
     if not table.columns:
         raise StudioError("The table has no columns yet. Add a column first, or choose a data set.")
-    count = max((len(given) for given in cells.values() if not _is_single(given)), default=1)
+    count = max(
+        (len(given) for given in cells.values() if isinstance(given, list | tuple | range | np.ndarray)), default=1
+    )
     limits.check_table_size(table.row_count + count, len(table.columns))
     blank = np.full(count, np.nan)
     longer = replace(
@@ -98,10 +100,6 @@ def cell_code(column: Column, cell: Cell, levels: dict[str, int]) -> float:
     if text.lower() in TRUTHS and column.two_values:
         return column.two_values[TRUTHS[text.lower()]]
     return np.nan if text.lower() in BLANKS else parse_number(text)
-
-
-def _is_single(given: object) -> bool:
-    return not isinstance(given, list | tuple | range | np.ndarray)
 
 
 def _written(table: Table, rows: Ints, cells: Cells) -> Table:

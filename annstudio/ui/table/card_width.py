@@ -31,6 +31,11 @@ class CardWidth:
         while self._splitter is None and holder is not None:
             if isinstance(holder, QSplitter):
                 self._splitter = holder
-                holder.splitterMoved.connect(lambda _, handle: handle == 1 and preferences().setValue(CHOSEN, "yes"))
+                holder.splitterMoved.connect(_note_choice)
             holder = holder.parentWidget()
         return self._splitter
+
+
+def _note_choice(position: int, handle: int) -> None:
+    if handle == 1:
+        preferences().setValue(CHOSEN, "yes")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QComboBox,
     QHeaderView,
+    QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -154,6 +155,10 @@ class CellsView(QTableView):
             super().keyPressEvent(event)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        # An edit that moves its row in a sorted table has closed the editor already.
+        if self.state() is not QTableView.State.EditingState:
+            self.setFocus()
+            return
         super().closeEditor(editor, hint)
         below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
         if hint is QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
@@ -242,13 +247,28 @@ class CellEditors(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         column: Column = self._model.columns[index.column()]
         if not 0 < len(column.levels) <= MOST_CHOICES:
-            return super().createEditor(parent, option, index)
+            line = QLineEdit(parent, frame=False)
+            self._enter_before_commands(line, line)
+            return line
         box = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         box.setCompleter(None)  # type: ignore[arg-type]
         box.addItems(column.levels)
         box.setStyleSheet("QComboBox { border-radius: 0; padding: 0 3px; }")
         box.activated.connect(lambda: self.commitData.emit(box))
+        if inner := box.lineEdit():
+            self._enter_before_commands(box, inner)
         return box
+
+    def _enter_before_commands(self, editor: QWidget, line: QLineEdit) -> None:
+        """A button or shortcut leaves the focus here and announces the end of typing. Qt looks after Enter itself."""
+
+        def enter() -> None:
+            if editor.hasFocus() and line.isModified():
+                self.commitData.emit(editor)
+                self.closeEditor.emit(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+
+        line.returnPressed.connect(lambda: line.setModified(False))
+        line.editingFinished.connect(enter)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         super().setEditorData(editor, index)

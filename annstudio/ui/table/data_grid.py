@@ -145,7 +145,9 @@ class DataGrid(EditableGrid):
 
     def _rename(self, place: int) -> None:
         header, old = self.view.header, self.model.columns[place].name
-        field = QLineEdit(old, self, objectName="data.rename", accessibleName="Column name")
+        field = QLineEdit(old, self)
+        field.setObjectName("data.rename")
+        field.setAccessibleName("Column name")
         left = self.view.x() + max(0, header.sectionViewportPosition(place))
         field.setGeometry(min(left, self.width() - 120), 0, 120, header.height())
 
@@ -156,7 +158,8 @@ class DataGrid(EditableGrid):
             self.studio.edit("Rename a column", partial(rename_column, old=old, new=field.text()))
 
         field.editingFinished.connect(finish)
-        field.addAction("Cancel", "Esc", lambda: (field.setText(old), finish()))
+        cancel = field.addAction("Cancel", "Esc", partial(field.setText, old))
+        cancel.triggered.connect(finish)
         field.selectAll()
         field.show()
         field.setFocus()

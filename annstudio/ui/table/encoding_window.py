@@ -100,7 +100,9 @@ class EncodingPanel(Panel):
         self.setLayout(column(top, self.columns, self._details, derived, spacing=10))
 
     def _columns_view(self) -> QTableView:
-        view = QTableView(objectName="encoding.columns", accessibleName="Columns", showGrid=False, wordWrap=False)
+        view = QTableView(showGrid=False, wordWrap=False)
+        view.setObjectName("encoding.columns")
+        view.setAccessibleName("Columns")
         view.setModel(self._model)
         view.setStyleSheet("QTableView { outline: none; }")
         view.setTabKeyNavigation(False)
@@ -144,8 +146,8 @@ class EncodingPanel(Panel):
         self._name.show_text(only.name if only else "")
         self._stand_in.setEnabled(only is not None and only.role is Role.INPUT)
         self._stand_in.show_text(words.stand_in(project, only) if only else "")
-        for box, values in ((self._role, {c.role for c in chosen}), (self._kind, {c.kind for c in chosen})):
-            box.show_value(values.pop() if len(values) == 1 else None)
+        _show_shared(self._role, {each.role for each in chosen})
+        _show_shared(self._kind, {each.kind for each in chosen})
         problem = next((notice.text for notice in self.studio.notices if notice.is_problem), "")
         usual = words.column_note(project, only) if only else "Select one or more columns to change them."
         self._note.setText(problem or usual)
@@ -195,6 +197,10 @@ class EncodingPanel(Panel):
         if not 0 <= percent < 100 or 0 < percent < 1:
             raise StudioError("Type a percentage from 1 to 99, such as 20, or 0 for no validation rows.")
         self.studio.edit("Split the rows", partial(split, fraction=percent / 100))
+
+
+def _show_shared(box: Choice[Any], values: set[Any]) -> None:
+    box.show_value(values.pop() if len(values) == 1 else None)
 
 
 def show_encoding(studio: Studio, name: str | None = None) -> None:

@@ -15,7 +15,7 @@ from annstudio.ui.table.cells import CellsView
 from annstudio.ui.table.margins import Gutter, Results
 from annstudio.ui.table.model import Sheet, TableModel
 from annstudio.ui.table.order import RowFilter, RowOrder, shown_rows
-from annstudio.ui.table.widths import FEW_ROWS, least_width, share_width
+from annstudio.ui.table.widths import least_width, share_width
 from annstudio.ui.widgets.basics import row
 from annstudio.ui.widgets.panel import Panel
 
@@ -159,11 +159,13 @@ class Grid(Panel):
         if not self.differs("order", order, answers, kept) and not new_table:
             return False
         job = f"{self.objectName()}.order"
-        if table.row_count <= MOST_ROWS_SORTED_AT_ONCE or not order.is_sorted:
+        same_rows = table.row_count == self.model.project.table.row_count
+        if order.needs_answers and answers is None and same_rows and self.studio.jobs.is_busy("scores"):
+            self._show(project, self.model.rows)
+        elif table.row_count <= MOST_ROWS_SORTED_AT_ONCE or not order.is_sorted:
             self.studio.jobs.cancel(job)
             self._show(project, shown_rows(table, order, answers, kept))
         else:
-            same_rows = table.row_count == self.model.project.table.row_count
             self._show(project, self.model.rows if same_rows else np.arange(table.row_count))
             self.studio.jobs.start(
                 job, lambda _: shown_rows(table, order, answers, kept), self._take_sorted, label="Sorting the rows"
@@ -185,11 +187,12 @@ class Grid(Panel):
         current, scrolled = self.view.currentIndex(), self._bar.value()
         line, place = current.row(), current.column()
         same_table = [column.name for column in columns] == [column.name for column in self.model.columns]
+        has_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         if self.model.show(project, columns, rows):
             self._chosen_here, self._widths = None, []
             self.view.updateGeometries()
             self.view.verticalScrollBar().setValue(scrolled if same_table else 0)
-            if same_table and line >= 0 and self.view.hasFocus():
+            if same_table and line >= 0 and has_focus:
                 self.view.selectionModel().setCurrentIndex(
                     self.model.index(min(line, len(rows) - 1), place), Flag.NoUpdate
                 )
@@ -199,12 +202,7 @@ class Grid(Panel):
 
     def _lay_out(self) -> None:
         theme, view, table = self.studio.theme, self.view, self.model.project.table
-        few, pictures = table.row_count <= FEW_ROWS and not self._detailed, self.gutter.shape is not None
-        roomy = 32 if self.studio.window.height() > 760 * theme.zoom and table.row_count <= 8 else 28
-        height = round(
-            (37 if pictures and not self._detailed else roomy if few and (table.row_count <= 4 or roomy > 28) else 25)
-            * theme.zoom
-        )
+        height = round(self._row_height() * theme.zoom)
         if height != view.row_height:
             view.verticalHeader().setMinimumSectionSize(1)
             view.verticalHeader().setDefaultSectionSize(height)
@@ -237,6 +235,19 @@ class Grid(Panel):
         self._bar.setVisible(wanted > self.height())
         view.updateGeometries()
         self._scrolled()
+
+    def _row_height(self) -> int:
+        rows, tall_window = (
+            self.model.project.table.row_count,
+            self.studio.window.height() > 760 * self.studio.theme.zoom,
+        )
+        if self._detailed:
+            return 25
+        if self.gutter.shape:
+            return 37
+        if rows <= 8:
+            return 32 if tall_window else 28 if rows <= 4 else 22
+        return 25 if tall_window else 23
 
     def _scrolled(self) -> None:
         inner = self.view.verticalScrollBar()

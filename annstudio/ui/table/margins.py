@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainte
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from annstudio.engine.metrics import Evaluation, evaluate
+from annstudio.model.edits.training import trains_alike
 from annstudio.model.errors import StudioError
 from annstudio.model.images import image_shape, pixel_range, pixels_of
 from annstudio.model.project import Project
@@ -139,6 +140,8 @@ class Results(Margin):
     def follow(self, project: Project) -> None:
         lines = self.view.lines()
         rows = self.model.rows[lines.start : lines.stop]
+        if (old := self._answers) and trains_alike(old.project, project) and np.array_equal(old.rows, rows):
+            return
         self._answers, self._problem = None, ""
         try:
             self._answers = evaluate(project, rows) if project.graph.outputs and len(rows) else None

@@ -1,5 +1,7 @@
 """The Data panel."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -98,7 +100,8 @@ class DataPanel(Panel):
             if entry.group != group:
                 menu.addSeparator()
             group = entry.group
-            action = menu.addAction(literal(entry.text), lambda run=entry.handler: run and run(self.studio))
+            assert entry.handler is not None
+            action = menu.addAction(literal(entry.text), partial(entry.handler, self.studio))
             if entry.checked:
                 action.setCheckable(True)
                 action.setChecked(entry.checked(self.studio))

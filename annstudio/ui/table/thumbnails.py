@@ -37,7 +37,8 @@ class Thumbnail(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         if captioned:
             self.setFixedSize(self.sizeHint())
-        self.clicked.connect(lambda: (enter_typed_text(), on_click()))
+        self.clicked.connect(enter_typed_text)
+        self.clicked.connect(lambda: on_click())
 
     def show_current(self, is_current: bool) -> None:
         self.is_current = is_current

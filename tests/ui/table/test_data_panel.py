@@ -1,5 +1,6 @@
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from annstudio.engine.metrics import evaluate
@@ -7,6 +8,7 @@ from annstudio.model.build import shape_of
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.table import Part
 from tests.ui.table.driving import (
+    cell_point,
     choose_data,
     click_cell,
     click_row,
@@ -76,6 +78,9 @@ def test_a_row_is_added_typed_with_tabs_and_deleted(app):
 def test_columns_are_added_renamed_and_deleted_with_their_units(app):
     pick_from_button(app, "data.add_column", "Input")
     pick_from_button(app, "data.add_column", "Derived input A·B")
+    pick_from_header(app, "B", "Rename")
+    app.type("never mind")
+    app.press(Qt.Key.Key_Escape)
     pick_from_header(app, "A", "Rename")
     app.enter("data.rename", "<b>rain&")
     assert [unit.id for unit in app.project.graph.units[:4]] == ["<b>rain&", "B", "C", "<b>rain&·B"]
@@ -180,3 +185,60 @@ def test_every_row_and_column_can_go(app):
 def test_a_lesson_can_put_the_data_sets_away(app):
     app.studio.set_view(hidden_controls=frozenset({"datasets"}))
     assert not app.is_showing("dataset.more") and not app.is_showing("data.import") and app.is_showing("data.grid")
+
+
+def test_a_value_that_is_still_being_typed_counts_at_the_next_command_unless_escaped(app):
+    click_cell(app, 0, "A")
+    app.type("7")
+    app.press(Qt.Key.Key_Escape)
+    app.type("5")
+    app.click("data.add_row")
+    assert texts(app, "A")[:4] == ["5", "0", "1", "1"] and app.project.table.row_count == 5
+    choose_data(app, "iris")
+    click_cell(app, 0, "species")
+    app.type("z")
+    app.click("data.add_row")
+    assert texts(app, "species")[0] == "z"
+
+
+def test_a_row_moves_when_the_cell_that_it_is_sorted_by_changes(app):
+    pick_from_header(app, "A", "Sort descending")
+    type_cell(app, 0, "A", "9")
+    assert grid(app).model.rows.tolist() == [0, 2, 3, 1] and texts(app, "A") == ["9", "0", "1", "1"]
+    assert grid(app).view.hasFocus()
+
+
+def test_the_right_click_menu_holds_a_row_out_and_copies_the_outputs(app):
+    def pick(*path):
+        viewport, at = grid(app).view.viewport(), cell_point(app, 2, "A")
+        click_cell(app, 2, "A", button=Qt.MouseButton.RightButton)
+        if not QApplication.activePopupWidget():
+            event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, viewport.mapToGlobal(at))
+            QApplication.sendEvent(viewport, event)
+        app.pick(QApplication.activePopupWidget(), *path)
+
+    pick("Use for", "Testing")
+    assert app.project.table.rows(Part.TEST).tolist() == [2]
+    pick("Copy the table with its outputs")
+    app.wait_for_rest()
+    header, *lines = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
+    assert header == ["A", "B", "y", "predicted y", "output:y"]
+    assert [float(line[4]) for line in lines] == evaluate(app.project).outputs[:, 0].tolist()
+
+
+def test_a_pasted_table_with_a_header_goes_to_the_import(app, monkeypatch):
+    taken = []
+    monkeypatch.setattr("annstudio.ui.importing.flow.import_text", lambda studio, text: taken.append(text))
+    before, tables = app.project, ["p\tq\n1\t2\n", "1\t2\t3\t4\n5\t6\t7\t8\n", "0,0,1\n0,1,1\n", "0 0 1\n0 1 1\n"]
+    click_cell(app, 0, "A")
+    for text in tables:
+        paste(app, text)
+    assert taken == tables and app.project is before
+
+
+def test_the_card_widens_for_a_table_that_needs_it(app):
+    usual = app.find("data").width()
+    choose_data(app, "iris")
+    assert not grid(app).view.horizontalScrollBar().maximum()
+    choose_data(app, "XOR")
+    assert abs(app.find("data").width() - usual) <= 3
