@@ -9,7 +9,7 @@ from typing import Any
 
 from annstudio.analysis.logic.bits import Function
 from annstudio.analysis.logic.errors import NormalFormTooLargeError
-from annstudio.analysis.logic.explanation import contradiction, rule_text
+from annstudio.analysis.logic.explanation import contradiction, number_text, rule_text
 from annstudio.analysis.logic.formula import function_of, variables_of
 from annstudio.analysis.logic.networks import Form, build_network, floats_of, formula_table
 from annstudio.analysis.logic.problem import Problem, problems_of
@@ -25,8 +25,10 @@ from annstudio.model.project import Project
 from annstudio.model.table import Table
 from annstudio.model.text import counted, listed
 
-_FILE_NAME = re.compile(r"\.[a-z]{2,5}\d?$|\.(CSV|TSV|TXT|XLSX?|ODS)$|(?<!\\)/(?!\\)")
+_FILE_NAME = re.compile(r"\.[a-z]{2,5}\d?$|\.(CSV|TSV|TXT|XLSX?|ODS)$|^[^\s\\]*/[^\s\\]*$")
 _LONGEST_PRINTED = 256
+_LARGEST_MULTIPLIER = 10**300
+"""Readers of JSON refuse numbers much past this."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -107,7 +109,8 @@ def _findings(problem: Problem, proof: Proof) -> dict[str, Any]:
         weights, bias = floats_of(proof)
         evidence: dict[str, Any] = {"weights": [int(w) if w.is_integer() else w for w in weights], "bias": bias}
     else:
-        evidence = {"witness": [int(problem.rows[row]) + 1 for row in proof.rows], "multipliers": proof.multipliers}
+        times = proof.multipliers if max(proof.multipliers) < _LARGEST_MULTIPLIER else None
+        evidence = {"witness": [int(problem.rows[row]) + 1 for row in proof.rows], "multipliers": times}
     return {
         "variables": columns if len(set(columns)) == len(columns) else problem.names,
         "table": function and function.text,
@@ -152,6 +155,6 @@ def _print(result: dict[str, Any], problem: Problem, proof: Proof) -> None:
         return
     shown = contradiction(problem, proof)
     print(f"Separable: no. A unit fires when {shown.legend}, so:")
-    demands = [(f"  row {d.rows[0] + 1}", d.text, f"× {d.times}" * (d.times > 1)) for d in shown.demands]
+    demands = [(f"  row {d.rows[0] + 1}", d.text, f"× {number_text(d.times)}" * (d.times > 1)) for d in shown.demands]
     print_table([*demands, *((f"  {'true' if t.fires else 'false'} rows together", t.text, "") for t in shown.totals)])
     print("The last two contradict each other.")

@@ -67,7 +67,7 @@ def formulas():
     for clauses in (3, 400, 4_000):
         picks = (random.choice(names, 12, replace=False) for _ in range(clauses))
         text = " & ".join("(" + " | ".join(random.choice(["", "!"]) + name for name in pick) + ")" for pick in picks)
-        timed(f"parse {clauses:,} clauses of 12 literals", partial(parse, text))
+        timed(f"parse {clauses:,} clauses of 12 literals", partial(parse.__wrapped__, text))
         timed("build them and check every row", partial(build_network, project_of(text), Form.CNF))
     parity = project_of(f"parity({', '.join(names)})")
     timed("refuse the CNF of 16-input parity", partial(refused, parity))

@@ -108,6 +108,7 @@ def test_a_witness_counts_the_file_s_rows(logic, tmp_path):
 def test_refusals(refusal, tmp_path):
     out = tmp_path / "w.json"
     assert "position 5" in refusal("A & & B")
+    assert "position 3" in refusal("A / B")
     assert "absent.csv" in refusal("absent.csv")
     assert "One unit cannot" in refusal("A ^ B", "--form", "unit", "--export", out)
     assert "--form gates" in refusal("^".join("ABCDEFGHIJKLMNOP"), "--export", out)

@@ -73,6 +73,7 @@ def contradiction(
         Inequality(fires, inequality(total, fires), tuple(d.rows[0] for d in demands if d.fires == fires))
         for fires in (True, False)
     ]
-    unknowns = sum_text((Fraction(1), f"{w}·{name}") for w, name in zip(symbols, problem.names, strict=True))
+    products = [f"{symbol}·{name}" for symbol, name in zip(symbols, problem.names, strict=True)]
+    unknowns = " + ".join(products if len(products) <= 4 else [*products[:2], "…", products[-1]])
     legend = f"{unknowns} {relations[True]} t" if as_threshold else f"{unknowns} + b {relations[True]} 0"
     return Contradiction(legend, demands, totals)

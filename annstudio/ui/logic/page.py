@@ -1,7 +1,7 @@
 """The Logic page."""
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
 
 from annstudio.analysis.logic.census import MOST_INPUTS, separable_count
 from annstudio.analysis.logic.networks import Form, build_network
@@ -15,7 +15,7 @@ from annstudio.ui.logic.gallery import Tile
 from annstudio.ui.logic.size_card import SizeCard
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import STRETCH, column, frame, label, row
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 
 GAP = 9
@@ -46,8 +46,8 @@ class LogicPage(Panel):
         for number, tile in enumerate(self._tiles):
             grid.addWidget(tile, *divmod(number, 4))
         count = sum(isinstance(tile.proof, Separator) for tile in self._tiles)
-        summary = label(f"One unit can compute {count} of them. Click one to open it.", "muted")
-        summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        summary = LiveLabel("One", "muted")
+        summary.setText(f"One unit can compute {count}. Click one to open it.")
         heading = row(label("All 16 functions of two inputs", "title"), summary, spacing=10)
         heading.setStretch(1, 1)
         return frame("card", column(heading, grid, margins=(*CARD_MARGINS, 12, 12)))
@@ -81,7 +81,7 @@ class LogicPage(Panel):
         def change(project: Project) -> Project:
             project = use_table(project, two_input_function(tile.name))
             if isinstance(tile.proof, Separator):
-                return build_network(project, Form.UNIT, usual_activation(project), proofs=[tile.proof])
+                return build_network(project, Form.UNIT, usual_activation(project))
             return project
 
         if self.studio.edit(f"Open {tile.name}", change):

@@ -1,5 +1,6 @@
 """The proof behind a verdict. It floats beside the table, so that its rows can be seen in the table and the plot."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
 from annstudio.analysis.logic.explanation import contradiction, number_text, rule_text
 from annstudio.analysis.logic.problem import Problem
 from annstudio.analysis.logic.separability import Separator, Witness
+from annstudio.model.table import Table
 from annstudio.model.text import counted, listed
 from annstudio.ui.logic.labels import shortened
 from annstudio.ui.logic.verdict_card import Verdict
@@ -17,14 +19,21 @@ from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, r
 from annstudio.ui.widgets.panel import Panel
 
 GAP = 22
-NARROWEST, WIDEST = 440, 610
+NARROW, WIDE = 440, 620
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-def _selectable(text: str, look: str = "", *, name: str = "", wrap: bool = False) -> QLabel:
-    made = label(text, look, name=name, wrap=wrap)
+def _maths(text: str, name: str, look: str = "", align: Qt.AlignmentFlag = RIGHT) -> QLabel:
+    made = label(text, look, name=name, wrap=True)
+    made.setAlignment(align)
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
+
+
+def _inputs_text(table: Table, names: Sequence[str], row: int) -> str:
+    cells = [table.column(name).text(row) for name in names]
+    joint = "" if len(cells) > 4 and set(cells) <= {"0", "1"} else ", "
+    return shortened(joint.join(cells), 17)
 
 
 class ProofSheet(Panel):
@@ -33,7 +42,7 @@ class ProofSheet(Panel):
         self.setParent(studio.window)
         self.setObjectName("proof")
         self.setAccessibleName("Proof")
-        self._verdict, self._beside = verdict, beside
+        self._verdict, self._beside, self._width = verdict, beside, NARROW
         self._close = button("", self.hide, name="proof.close", look="flat", tip="Close the proof")
         self._scroll = QScrollArea(widgetResizable=True)
         title = "Why one unit cannot do it" if verdict.obstacle else "Why one unit is enough"
@@ -78,10 +87,9 @@ class ProofSheet(Panel):
         content, window, zoom = self._scroll.widget(), self.studio.window, self.studio.theme.zoom
         assert content is not None
         corner = self._beside.mapTo(window, QPoint(self._beside.width() + GAP + 8, self._beside.height()))
-        needed = content.minimumSizeHint().width()
-        width = round(min(max(needed + 30, NARROWEST * zoom), WIDEST * zoom, window.width() - corner.x() - GAP))
-        height = content.heightForWidth(max(width - 26, needed)) + self._heading.sizeHint().height() + 24
-        height = min(height + (12 if needed + 30 > width else 0), window.height() - 150)
+        width = round(min(self._width * zoom, window.width() - corner.x() - GAP))
+        height = content.heightForWidth(width - 26) + self._heading.sizeHint().height() + 24
+        height = min(height, window.height() - 150)
         self.setGeometry(corner.x(), max(corner.y() - height, 110), width, height)
 
     def _rules(self) -> list[QWidget]:
@@ -90,7 +98,7 @@ class ProofSheet(Panel):
             assert isinstance(proof, Separator)
             target = problem.target
             items.append(label(f"{target.column} is {(target.classes or ('1',))[-1]} exactly when", wrap=True))
-            items.append(_selectable(rule_text(problem.names, proof), "strong", name="proof.rule", wrap=True))
+            items.append(_maths(rule_text(problem.names, proof), "proof.rule", "strong", Qt.AlignmentFlag.AlignLeft))
         rows = counted(max(len(problem.rows) for problem in self._verdict.problems), "row")
         note = f"Those are a unit's weights and its threshold. Checked on {rows} in exact arithmetic."
         return [*items, label(note, "muted", wrap=True)]
@@ -100,21 +108,20 @@ class ProofSheet(Panel):
         ties = studio.project.settings.fire_at_ties
         shown = contradiction(problem, witness, as_threshold=studio.view.thresholds, fire_at_ties=ties)
         grid = QGridLayout()
-        grid.setHorizontalSpacing(14)
+        grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(2)
-        grid.setColumnStretch(1, 1)
+        grid.setColumnStretch(2, 1)
         weighted = any(demand.times != 1 for demand in shown.demands)
+        self._width = WIDE if len(shown.totals[0].text) > 28 else NARROW
         for line, demand in enumerate(shown.demands):
             number = demand.rows[0]
-            cells = ", ".join(
-                studio.project.table.column(c).text(number) for c in studio.project.encoding.input_columns
-            )
+            cells = _inputs_text(studio.project.table, studio.project.encoding.input_columns, number)
             choose = partial(studio.select, rows=[number])
             link = button(f"Row {number + 1:,}", choose, name=f"proof.row.{line}", look="link", tip="Select this row")
             grid.addWidget(link, line, 0)
             wish = "must fire" if demand.fires else "must not fire"
-            grid.addWidget(label(f"({shortened(cells, 22)}) {wish}", "muted"), line, 1)
-            grid.addWidget(_selectable(demand.text, name=f"proof.demand.{line}"), line, 2, RIGHT)
+            grid.addWidget(label(f"({cells}) {wish}", "muted"), line, 1)
+            grid.addWidget(_maths(demand.text, f"proof.demand.{line}"), line, 2)
             if weighted:
                 grid.addWidget(label(f"× {number_text(demand.times)}", "muted"), line, 3)
         grid.setRowMinimumHeight(len(shown.demands), 6)
@@ -123,10 +130,10 @@ class ProofSheet(Panel):
             rows = listed(f"{number + 1:,}" for number in total.rows)
             words = f"Rows {rows} add up to" if len(total.rows) > 1 else f"Row {rows} gives"
             grid.addWidget(label(words), line, 0, 1, 2)
-            grid.addWidget(_selectable(total.text, "strong", name=f"proof.total.{place}"), line, 2, RIGHT)
+            grid.addWidget(_maths(total.text, f"proof.total.{place}", "strong"), line, 2, 1, 1 + weighted)
         lead = "Each row makes a demand" + (", multiplied as shown:" if weighted else ":")
         return [
-            label(f"A unit fires when {shortened(shown.legend, 90)}. {lead}", wrap=True),
+            label(f"A unit fires when {shown.legend}. {lead}", wrap=True),
             grid,
             label("Both cannot be true, so no weights exist, however long you train.", wrap=True),
         ]

@@ -13,7 +13,7 @@ from annstudio.ui.logic.labels import shortened
 from annstudio.ui.logic.tree_view import TreeView
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import STRETCH, column, frame, label, row
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, label, row
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
@@ -26,8 +26,7 @@ ADVICE = "Choose a function on the left, or type a formula in the studio."
 class SizeCard(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._subject = label(look="muted")
-        self._subject.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._subject = LiveLabel("XOR", "muted")
         self._target: Choice[int] = Choice({}, lambda _: self.refresh(), name="logic.target", tip="Which target")
         self._target.setAccessibleName("Target")
         self._weights, self._leaves = (
@@ -57,7 +56,7 @@ class SizeCard(Panel):
             self._target.setVisible(len(project.encoding.targets) > 1)
         target = max(self._target.currentIndex(), 0)
         if self.differs("table", project.table, project.encoding, target):
-            self._subject.setText(shortened(project.table.formula or project.table.name, 70))
+            self._subject.setText(shortened(project.table.formula or project.table.name, 300))
             self._show_note("Working it out…")
             self.studio.jobs.start(JOB, partial(compare, project, target), self._show, failed=self._give_up)
 
@@ -67,7 +66,7 @@ class SizeCard(Panel):
             others = ", ".join(f"{found.weights[form]:,} {FORM_NAMES[form]}" for form in forms[1:])
             self._weights.setText(counted(found.weights[forms[0]], "weight"))
             self._form.setText(
-                f"{FORM_NAMES[forms[0]]}; {others}" if others else f"{FORM_NAMES[forms[0]]}, with its bias"
+                f"{FORM_NAMES[forms[0]]}; {others}" if others else f"{FORM_NAMES[forms[0]]}, biases included"
             )
         else:
             self._weights.setText("Too many weights")

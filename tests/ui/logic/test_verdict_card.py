@@ -34,6 +34,10 @@ def test_a_product_input_makes_xor_separable(app):
     (product,) = (feature for feature in derived_inputs(app.project, ["A", "B"]) if feature.times)
     change(app, lambda project: toggle_input(project, product))
     assert "one unit is enough" in app.text("verdict.text")
+    open_page(app)
+    app.click("gallery.IMPLIES")
+    app.wait_for_rest()
+    assert app.project.table.name == "IMPLIES" and app.studio.evaluation.right.all()
 
 
 def test_numbers_get_a_weighted_proof_that_closes_with_the_page(app):
