@@ -36,7 +36,7 @@ class ClassScores(Scored):
         return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
     def rows_in(self, actual: int, predicted: int) -> Ints:
-        return self.rows[(self.truth == actual) & (self.answers == predicted)]
+        return self.rows[np.flatnonzero((self.truth == actual) & (self.answers == predicted))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ def telling_columns(project: Project, rows: Ints) -> tuple[str, ...]:
     answers = table.column(target.column).values[rows]
     if not target.classes:
         # A number is treated as eight classes of equal size.
-        answers = np.searchsorted(np.sort(answers), answers) * 8 // len(rows)
+        answers = np.floor(np.searchsorted(np.sort(answers), answers) * 8 / len(rows))
     _, groups, sizes = np.unique(answers, return_inverse=True, return_counts=True)
     shares = []
     for name in names:

@@ -151,7 +151,7 @@ class BoundaryPanel(Panel):
 
     def _hover(self, x: float, y: float) -> None:
         line = self._line_at(x, y)
-        self._point_at(line and line.unit)
+        self._point_at(line.unit if line else None)
 
     def _point_at(self, unit: int | None) -> None:
         if unit != self._near_line:
@@ -168,7 +168,7 @@ class BoundaryPanel(Panel):
         tool, easel = self._tools.tool, Easel(self.studio, self.chart, self.plot, self._plane, self._target)
         if tool is Tool.POINTER:
             line = self._line_at(x, y)
-            self._gesture = line and LineDrag(easel, line, x, y)
+            self._gesture = LineDrag(easel, line, x, y) if line else None
             return
         self._held, self._edited = (self._plane, self.chart.frame.y), self._plane.table
         if tool is Tool.MOVE:

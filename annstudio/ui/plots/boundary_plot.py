@@ -27,6 +27,7 @@ from annstudio.ui.widgets.scales import Scale
 from annstudio.ui.widgets.scene3d import Dots, Scene3D, Sheet, Solid
 
 MOST_LINES = 16
+MANY_RINGS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,7 @@ class BoundaryPlot:
         self._placing: Memo[Placing] = Memo()
         self._still: Memo[Still] = Memo()
         self._rings: Memo[Still] = Memo()
+        self._wrong: Memo[list[Mark]] = Memo()
         self._map: Memo[Map] = Memo()
         self._unit_lines: Memo[UnitLines] = Memo()
         self._first_layer: Memo[list[int]] = Memo()
@@ -94,7 +96,7 @@ class BoundaryPlot:
         if up or unit is None:
             points, place, view = self.points, self.place, sight.view
             marks.append(self._still.of(lambda: Still(point_marks(points.groups, place)), points, place))
-            marks += point_marks(points.wrong(sight.evaluation), place)
+            marks += self._wrong.of(lambda: self._wrong_marks(sight.evaluation), points, place, sight.evaluation)
             if view.selection.rows or view.marked_rows:
                 chosen = (points, place, view.selection.rows, view.marked_rows)
                 marks.append(self._rings.of(lambda: Still(point_marks(points.chosen(view), place)), *chosen))
@@ -126,6 +128,11 @@ class BoundaryPlot:
         keys = self.points.class_keys or [number_key(project, sight.target, theme)]
         scene.set_theme(theme)
         scene.plot(scales, solids, keys=[*keys, *self.points.keys], note=self._note(sight)[0], caption=caption)
+
+    def _wrong_marks(self, evaluation: Evaluation | None) -> list[Mark]:
+        """A large table's answers change seldom, so its many rings are worth keeping as a picture."""
+        marks = point_marks(self.points.wrong(evaluation), self.place)
+        return [Still(marks)] if len(self.points.rows) > MANY_RINGS else marks
 
     def _note(self, sight: Sight) -> tuple[str, str]:
         return self._tally.of(lambda: tally(sight.evaluation, sight.target), sight.evaluation, sight.target)

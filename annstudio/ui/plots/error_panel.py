@@ -24,7 +24,7 @@ MANY_ROWS = 100_000
 def _training_error(evaluation: Evaluation) -> float | None:
     with np.errstate(over="ignore"):
         score = evaluation.score(Part.TRAIN)
-    return score and score.error
+    return score.error if score else None
 
 
 class ErrorPanel(Panel):
@@ -51,7 +51,7 @@ class ErrorPanel(Panel):
         self.chart.dragged.connect(lambda x, _: self._rewinder.go_to(round(x)))
         self.chart.clicked.connect(self._click)
         self.chart.hovered.connect(self._hover)
-        self.chart.stepped.connect(lambda steps, _: steps and self._rewinder.go_to(self._rewinder.epoch + steps))
+        self.chart.stepped.connect(self._step)
         offer_picture(studio, self.chart, "error")
 
     def refresh(self) -> None:
@@ -88,6 +88,10 @@ class ErrorPanel(Panel):
     def _press(self, x: float, y: float) -> None:
         if not self._is_on_best(x, y) and self.chart.frame.rect.adjusted(-8, -8, 8, 0).contains(self.chart.point(x, y)):
             self._rewinder.go_to(round(x))
+
+    def _step(self, right: int, up: int) -> None:
+        if right:
+            self._rewinder.go_to(self._rewinder.epoch + right)
 
     def _click(self, x: float, y: float) -> None:
         if self._is_on_best(x, y):

@@ -63,8 +63,8 @@ class ErrorPlot:
         marks += _run_marks(curve, run.epoch if marker is None else marker.epoch, theme)
         self.best = None
         if run.best is not None and run.best_error is not None and len(curve.validation):
-            # The label keeps to the left of the marker, which rests at the end of the run.
-            anchor = (1.0, 1.2 if y.fraction(run.best_error) < 0.75 else -0.2)
+            # The label keeps clear of the steep start, and of the marker at the end.
+            anchor = (float(run.best_epoch > run.epoch / 2), 1.2 if y.fraction(run.best_error) < 0.75 else -0.2)
             self.best = Text(run.best_epoch, run.best_error, f"best: {run.best_epoch:,}", theme.good, anchor, bold=True)
             marks += [self.best, Points(run.best_epoch, run.best_error, Symbol(theme.good, "diamond", 9, theme.card))]
         if marker and run.has_begun:

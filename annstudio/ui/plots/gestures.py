@@ -99,7 +99,7 @@ class LineDrag:
         """Where the grips are to be drawn, while it turns."""
         self._pivot: Floats | None = None
         pixel, strong = easel.chart.point(x, y), easel.plot.strong
-        grips = strong.grips if strong and strong.line.unit == line.unit else []
+        grips = strong.grips if strong and strong.line.unit == line.unit else np.zeros((0, 2))
         for grip, other in zip(grips, grips[::-1], strict=True):
             if (easel.chart.point(*grip) - pixel).manhattanLength() <= 1.4 * GRIP_PIXELS:
                 across, up = grip - other

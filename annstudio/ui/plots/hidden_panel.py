@@ -79,8 +79,9 @@ class HiddenPanel(Panel):
             self.chart.show_message(problem)
             self.differs("drawn")
         tabled = self._as_table and not problem
-        for widget in (self.chart, *self._axes):
-            widget.setHidden(tabled or (bool(problem) and widget is not self.chart))
+        self.chart.setHidden(tabled)
+        for choice in self._axes:
+            choice.setHidden(tabled or bool(problem))
         self._table.setVisible(tabled)
         self._form.setHidden(bool(problem))
 
@@ -135,12 +136,10 @@ class HiddenPanel(Panel):
         marks += point_marks(points.chosen(studio.view), self._place)
         keys = [*(points.class_keys or [number_key(project, target, theme)]), *points.keys]
         if others:
-            keys.append(
-                Key(
-                    f"no line: {counted(len(others), 'more unit')} {'feed' if len(others) > 1 else 'feeds'} {wanted.column}"
-                )
-            )
-        self.chart.plot(*(Scale(axis.low, axis.high, axis.column, grid=True) for axis in (x, y)), marks, keys=keys)
+            verb = "feed" if len(others) > 1 else "feeds"
+            keys.append(Key(f"no line: {counted(len(others), 'more unit')} {verb} {wanted.column}"))
+        across, up = (Scale(axis.low, axis.high, axis.column, grid=True) for axis in (x, y))
+        self.chart.plot(across, up, marks, keys=keys)
 
     def _place(self, rows: Ints) -> Floats:
         """A selected row may lie outside the sample."""
@@ -150,7 +149,7 @@ class HiddenPanel(Panel):
             places[missing] = values_on(self.studio.project, rows[missing])[:, list(self._pair)]
         else:
             places[missing] = np.nan
-        return places
+        return np.asarray(places)
 
     def _rows_at(self, x: float, y: float) -> Ints:
         return rows_near(self.chart.frame, self._rows, self.places, self.chart.point(x, y))

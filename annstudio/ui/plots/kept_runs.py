@@ -43,7 +43,7 @@ def pin_this_run(studio: Studio) -> None:
 
 def with_best_weights(project: Project) -> Project:
     run = project.run
-    if run.best is None:
+    if (best := run.best) is None:
         return project
     # A new curve object says that the run has been seen to, so its best epoch outlives the edit.
     run = replace(
@@ -56,7 +56,7 @@ def with_best_weights(project: Project) -> Project:
         second_memory=None,
         updates=0,
     )
-    return replace(project, weights=run.best, run=run)
+    return replace(project, weights=best, run=run)
 
 
 def restore_best(studio: Studio) -> None:

@@ -59,7 +59,7 @@ class RowPoints:
         self.classes = project.encoding.targets[target].classes
         self.rows = shown_rows(table.row_count)
         self.truth = true_answers(project.encoding, table, self.rows)[:, target]
-        self.size = float(np.interp(len(self.rows), [8, 40, 300, MOST_POINTS], [15, 9.5, 7, 5])) * theme.zoom
+        self.size = float(np.interp(len(self.rows), [8, 40, 150, MOST_POINTS], [15 * theme.zoom, 9.5, 7.3, 5]))
         held_out, size = table.parts[self.rows] != Part.TRAIN, self.size
         known = self.truth >= 0 if self.classes else ~np.isnan(self.truth)
         if self.classes or plain:

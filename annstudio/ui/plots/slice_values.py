@@ -19,7 +19,8 @@ class SliceValues(Popup):
     def __init__(self, studio: Studio) -> None:
         layout = column(label("The other inputs", "title"), margins=(14, 10))
         super().__init__(studio, "slice", layout)
-        self._search = QLineEdit(placeholderText="Find a column", objectName="slice.search")
+        self._search = QLineEdit(placeholderText="Find a column")
+        self._search.setObjectName("slice.search")
         self._search.setAccessibleName("Find a column")
         self._search.textChanged.connect(self.refresh)
         self._form, self._more = QFormLayout(), label(look="caption")

@@ -69,7 +69,7 @@ class Scale:
         """At most about `room` values, with their texts."""
         room = max(room, 2.0)
         if self.names:
-            return list(enumerate(self.names))[:: math.ceil(len(self.names) / room)]
+            return [(float(place), name) for place, name in enumerate(self.names)][:: math.ceil(len(self.names) / room)]
         if self.log:
             first, last = math.ceil(math.log10(self.low) - 1e-9), math.floor(math.log10(self.high) + 1e-9)
             powers = range(last, first - 1, -max(1, math.ceil((last - first) / room)))
