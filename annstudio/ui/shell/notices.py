@@ -14,7 +14,7 @@ LIFT = 14
 
 class NoticeBanner(QFrame):
     def __init__(self, studio: Studio, over: QWidget) -> None:
-        super().__init__(over)
+        super().__init__(over.parentWidget())
         self.setObjectName("notice")
         self._studio, self._over = studio, over
         self._notice: Notice | None = None
@@ -59,7 +59,7 @@ class NoticeBanner(QFrame):
         width = min(natural, round(WIDEST_TEXT * self._studio.theme.zoom))
         self._text.setFixedWidth(width)
         self.resize(self.sizeHint().width(), self.heightForWidth(self.sizeHint().width()))
-        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - LIFT)
+        self.move((self._over.width() - self.width()) // 2, self._over.geometry().bottom() - self.height() - LIFT)
 
     def _dismiss(self) -> None:
         if self._notice:
