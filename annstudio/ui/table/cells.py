@@ -6,22 +6,18 @@ from PySide6.QtCore import QEvent, QModelIndex, QPoint, QPointF, QRect, QRectF, 
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
-    QComboBox,
     QHeaderView,
-    QLineEdit,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
 
-from annstudio.model.table import Column, Role
+from annstudio.model.table import Role
 from annstudio.ui.studio import Studio
-from annstudio.ui.table.model import Index, TableModel
+from annstudio.ui.table.editors import CellEditors
+from annstudio.ui.table.model import TableModel
 from annstudio.ui.theme import Theme
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
-MOST_CHOICES = 100
 
 
 class CellsView(QTableView):
@@ -38,7 +34,7 @@ class CellsView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setModel(model)
-        self.setItemDelegate(CellEditors(self))
+        self.setItemDelegate(CellEditors(studio, model))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
@@ -235,48 +231,3 @@ class Header(QHeaderView):
         super().mouseReleaseEvent(event)
         if not resizing and (section := self.logicalIndexAt(event.position().toPoint())) >= 0:
             self.menu_requested.emit(section, self.mapToGlobal(QPoint(int(event.position().x()), self.height())))
-
-
-class CellEditors(QStyledItemDelegate):
-    """A line of text, with the categories in a list where there are some."""
-
-    def __init__(self, view: CellsView) -> None:
-        super().__init__(view)
-        self._model = view.table_model
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        column: Column = self._model.columns[index.column()]
-        if not 0 < len(column.levels) <= MOST_CHOICES:
-            line = QLineEdit(parent, frame=False)
-            self._enter_before_commands(line, line)
-            return line
-        box = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        box.setCompleter(None)  # type: ignore[arg-type]
-        box.addItems(column.levels)
-        box.setStyleSheet("QComboBox { border-radius: 0; padding: 0 3px; }")
-        box.activated.connect(lambda: self.commitData.emit(box))
-        if inner := box.lineEdit():
-            self._enter_before_commands(box, inner)
-        return box
-
-    def _enter_before_commands(self, editor: QWidget, line: QLineEdit) -> None:
-        """A button or shortcut leaves the focus here and announces the end of typing. Qt looks after Enter itself."""
-
-        def enter() -> None:
-            if editor.hasFocus() and line.isModified():
-                self.commitData.emit(editor)
-                self.closeEditor.emit(editor, QAbstractItemDelegate.EndEditHint.NoHint)
-
-        line.returnPressed.connect(lambda: line.setModified(False))
-        line.editingFinished.connect(enter)
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        super().setEditorData(editor, index)
-        if isinstance(editor, QComboBox) and (line := editor.lineEdit()):
-            line.selectAll()
-
-    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        box, room = QRect(option.rect), (editor.parentWidget() or editor).width()
-        box.setWidth(min(room, max(box.width(), 100 if isinstance(editor, QComboBox) else 64)))
-        box.moveRight(min(box.right(), room - 1))
-        editor.setGeometry(box)

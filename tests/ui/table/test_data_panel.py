@@ -1,7 +1,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
 from annstudio.engine.metrics import evaluate
 from annstudio.model.build import shape_of
@@ -242,3 +242,11 @@ def test_the_card_widens_for_a_table_that_needs_it(app):
     assert not grid(app).view.horizontalScrollBar().maximum()
     choose_data(app, "XOR")
     assert abs(app.find("data").width() - usual) <= 3
+
+
+def test_a_category_is_picked_from_its_list(app):
+    choose_data(app, "iris")
+    app.double_click("data.cells", cell_point(app, 1, "species"))
+    app.click(QApplication.focusWidget().findChild(QToolButton))
+    app.pick(QApplication.activePopupWidget(), "virginica")
+    assert texts(app, "species")[:3] == ["setosa", "virginica", "setosa"]

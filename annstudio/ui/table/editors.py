@@ -1,0 +1,48 @@
+"""The field in which a cell is typed."""
+
+from functools import partial
+
+from PySide6.QtCore import QRect
+from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from annstudio.ui.studio import Studio
+from annstudio.ui.table.model import Index, TableModel
+from annstudio.ui.widgets.basics import literal
+
+MOST_CHOICES = 40
+
+
+class CellEditors(QStyledItemDelegate):
+    """A line of text, with the categories behind an arrow where there are some."""
+
+    def __init__(self, studio: Studio, model: TableModel) -> None:
+        super().__init__(model)
+        self._studio, self._model = studio, model
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        line, levels = QLineEdit(parent, frame=False), self._model.columns[index.column()].levels
+        # A button or shortcut leaves the focus here and only announces the end of typing. Qt looks after Enter itself.
+        line.returnPressed.connect(partial(line.setModified, False))
+        line.editingFinished.connect(lambda: self._enter(line) if line.hasFocus() and line.isModified() else None)
+        if 0 < len(levels) <= MOST_CHOICES:
+            arrow = line.addAction(self._studio.theme.icon("down"), QLineEdit.ActionPosition.TrailingPosition)
+            arrow.setText("Categories")
+            arrow.triggered.connect(lambda: self._offer(line, levels))
+        return line
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        box, room = QRect(option.rect), (editor.parentWidget() or editor).width()
+        box.setWidth(min(room, max(box.width(), round((110 if editor.actions() else 64) * self._studio.theme.zoom))))
+        box.moveRight(min(box.right(), room - 1))
+        editor.setGeometry(box)
+
+    def _offer(self, line: QLineEdit, levels: tuple[str, ...]) -> None:
+        menu = QMenu(line)
+        for level in levels:
+            menu.addAction(literal(level), partial(self._enter, line, level))
+        menu.popup(line.mapToGlobal(line.rect().bottomLeft()))
+
+    def _enter(self, line: QLineEdit, text: str | None = None) -> None:
+        line.setText(line.text() if text is None else text)
+        self.commitData.emit(line)
+        self.closeEditor.emit(line, QStyledItemDelegate.EndEditHint.NoHint)
