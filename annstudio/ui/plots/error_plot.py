@@ -11,7 +11,7 @@ from annstudio.ui.plots.memo import Memo
 from annstudio.ui.theme import Theme
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
-from annstudio.ui.widgets.marks import Line, Mark, Points, Still, Symbol, Text, faded
+from annstudio.ui.widgets.marks import Line, Mark, Points, Still, Symbol, Text, paled
 from annstudio.ui.widgets.scales import Scale
 
 FEWEST_EPOCHS = 10
@@ -123,7 +123,9 @@ def _run_marks(curve: Curve, epoch: int, theme: Theme) -> list[Mark]:
     end = int(np.searchsorted(curve.epochs, epoch, "right"))
     for errors, colour in ((curve.validation, theme.high), (curve.train, theme.text)):
         if end < len(errors):
-            marks.append(Line(curve.epochs[max(end - 1, 0) :], errors[max(end - 1, 0) :], faded(colour, 0.4), 1.0))
+            marks.append(
+                Line(curve.epochs[max(end - 1, 0) :], errors[max(end - 1, 0) :], paled(colour, theme.card, 0.3), 1.3)
+            )
         if len(errors):
             marks.append(Line(curve.epochs[:end], errors[:end], colour))
     return marks

@@ -152,11 +152,11 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         overhang = 6 if x.title and not long_x else overhang
         rect = QRectF(left, top, max(width - left - overhang, 10), height)
         self.frame = Frame(rect, x, y, theme)
-        under = QRectF(rect.left(), rect.bottom() + 3, rect.width(), line)
+        under = QRectF(rect.left(), rect.bottom() + 4, rect.width(), line)
         self._titles = [
             (
                 x.title,
-                under.translated(0, line - 4) if long_x else under.adjusted(rect.width() - title_width, 0, 0, 0),
+                under.translated(0, line - 5) if long_x else under.adjusted(rect.width() - title_width, 0, 0, 0),
                 False,
             ),
             (y.title, QRectF(0, top, line, height) if long_y else QRectF(0, top - 2, left - 2, line), long_y),

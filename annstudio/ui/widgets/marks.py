@@ -42,6 +42,12 @@ def faded(colour: str, opacity: float) -> str:
     return made.name(QColor.NameFormat.HexArgb)
 
 
+def paled(colour: str, ground: str, share: float) -> str:
+    """That share of the colour on the ground. Unlike a faded one it is opaque, so overlaps do not darken it."""
+    mixed = (np.array(QColor(colour).toTuple()) * share + np.array(QColor(ground).toTuple()) * (1 - share)).round()
+    return QColor(*mixed.astype(int).tolist()).name()
+
+
 def pen_of(colour: str, width: float = 1.0, *, dashed: bool = False) -> QPen:
     pen = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
     if dashed:
@@ -66,6 +72,8 @@ class Symbol:
     def draw(self, painter: QPainter, x: ArrayLike, y: ArrayLike) -> None:
         """At these pixels. A few, and all in a drawing, are true shapes; a crowd is stamped from one small picture."""
         across, down = np.atleast_1d(np.asarray(x, float)), np.atleast_1d(np.asarray(y, float))
+        known = np.isfinite(across + down)
+        across, down = across[known], down[known]
         if len(across) > FEW_POINTS and _is_raster(painter):
             stamp = _stamp(self, painter.deviceTransform().m11())
             half = stamp.deviceIndependentSize().width() / 2 - 0.5

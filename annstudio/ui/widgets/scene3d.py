@@ -110,7 +110,7 @@ class Scene3D(QWidget):
         """Which of these points is drawn at that pixel; of several, the closest to the eye."""
         seen = self.project(points)
         gaps = np.hypot(seen[:, 0] - pixel.x(), seen[:, 1] - pixel.y())
-        return int((gaps - 0.02 * seen[:, 2]).argmin()) if (gaps <= within).any() else None
+        return int(np.nanargmin(gaps - 0.02 * seen[:, 2])) if (gaps <= within).any() else None
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, 100)

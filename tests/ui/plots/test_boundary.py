@@ -132,6 +132,13 @@ def test_three_inputs_give_a_cube_that_turns_and_a_slice_whose_axes_always_diffe
     app.find("slice").close()
 
 
+def test_a_row_with_an_empty_cell_is_left_out_of_the_cube(app):
+    plots.load(app, one_unit(numbers(a=[np.nan, 2, 3], b=[1, 5, 3], c=[2, 4, 9], y=[0, 1, 1]), [1, 1, 1], -9))
+    scene = app.find("boundary.scene")
+    app.click(scene, QPointF(*scene.project([3, 3, 9])[:2]))
+    assert app.studio.view.selection.row == 2
+
+
 def test_each_of_several_targets_can_be_shown(app):
     project = new_project(presets.half_adder(), Shape(), Settings())
     plots.load(app, replace(project, weights=np.array([0, 0, 9, 9, 0, 0, 5, -13.0])))
@@ -171,7 +178,7 @@ def test_awkward_projects_draw_on_every_tab(app):
         numbers(x=[7, 7, 7], z=[1e12, np.nan, -1e-9], y=[0, 1, np.nan]),
         numbers(x=[1, 2, 3], y=[5, 5, 5]).with_column(colour),
         numbers(y=[0, 1, 1]).with_column(colour),
-        numbers(x=[1, 2, 3], z=[2, 1, 4], y=[5, 6, 9]).with_column(colour),
+        numbers(x=[1, 2, 1e300], z=[np.nan] * 3, y=[5, 6, 9]).with_column(colour),
     ]
     projects = [new_project(table, Shape((1,), Activation.RELU), Settings()) for table in tables]
     projects += [replace(project, weights=project.weights * 1e300) for project in projects]
