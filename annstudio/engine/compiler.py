@@ -34,6 +34,7 @@ def compile_kernels(precision: Precision) -> bytes:
     for function in module.functions:
         if function.name in INLINED:
             function.add_function_attribute("alwaysinline")
+    llvm.set_option("", "--disable-loop-idiom-all")  # It would turn short loops into calls to memset.
     machine, options = native.target_machine(), llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
     passes = llvm.create_pass_builder(machine, options)

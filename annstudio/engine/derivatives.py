@@ -64,8 +64,8 @@ def errors_at(project: Project, weight_vectors: Floats, rows: Ints | None = None
 
 def _machine(project: Project, rows: Ints | None) -> Machine:
     examples = _examples(project, rows)
-    if not examples.training_count or not project.graph.outputs:
-        raise NotReadyError("There is no error to measure: that needs an output, and a training row with a target.")
+    if not examples.training_count or not project.graph.outputs or not project.graph.inputs:
+        raise NotReadyError("There is no error to measure: that needs an input, an output and a row with a target.")
     machine = Machine(project, examples, Precision.DOUBLE)
     machine.job.batch, machine.job.perceptron = examples.training_count, False
     return machine

@@ -117,6 +117,8 @@ class Job(ctypes.Structure):
     values: Reals
     deltas: Reals
     wanted: Reals
+    ones: Reals
+    """What the biases multiply."""
     turned: Reals
     """One block's deltas as [strip, row, unit]."""
 
@@ -154,6 +156,7 @@ class Job(ctypes.Structure):
     stops_when_solved: int
     stops_at_cycle: int
     tracks_best: int
+    skips_errors: int
     patience: int
     epoch_limit: int
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annstudio.engine import job as codes
-from annstudio.engine.examples import SPARE_ROWS, Examples, aligned_zeros
+from annstudio.engine.examples import DTYPES, SPARE_ROWS, Examples, aligned_zeros
 from annstudio.engine.forward import TIE_MARGIN
 from annstudio.engine.job import TILE, Job
 from annstudio.engine.plan import plan_of
@@ -54,6 +54,7 @@ class Machine:
         self.attach(inputs=examples.inputs, targets=examples.targets, order=self.order, counting=self.order.copy())
         for name in ("nets", "values", "deltas", "wanted", "turned"):
             self.attach(**{name: aligned_zeros(plan.slot_count * TILE, precision)})
+        self.attach(ones=np.ones(TILE, DTYPES[precision]))
         self.add_weight_arrays("weights", "descent")
         self.load_weights(project.weights)
 
@@ -83,8 +84,8 @@ class Machine:
 
     def unload(self, name: str, others: Floats | None = None) -> Floats:
         """A per-weight array as a vector. The entries that are not trained come from `others`, or are 0."""
-        vector = np.zeros(len(self.plan.places)) if others is None else others.copy()
-        vector[self.plan.trainable] = self._arrays[name].take(self._trainable_places)
+        vector = self._arrays[name].take(self.plan.places, mode="clip").astype(np.float64, copy=False)
+        vector[self.plan.untrained] = 0.0 if others is None else others[self.plan.untrained]
         return vector
 
     def gradient(self) -> Floats:
@@ -95,7 +96,9 @@ class Machine:
 
     def tile(self, name: str, rows: int) -> Floats:
         """A work array as the latest tile of that many rows left it, as [row, unit]."""
-        found = self._arrays[name][self.plan.slots * self.job.stride + np.arange(rows)[:, None]].astype(np.float64)
+        found: Floats = self._arrays[name][self.plan.slots * self.job.stride + np.arange(rows)[:, None]].astype(
+            np.float64
+        )
         if name != "values":
             found[:, : self.job.input_count] = 0
         return found

@@ -35,14 +35,15 @@ def lanes(precision: Precision) -> int:
 def target_machine() -> llvm.TargetMachine:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    relocation = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(*processor(), 3, relocation, jit=True)
+    # On Windows, LLVM's loader reads only ELF objects.
+    target = llvm.Target.from_triple(llvm.get_process_triple() + ("-elf" if sys.platform == "win32" else ""))
+    # The kernels call nothing outside themselves, so short relative addresses reach all that they need.
+    return target.create_target_machine(*processor(), 3, "pic", "small", jit=True)
 
 
 def link(code: bytes) -> int:
     """Load an object file for good, and give the address of its entry."""
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     address = int(engine.get_function_address(ENTRY))

@@ -33,6 +33,7 @@ class Plan:
     """Where each entry of a weight vector lies among the strips; -1 if it takes no part in the sums."""
     active: Ints
     trainable: Ints
+    untrained: Ints
 
 
 @lru_cache(maxsize=2)
@@ -48,7 +49,10 @@ def plan_of(graph: Graph, softmax_groups: tuple[range, ...], lanes: int) -> Plan
     # One panel for each pair of blocks with links between them. The inputs count as block -1.
     links = np.flatnonzero(graph.active[: graph.link_count])
     source, target = graph.source[links], graph.target[links]
-    pairs, panel_of = np.unique(block_of[target] * len(numbers) + block_of[source] + 1, return_inverse=True)
+    # A block with no links gets an absent one from the first input, so that the kernels meet no empty loops.
+    unfed = np.flatnonzero(np.bincount(block_of[target], minlength=len(groups)) == 0)
+    source, fed = np.concatenate([source, np.zeros_like(unfed)]), np.concatenate([block_of[target], unfed])
+    pairs, panel_of = np.unique(fed * len(numbers) + block_of[source] + 1, return_inverse=True)
     into, out_of = pairs // len(numbers), pairs % len(numbers) - 1
     first, last = np.full(len(pairs), first_slots[-1]), np.zeros(len(pairs), np.int64)
     np.minimum.at(first, panel_of, slots[source])
@@ -63,7 +67,7 @@ def plan_of(graph: Graph, softmax_groups: tuple[range, ...], lanes: int) -> Plan
 
     strip, lane = np.divmod(slots - first_slots[block_of], lanes)
     places = (starts[block_of] + strip * strip_sizes[block_of] + lane)[graph.owner]
-    places[links] += offsets[panel_of] + lanes * (slots[source] - first[panel_of])
+    places[links] += (offsets[panel_of] + lanes * (slots[source] - first[panel_of]))[: len(links)]
     learners = np.bincount(block_of[graph.owner[graph.trainable]], minlength=len(groups))
     gated = learners < sizes * strip_sizes // lanes
     by_source = np.argsort(out_of, kind="stable")
@@ -94,6 +98,7 @@ def plan_of(graph: Graph, softmax_groups: tuple[range, ...], lanes: int) -> Plan
         weight_count=int(starts[-1]),
         places=np.where(graph.active, places, -1),
         active=np.flatnonzero(graph.active),
+        untrained=np.flatnonzero(~graph.trainable),
         trainable=np.flatnonzero(graph.trainable),
     )
 

@@ -20,6 +20,8 @@ from annstudio.model.settings import Gradient, Optimizer, StopRule
 OPTIMIZER_CODES = {Optimizer.SGD: codes.SGD, Optimizer.ADAM: codes.ADAM, Optimizer.RPROP: codes.RPROP}
 LONGEST_CALL = 0.05
 """Seconds. Between calls to the kernels, Python can notice Ctrl+C and report progress."""
+BRIEF_EPOCH = 20_000_000
+"""Rows times weights. A slice can afford to run on to the end of such an epoch."""
 NEW_RUN = RunState()
 
 
@@ -36,6 +38,7 @@ class Trainer:
         prepare(precision, report)
         self.machine = Machine(project, examples_of(project, precision, report), precision)
         self._project, self._job, self._seed = project, self.machine.job, project.settings.seed
+        self._given = self._finite = self._start = project.weights
         self._apply_settings(stop_rules)
         self.machine.add_weight_arrays("gates", "first_memory", "second_memory", "best", "anchor")
         self.machine.load("gates", np.ones(project.graph.size))
@@ -130,6 +133,9 @@ class Trainer:
         job.mean_gradient = settings.gradient is Gradient.MEAN
         job.shuffle = settings.shuffle and job.batch < job.training_rows
         job.tracks_best = job.validation_rows > 0 or settings.stop is StopRule.EARLY
+        unwatched = settings.stop is StopRule.NONE and not (job.tracks_best or job.perceptron)
+        brief = job.training_rows * job.weight_count <= BRIEF_EPOCH
+        job.skips_errors = unwatched and brief and (job.row_by_row or job.batch < job.training_rows)
         rule = settings.stop if stop_rules else StopRule.NONE
         job.stops_when_solved = rule is StopRule.SOLVED
         job.stops_at_cycle = stop_rules

@@ -5,6 +5,8 @@
 FANN (Debian's libfann-dev) and JAX are used if they are installed. Times are CPU time, the best of several rounds.
 """
 
+# ruff: noqa: E402
+
 import os
 import sys
 
@@ -30,7 +32,7 @@ from annstudio.model.starts import random_weights
 from tests.benchmarks.training_peers import PEERS, UnavailableError
 from tests.benchmarks.training_workloads import WORKLOADS, Workload, as_table, as_vector
 
-SLICE_SECONDS, ROUND_SECONDS, ROUNDS = 0.008, 0.15, 5
+SLICE_SECONDS, ROUND_SECONDS, ROUNDS = 0.008, 0.3, 6
 CHECKED_ROWS = 16
 PRECISIONS = (Precision.SINGLE, Precision.DOUBLE)
 
@@ -56,14 +58,14 @@ def seconds_for(trainer, epochs):
     return time.process_time() - began
 
 
-def nanoseconds_per_row(trainers, rows, rounds=ROUNDS):
+def nanoseconds_per_row(trainers, rows, rounds=ROUNDS, round_seconds=ROUND_SECONDS):
     """The trainers take turns, so that a busy moment cannot favour one."""
     epochs = {}
     for name, trainer in trainers.items():
         count = 1
-        while (seconds := seconds_for(trainer, count)) < ROUND_SECONDS / 5:
+        while (seconds := seconds_for(trainer, count)) < round_seconds / 5:
             count *= 4
-        epochs[name] = max(1, round(count * ROUND_SECONDS / seconds))
+        epochs[name] = max(1, round(count * round_seconds / seconds))
     times = [
         {name: seconds_for(trainers[name], count) / count for name, count in epochs.items()} for _ in range(rounds)
     ]
@@ -144,7 +146,7 @@ def time_shapes():
     print_heading("Shape", "Batch 1, single", "Batch 1, double", "Batch 32, single", "Batch 32, double")
     for (label, by_row), (_, by_batch) in zip(untuned_shapes(1), untuned_shapes(32), strict=True):
         projects = [change_settings(p, precision=precision) for p in (by_row, by_batch) for precision in PRECISIONS]
-        times = nanoseconds_per_row(dict(enumerate(map(Ours, projects))), by_row.table.row_count, rounds=2)
+        times = nanoseconds_per_row(dict(enumerate(map(Ours, projects))), by_row.table.row_count, 3, 0.04)
         print_line(label, *map(figure, times.values()))
     print("\nNanoseconds per row.")
 

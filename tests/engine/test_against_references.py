@@ -78,7 +78,7 @@ def test_training_matches_the_scalar_reference(seed):
 
 @pytest.mark.parametrize("precision", Precision)
 @pytest.mark.parametrize("batch", [1, 3, 8, 9, 17, 33, 64, 65, 150, 1000])
-@pytest.mark.parametrize("sizes", [(3, 5, 1), (37, 70, 19, 11), (130, 16, 33), (16, 8, 150, 2)])
+@pytest.mark.parametrize("sizes", [(3, 5, 1), (37, 70, 19, 11), (130, 16, 33), (16, 8, 150, 2), (2, 41, 1, 20)])
 def test_layers_of_any_width_match_numpy(sizes, batch, precision):
     rng = np.random.default_rng(batch)
     inputs = rng.normal(size=(151, sizes[0])) * (rng.random((151, sizes[0])) < 0.7)

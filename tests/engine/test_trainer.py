@@ -88,6 +88,28 @@ def test_a_long_curve_is_thinned_the_same_way_however_it_is_sliced(batch):
     assert len(epochs) < 2000
 
 
+@pytest.mark.parametrize("batch", [1, 3])
+def test_skipping_errors_that_the_curve_would_drop_changes_nothing(batch):
+    unwatched = change_settings(starter_project(), stop=StopRule.NONE, epochs=20_001, batch=batch, shuffle=True)
+    watched = change_settings(unwatched, stop=StopRule.ERROR, goal=0.0)
+    assert bits(train(unwatched)) == bits(train(watched))
+
+
+def test_divergence_late_in_a_long_run_is_caught_in_the_same_epoch():
+    def diverged(stop):
+        settings = {"rate": 0.1, "momentum": 0, "epochs": 100_001, "stop": stop, "goal": 0.0}
+        calm = train(small_project([[1], [1]], [[2], [3]], (), 0, Activation.LINEAR, **settings))
+        return train(change_settings(calm, rate=1.5, epochs=200_000))
+
+    assert diverged(StopRule.NONE).run.stopped is Stopped.DIVERGED
+    assert bits(diverged(StopRule.NONE)) == bits(diverged(StopRule.ERROR))
+
+
+def test_training_leaves_tiny_numbers_working_for_the_rest_of_the_program():
+    train(starter_project())
+    assert np.finfo(np.float64).tiny / np.float64(4) > 0
+
+
 def test_the_curve_has_room_at_the_highest_epoch_limit():
     project = train(change_settings(starter_project(), stop=StopRule.NONE, epochs=1))
     early = [epoch for shift in range(35) for epoch in range(32 << shift, 64 << shift, 1 << shift)]

@@ -3,9 +3,11 @@
 import math
 
 import numpy as np
+from llvmlite import ir
 
-from annstudio.engine.job import CYCLE, DIVERGED, EARLY, SOLVED, Job, Reals
-from annstudio.engine.kernels.language import kernel
+from annstudio.engine.job import CYCLE, DIVERGED, EARLY, RUNNING, SOLVED, Job, Reals
+from annstudio.engine.kernels.language import INDEX, Code, inlined, kernel, primitive
+from annstudio.engine.kernels.loops import steps
 from annstudio.engine.kernels.vectors import LANES, every, load, magnitude, store
 
 DIVERGENCE_FACTOR = 1e6
@@ -28,20 +30,22 @@ def arrange_rows(job: Job) -> None:
     """A Fisher-Yates shuffle that depends on nothing but the seed and the epoch."""
     job.ordered_epoch, order = job.epoch, job.order
     state = scramble(scramble(np.uint64(job.seed)) + np.uint64(job.epoch))
-    for row in range(job.training_rows):
+    for row in steps(0, job.training_rows, 1):
         state += np.uint64(0x9E3779B97F4A7C15)
         other = int(((scramble(state) >> np.uint64(32)) * np.uint64(row + 1)) >> np.uint64(32))
         order[row] = order[other]
         order[other] = row
 
 
-@kernel
+@primitive(int, int)
+def bit_length(builder: Code, number: Code) -> Code:
+    return builder.sub(INDEX(64), builder.ctlz(number, ir.IntType(1)(0)))
+
+
+@inlined
 def spacing(epoch: int, points: int) -> int:
     """The smallest power of two at which fewer than that many points reach the epoch."""
-    step = 1
-    while step * points <= epoch:
-        step *= 2
-    return step
+    return 1 << bit_length(epoch // points)
 
 
 @kernel
@@ -67,7 +71,7 @@ def extend_curve(job: Job, error: float, validation_error: float) -> None:
 
 @kernel
 def keep_weights(job: Job, copy: Reals) -> None:
-    for at in range(0, job.weight_count, LANES):
+    for at in steps(0, job.weight_count, LANES):
         store(copy, at, load(job.weights, at))
 
 
@@ -75,7 +79,7 @@ def keep_weights(job: Job, copy: Reals) -> None:
 def weights_repeat(job: Job) -> bool:
     """Brent's method: compare with an anchor that moves on after ever longer spans."""
     repeat = job.has_anchor != 0 and job.epoch > job.anchor_epoch
-    for at in range(0, job.weight_count, LANES):
+    for at in steps(0, job.weight_count, LANES):
         moved = magnitude(load(job.weights, at) - load(job.anchor, at)) * load(job.gates, at)
         repeat &= every(moved < REPEAT_MARGIN * job.rate)
     if not job.has_anchor or job.epoch - job.anchor_epoch >= max(1, job.anchor_epoch & -job.anchor_epoch):
@@ -85,7 +89,7 @@ def weights_repeat(job: Job) -> bool:
 
 
 @kernel
-def conclude(job: Job) -> None:
+def conclude(job: Job, tested: bool) -> None:
     """Act on a finished measurement: that of the starting weights, or the one that ends an epoch."""
     error = job.training_loss / job.training_rows
     watched = job.validation_loss / job.validation_rows if job.validation_rows else error
@@ -93,7 +97,7 @@ def conclude(job: Job) -> None:
     if not starting:
         job.epoch, job.row = job.epoch + 1, 0
     if not error + watched < math.inf:
-        job.stopped = DIVERGED
+        job.stopped = DIVERGED if tested else RUNNING
         return
     if starting:
         job.start_error = abs(error)
@@ -104,7 +108,7 @@ def conclude(job: Job) -> None:
         keep_weights(job, job.best)
     repeats = job.perceptron != 0 and not job.shuffle and job.row == 0 and weights_repeat(job)
     solved = job.worst_miss <= job.tolerance
-    if starting:
+    if starting or not tested:
         return
     if error > DIVERGENCE_FACTOR * max(1.0, job.start_error):
         job.stopped = DIVERGED

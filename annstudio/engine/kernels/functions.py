@@ -15,6 +15,7 @@ from annstudio.engine.kernels.vectors import (
     at_most,
     biased_exponent,
     low_bits_as_exponent,
+    magnitude,
     spread,
     where,
 )
@@ -23,8 +24,8 @@ LN2 = math.log(2) if DOUBLE else float(np.float32(math.log(2)))
 LN2_SHORTFALL = float(Decimal(2).ln() - Decimal(LN2))
 ROUNDER = 1.5 * 2.0**FRACTION_BITS + EXPONENT_BIAS
 """Adding this rounds a number to a whole one, k, and leaves the exponent of 2^k in the lowest bits."""
-VANISHES, OVERFLOWS = EXPONENT_BIAS * LN2, -(EXPONENT_BIAS + 1) * LN2
-"""The x at which the power of two in exp(-x) becomes exactly 0, and infinite."""
+VANISHES = EXPONENT_BIAS * LN2
+"""The x at which the power of two in exp(-x) becomes exactly 0."""
 TANH_IS_ONE = 20.0
 LOG_TERMS = 11 if DOUBLE else 5
 
@@ -71,8 +72,10 @@ def log_one_plus(x: Vector) -> Vector:
 def activate(activation: int, net: Vector, fires_from: float) -> Vector:
     """Softmax needs a whole block, and is finished in `learning`."""
     if activation == SIGMOID:
-        scale, even, odd = decay_parts(at_least(at_most(net, VANISHES), OVERFLOWS))
-        return (even + odd) / (scale * (even - odd) + (even + odd))
+        # Choosing afterwards keeps the limits off the chain of steps that wait for each other.
+        scale, even, odd = decay_parts(net)
+        value = (even + odd) / (scale * (even - odd) + (even + odd))
+        return where(magnitude(net) > VANISHES, where(net > 0.0, 1.0, 0.0), value)
     if activation == TANH:
         scale, even, odd = decay_parts(at_least(at_most(net + net, 2 * TANH_IS_ONE), -2 * TANH_IS_ONE))
         return (even * (1.0 - scale) + odd * (1.0 + scale)) / (even * (1.0 + scale) + odd * (1.0 - scale))

@@ -1,5 +1,8 @@
 """How kernels are declared, and what they need from numba beyond plain Python: C structs and raw pointers."""
 
+# numba's extension interface has no annotations.
+# mypy: allow-untyped-calls, allow-untyped-decorators
+
 import ctypes
 import operator
 import os
@@ -64,7 +67,7 @@ NUMBA_TYPES: dict[Any, Any] = {
 def kernel(function: F) -> F:
     """Compile for the annotated types, with no reference counts and no Python, so that the code stands alone."""
     arguments = tuple(NUMBA_TYPES[kind] for name, kind in function.__annotations__.items() if name != "return")
-    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    options: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
     return cast(F, numba.njit([arguments], **options)(function))
 
 
@@ -90,17 +93,18 @@ def primitive(result: type[T] | None, *arguments: Any) -> Callable[[Callable[...
     return declare
 
 
-def register(key: Any, typer: Callable[..., Any], arguments: Any, write: Callable[..., Code]) -> None:
+def register(operation: Any, typer: Callable[..., Any], arguments: Any, write: Callable[..., Code]) -> None:
     """Teach numba a function or an operator. `typer` gives the signature that suits the given types, if any."""
 
     class Template(AbstractTemplate):
+        key = operation
+
         def generic(self, given: Any, keywords: Any) -> Any:
             return typer(*given) if len(given) == len(arguments) else None
 
-    Template.key = key
-    infer_global(key, types.Function(Template))
+    infer_global(operation, types.Function(Template))
 
-    @lower_builtin(key, *arguments)
+    @lower_builtin(operation, *arguments)
     def lower(context: Any, builder: Code, signature: Any, values: Any) -> Code:
         result = write(builder, *values)
         return context.get_dummy_value() if result is None else result
@@ -121,7 +125,7 @@ register_model(StructType)(models.OpaqueModel)
 class _Fields(AttributeTemplate):
     key = StructType
 
-    def generic_resolve(self, struct: StructType, name: str) -> Any:
+    def generic_resolve(self, struct: StructType, name: str) -> Any:  # type: ignore[override]
         return struct.field_type(name)
 
 

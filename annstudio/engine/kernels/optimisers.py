@@ -4,6 +4,7 @@ import math
 
 from annstudio.engine.job import ADAM, SGD, Job
 from annstudio.engine.kernels.language import inlined, kernel
+from annstudio.engine.kernels.loops import steps
 from annstudio.engine.kernels.vectors import LANES, Vector, at_least, at_most, load, spread, square_root, store, where
 
 MEAN_DECAY, SQUARE_DECAY, EPSILON = 0.9, 0.999, 1e-8
@@ -18,11 +19,11 @@ def sign(number: Vector) -> Vector:
 @kernel
 def set_adam_corrections(job: Job) -> None:
     """The running means start at 0, so early on they are too small by a known share."""
-    first, second, first_power, second_power, steps = 1.0, 1.0, MEAN_DECAY, SQUARE_DECAY, job.updates + 1
-    while steps:
-        if steps & 1:
+    first, second, first_power, second_power, exponent = 1.0, 1.0, MEAN_DECAY, SQUARE_DECAY, job.updates + 1
+    while exponent:
+        if exponent & 1:
             first, second = first * first_power, second * second_power
-        first_power, second_power, steps = first_power * first_power, second_power * second_power, steps >> 1
+        first_power, second_power, exponent = first_power * first_power, second_power * second_power, exponent >> 1
     job.adam_rate, job.adam_epsilon = job.rate * math.sqrt(1 - second) / (1 - first), EPSILON * math.sqrt(1 - second)
 
 
@@ -80,17 +81,20 @@ def update(job: Job, scale: float, lone_row: bool, plain: bool) -> None:
     penalised = job.l1 + job.l2 > 0
     if not plain and job.optimizer == ADAM:
         set_adam_corrections(job)
-    for number in range(job.block_count):
+    for number in steps(0, job.block_count, 1):
         block = job.blocks[number]
-        gated, at = block.gated != 0, block.start
-        for slot in range(block.slot, block.slot + block.size if block.learns else 0, LANES):
+        if not block.learns:
+            continue
+        # The forward pass ended with the last strip and will begin with the first, so this order finds most in cache.
+        gated, last = block.gated != 0, (block.size - 1) // LANES
+        for done in steps(0, last + 1, 1):
+            at, slot = block.start + (last - done) * block.strip_size, block.slot + (last - done) * LANES
             factor = load(job.deltas, slot) if lone_row else spread(scale)
             factor = factor * job.rate if plain else factor
             move(job, at, spread(1.0) if lone_row else load(job.descent, at), factor, plain, gated, False)
-            at += LANES
-            for index in range(block.first_panel, block.end_panel):
+            for index in steps(block.first_panel, block.end_panel, 1):
                 panel = job.panels[index]
-                for source in range(panel.slot, panel.slot + panel.count):
+                for source in steps(panel.slot, panel.slot + panel.count, 1):
+                    at += LANES
                     descent = spread(job.values[source]) if lone_row else load(job.descent, at)
                     move(job, at, descent, factor, plain, gated, penalised)
-                    at += LANES

@@ -1,5 +1,8 @@
 """The clock, and the processor's floating-point mode."""
 
+# numba's extension interface has no annotations.
+# mypy: allow-untyped-calls, allow-untyped-decorators
+
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils

@@ -1,9 +1,10 @@
 """The kernels' one entry. Work goes tile by tile, so that a time slice can end anywhere."""
 
 from annstudio.engine.job import DIVERGED, LIMIT, PROBE, SURVEY, TILE, Indices, Job
-from annstudio.engine.kernels.epochs import arrange_rows, conclude
+from annstudio.engine.kernels.epochs import arrange_rows, conclude, curve_keeps
+from annstudio.engine.kernels.gradients import accumulate
 from annstudio.engine.kernels.language import inlined, kernel
-from annstudio.engine.kernels.learning import accumulate, backward, forward, score
+from annstudio.engine.kernels.learning import backward, forward, is_calm, score
 from annstudio.engine.kernels.optimisers import update
 from annstudio.engine.kernels.products import fetch_row, fetch_tile
 from annstudio.engine.kernels.system import FLUSH_DENORMALS, read_clock, swap_float_mode
@@ -92,11 +93,18 @@ def has_arrived(job: Job) -> bool:
     return past_row or job.epoch > job.until_epoch or job.updates >= job.until_updates
 
 
+@inlined
+def nobody_needs_error(job: Job) -> bool:
+    """Of the epoch that is ending: no rule tests it, the curve would drop it, and nothing hints at divergence."""
+    epoch = job.epoch + 1
+    return job.skips_errors != 0 and epoch < job.epoch_limit and not curve_keeps(epoch, epoch) and is_calm(job)
+
+
 @kernel
 def train(job: Job) -> None:
-    began, rows = read_clock(job.clock), 0
+    began, rows, late, curve_lags = read_clock(job.clock), 0, False, False
     # The pass that measures one epoch's error is also the next epoch's full batch.
-    full_batch = job.batch == job.training_rows and not job.row_by_row
+    full_batch, tested = job.batch == job.training_rows and not job.row_by_row, True
     job.arrived = 0
     while not job.stopped:
         measuring = job.start_error < 0 or job.row == job.training_rows
@@ -107,13 +115,23 @@ def train(job: Job) -> None:
             job.arrived = 1
             return
         if rows >= job.rows_per_look:
-            rows = 0
-            if not 0 <= read_clock(job.clock) - began < job.nanoseconds:
-                return
-        rows += measure(job, full_batch) if measuring else learn(job)
-        if measuring and job.rows_done == job.training_rows + job.validation_rows:
-            conclude(job)
-            job.rows_done, job.descent_ready = 0, full_batch and job.row == 0
+            rows, late = 0, not 0 <= read_clock(job.clock) - began < job.nanoseconds
+        if late and not curve_lags:
+            return
+        if measuring:
+            rows += measure(job, full_batch)
+            if job.rows_done == job.training_rows + job.validation_rows:
+                conclude(job, tested)
+                job.rows_done, job.descent_ready, curve_lags, tested = 0, full_batch and job.row == 0, False, True
+            continue
+        rows += learn(job)
+        if job.row == job.training_rows and nobody_needs_error(job):
+            curve_lags = True
+            if late or job.until_epoch <= job.epoch + 1 or job.until_updates <= job.updates + job.training_rows:
+                # It is the call's last epoch, so the curve needs it. Where a call ends must not decide a stop.
+                tested = False
+            else:
+                job.epoch, job.row = job.epoch + 1, 0
 
 
 @kernel

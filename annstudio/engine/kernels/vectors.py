@@ -1,11 +1,14 @@
-"""A type for the processor's vectors. Left to itself, LLVM picks narrow ones and wraps short loops in long preambles."""
+"""A type for the processor's vectors. Left to itself, LLVM picks narrow ones, and is slow on short loops."""
+
+# numba's extension interface has no annotations.
+# mypy: allow-untyped-calls, allow-untyped-decorators
 
 import operator
 from typing import Any, Protocol, TypeAlias
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.typeconv import Conversion
+from numba.core.typeconv.castgraph import Conversion
 from numba.extending import lower_cast, models, register_model
 
 from annstudio.engine import native
