@@ -47,6 +47,16 @@ def pixels_of(project: Project, rows: Ints | slice) -> Floats:
     return np.nan_to_num([project.table.column(feature.column).values[rows] for feature in project.encoding.inputs]).T
 
 
+def weight_pictures(project: Project, shape: tuple[int, int]) -> tuple[Ints, Floats]:
+    """The units that the inputs feed, and their weights as [unit, pixel row, pixel column]. No link is 0."""
+    graph = project.graph
+    links = np.flatnonzero(graph.source < graph.inputs.stop)
+    fed = np.bincount(graph.target[links], minlength=len(graph.units)) > 0
+    pictures = np.zeros((int(fed.sum()), len(graph.inputs)))
+    pictures[(np.cumsum(fed) - 1)[graph.target[links]], graph.source[links]] = project.active_weights[links]
+    return np.flatnonzero(fed), pictures.reshape(-1, *shape)
+
+
 def pixel_range(project: Project) -> tuple[float, float]:
     """The raw values of a dark and of a lit pixel."""
     cells = _sample(project)

@@ -111,8 +111,9 @@ PRESETS = {
 
 def _function(recipe: Recipe, rule: Callable[[Floats], np.ndarray]) -> Table:
     _check_count(recipe.generator, recipe.size)
-    table = truth_table(variable_names(recipe.size), {"y": rule(input_rows(recipe.size))})
-    return replace(table, name=PRESETS[recipe.generator].title, recipe=recipe)
+    names, key = variable_names(recipe.size), recipe.generator
+    table = truth_table(names, {"y": rule(input_rows(recipe.size))}, PRESETS[key].title)
+    return replace(table, recipe=recipe, formula=f"{key}({', '.join(names)})" if key in ("majority", "parity") else "")
 
 
 def _check_count(key: str, count: int) -> None:

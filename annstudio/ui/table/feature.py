@@ -40,6 +40,14 @@ FEATURE = Feature(
             group=70,
             tip="Take the scaling, the categories and the stand-ins for empty cells from today’s training rows",
         ),
+        Action(
+            "data.weight_pictures",
+            "Weights as pictures",
+            "Network",
+            Lazy("table.weight_pictures:show_weight_pictures"),
+            group=90,
+            tip="Where the inputs are pixels, see what each first-layer unit looks for",
+        ),
         Action("data.predict", "Predict new rows", "Data", lambda studio: studio.reveal("predict"), group=80),
     ),
     panels=(

@@ -10,6 +10,7 @@ from annstudio.model.edits.training import trains_alike
 from annstudio.model.errors import StudioError
 from annstudio.model.images import image_shape, pixel_range, pixels_of
 from annstudio.model.project import Project
+from annstudio.model.settings import StopRule
 from annstudio.model.table import Part
 from annstudio.ui.table.answers import AnswerStyle, describe_row
 from annstudio.ui.table.cells import CENTRE, CellsView, paint_chip, paint_heading
@@ -157,7 +158,10 @@ class Results(Margin):
 
     def mark(self, row: int) -> bool | None:
         assert self._answers is not None
-        return bool(self._answers.right[self._places[row]]) if self._answers.project.table.labelled[row] else None
+        project = self._answers.project
+        # Unless the run aims to come within the tolerance, a number that is outside it is not wrong.
+        judged = project.encoding.classifies or project.settings.stop is StopRule.SOLVED
+        return bool(self._answers.right[self._places[row]]) if judged and project.table.labelled[row] else None
 
     def _cells(self, top: int, height: int) -> list[QRectF]:
         count = len(self.model.project.encoding.targets)

@@ -45,9 +45,10 @@ class DataPanel(Panel):
         buttons = row(actions.button("data.add_row", "+ Row"), self._add_column, STRETCH, tools, spacing=5)
         header, footer = Slot(studio, Area.DATA_HEADER), Slot(studio, Area.DATA_FOOTER)
         self._header = header
+        self._pictures = actions.button("data.weight_pictures", look="link")
         self._width = CardWidth(self)
-        parts = (title, self._favourites, self._recipe, header, self._empty, grid, counts, buttons, footer, STRETCH)
-        layout = column(*parts, spacing=7)
+        parts = (title, self._favourites, self._recipe, header, self._empty, grid, counts, buttons)
+        layout = column(*parts, self._pictures, footer, STRETCH, spacing=7)
         layout.setStretchFactor(grid, 1000)
         self.setLayout(layout)
         grid.rows_changed.connect(self._count_rows)
@@ -89,6 +90,7 @@ class DataPanel(Panel):
             parts = [f"Sorted by {order.column or order.result}"]
         self._count.setText(" · ".join(parts))
         self._count.setToolTip(tooltip("Rows marked V or T are not trained on. Rows with no target are left out."))
+        self._pictures.setVisible(self.grid.gutter.shape is not None)
         plain = order == RowOrder()
         self._count.setHidden((plain and 0 < table.row_count <= MOST_ROWS_UNCOUNTED) or not table.columns)
         self._show_all.setText("Unsort" if order.only is RowFilter.ALL else "Show all")

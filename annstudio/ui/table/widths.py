@@ -75,5 +75,7 @@ def _measure(
     answers = [plain.horizontalAdvance(style.widest(project, number)) for number in range(len(targets))]
     answers += [min(bold.horizontalAdvance(f"→{t.column}"), round(60 * zoom)) for t in targets if len(targets) > 1]
     results = round((max(answers) + padding * zoom) * len(targets) + MARK_WIDTH * zoom) if targets else 0
-    results = results and max(results, bold.horizontalAdvance("Output") + 2 * padding)
+    results = results and max(
+        results, bold.horizontalAdvance("Prediction" if style.detailed else "Output") + 2 * padding
+    )
     return Widths(titles, columns, results, style, pixels, wraps)

@@ -75,3 +75,16 @@ def test_digits_show_as_pictures_and_a_drawn_one_is_read(app):
     side = app.find("predict.pad").height()
     app.drag("predict.pad", QPointF(0.52, 0.03) * side, QPointF(0.52, 0.97) * side)
     assert shown_outputs(app, "predict")[0].startswith("1 ")
+
+
+def test_first_layer_weights_show_as_pictures(app):
+    assert not app.is_showing("data.weight_pictures")
+    choose_data(app, "digits")
+    app.click("data.weight_pictures")
+    tiles, graph = app.find("weight_pictures.tiles"), app.project.graph
+    link = graph.find_link(graph.index["px27"], graph.index["h3"])
+    assert tiles.pictures[2, 1, 6] == app.project.weights[link] and len(tiles.units) == len(graph.hidden)
+    app.click(tiles, tiles.boxes()[2].center())
+    assert app.studio.view.selection.unit == graph.index["h3"]
+    choose_data(app, "XOR")
+    assert not len(tiles.units)
