@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from annstudio.analysis.exercises.locks import enforce_locks
 from annstudio.document.history import History, Step
 from annstudio.document.pace import Pace
 from annstudio.document.timeline import Timeline
@@ -59,6 +60,7 @@ class Document:
         edited = after_edit(base, change(base))
         if edited is base:
             return
+        enforce_locks(base, edited)
         if self._worker and trains_alike(base, edited):
             # A moved unit, say, need not disturb the run.
             before = self._history.current

@@ -73,10 +73,12 @@ class Drawer(Panel):
 
     def refresh(self) -> None:
         folded = self._panels.isHidden()
-        if self.differs("look", self.studio.theme, folded):
+        # A lesson has words to show, and a small network.
+        least = 150 if self.studio.project.exercise else 110
+        if self.differs("look", self.studio.theme, folded, least):
             self._fold.setIcon(self.studio.theme.icon("unfold" if folded else "fold"))
             self.setMaximumHeight(self._fold.sizeHint().height() + 18 if folded else NO_LIMIT)
-            self._panels.setMinimumHeight(0 if folded else round(110 * self.studio.theme.zoom))
+            self._panels.setMinimumHeight(0 if folded else round(least * self.studio.theme.zoom))
 
     def _toggle(self) -> None:
         self._panels.setHidden(not self._panels.isHidden())

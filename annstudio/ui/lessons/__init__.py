@@ -1,0 +1,1 @@
+"""Lessons, and setting, doing and marking exercises."""

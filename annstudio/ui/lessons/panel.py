@@ -1,0 +1,74 @@
+"""The Lesson tab: a welcome, the step of a lesson, or an exercise's goals."""
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from annstudio.ui.features import Lazy
+from annstudio.ui.lessons.parts import scrolling
+from annstudio.ui.lessons.progress import has_begun
+from annstudio.ui.lessons.session import session_of
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.panel import Panel
+
+GOALS = (
+    "Press Play, and this network teaches itself XOR. Hover over a hidden unit to see its part in the answer. "
+    "The lessons show what one unit can do, how it learns, and why layers do more."
+)
+HISTORY = (
+    ("1958", "Rosenblatt’s perceptron learns from examples."),
+    ("1969", "Minsky and Papert: one unit cannot do XOR."),
+    ("1986", "Back-propagation catches on, and hidden units learn."),
+)
+
+
+class Welcome(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._start = studio.actions.button("lessons.continue", "", "primary")
+        self._list = button("All lessons", self._open_list, name="lesson.list")
+        history = (row(label(year, "current"), label(event, "muted"), STRETCH, spacing=6) for year, event in HISTORY)
+        foot = row(column(*history, spacing=1), self._list, self._start)
+        body = column(label(GOALS, name="lesson.welcome", wrap=True), foot, STRETCH, spacing=8, margins=(0, 4, 0, 0))
+        self.setLayout(column(scrolling(body, "lesson.card")))
+        session_of(studio).changed.connect(self._name_start)
+
+    def refresh(self) -> None:
+        if self.differs("once"):
+            self._name_start()
+
+    def _name_start(self) -> None:
+        if self.studio.project.exercise is None:
+            self._start.setText("Next lesson" if has_begun() else "First lesson")
+
+    def _open_list(self) -> None:
+        menu = self.studio.actions.qt["lessons.all"].menu()
+        menu.popup(self._list.mapToGlobal(self._list.rect().bottomLeft()))  # type: ignore[attr-defined]
+
+
+class LessonPanel(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._session = session_of(studio)
+        self._cards: dict[str, QWidget] = {}
+        self._stack = QStackedLayout(self)
+        self._session.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        session = self._session
+        name = (
+            "step_card:StepCard" if session.lesson else "goals_card:GoalsCard" if session.exercise else "panel:Welcome"
+        )
+        if name not in self._cards:
+            self._cards[name] = Lazy(f"lessons.{name}")(self.studio)
+            self._stack.addWidget(self._cards[name])
+        self._stack.setCurrentWidget(self._cards[name])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._session.set_tab_showing(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not event.spontaneous():
+            self._session.set_tab_showing(False)

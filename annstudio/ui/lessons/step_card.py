@@ -1,0 +1,132 @@
+"""One step of a lesson: what to know, what to do, and a hint or the answer on request."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QPushButton
+
+from annstudio.files.lessons import Lesson, Step, lesson_paths
+from annstudio.ui.lessons.commands import apply_answer, go_to
+from annstudio.ui.lessons.parts import Picture, scrolling, tick
+from annstudio.ui.lessons.progress import done_steps
+from annstudio.ui.lessons.session import Session, session_of
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, literal, row, set_look, tooltip
+from annstudio.ui.widgets.panel import Panel
+
+
+def next_text(session: Session) -> str:
+    assert session.lesson is not None
+    if session.step is not session.lesson.steps[-1]:
+        return "Next" if session.is_done else "Skip"
+    return "Finish" if session.lesson.key == list(lesson_paths())[-1] else "Next lesson"
+
+
+class StepCard(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._session = session_of(studio)
+        self._help = ""
+        """Which of `hint` and `answer` stands in place of the step's text."""
+        self._title = label(look="strong", name="lesson.title")
+        self._title.setMinimumWidth(1)
+        self._dots: list[QPushButton] = []
+        self._choices: list[QPushButton] = []
+        self._dot_row, self._choice_row = row(spacing=0), row(spacing=6)
+        self._helps = {
+            kind: button(kind.capitalize(), partial(self._toggle, kind), name=f"lesson.{kind}", look="flat")
+            for kind in ("hint", "answer")
+        }
+        for switch in self._helps.values():
+            switch.setCheckable(True)
+        self._next, self._leave = (
+            studio.actions.button("lessons.next"),
+            studio.actions.button("lessons.leave", "", "flat"),
+        )
+        self._text, self._task = (
+            label(name="lesson.text", wrap=True),
+            label(look="strong", name="lesson.task", wrap=True),
+        )
+        self._apply = button("Do it for me", partial(apply_answer, studio), name="lesson.apply", look="link")
+        self._tick, self._picture = label(name="lesson.tick"), Picture()
+        task = row(self._tick, self._task, self._apply, spacing=6)
+        task.setAlignment(self._tick, Qt.AlignmentFlag.AlignTop)
+        task.setStretch(1, 1)
+        self._words = scrolling(
+            column(self._text, task, row(self._choice_row, STRETCH), STRETCH, spacing=5), "lesson.words"
+        )
+        body = row(self._words, self._picture, spacing=10)
+        body.setStretch(0, 3)
+        body.setStretch(1, 2)
+        header = row(self._title, self._dot_row, STRETCH, *self._helps.values(), self._next, self._leave, spacing=6)
+        self.setLayout(column(header, body, spacing=2))
+        self._session.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        session, theme = self._session, self.studio.theme
+        if (lesson := session.lesson) is None or (step := session.step) is None:
+            return
+        if self.differs("stage", step, session.is_done, session.choice):
+            self._help = "hint" if session.choice and not session.is_done else ""
+        if self.differs("step", step, theme):
+            self._title.setText(lesson.title)
+            self._task.setText(step.task)
+            self._picture.show_drawing(step.picture, theme)
+            self._leave.setIcon(theme.icon("close"))
+        if self.differs("state", step, theme, session.is_done, session.choice, self._help):
+            self._show_state(step)
+            self._show_dots(lesson, step)
+            self._show_choices(step)
+
+    def _show_state(self, step: Step) -> None:
+        done, wrong = self._session.is_done, "Not quite. " if self._session.choice and not self._session.is_done else ""
+        texts = {"hint": f"{wrong or 'Hint: '}{step.hint}", "answer": f"Answer: {step.answer}"}
+        self._text.setText(texts.get(self._help, step.after if done else step.text))
+        for kind, switch in self._helps.items():
+            switch.setChecked(kind == self._help)
+        self._apply.setVisible(self._help == "answer" and not done)
+        self._tick.setPixmap(tick(self.studio.theme, done))
+        self._tick.setAccessibleName("Done" if done else "To do")
+        set_look(self._task, "good" if done else "strong")
+        self._next.setText(next_text(self._session))
+        set_look(self._next, "primary" if done else "")
+        self._words.verticalScrollBar().setValue(0)
+
+    def _show_dots(self, lesson: Lesson, current: Step) -> None:
+        done = done_steps(lesson.key)
+        for number in range(len(self._dots), len(lesson.steps)):
+            dot = button("", partial(go_to, self.studio, number), name=f"lesson.step.{number + 1}", look="link")
+            _add(dot, self._dots, self._dot_row)
+        for number, dot in enumerate(self._dots):
+            dot.setVisible(number < len(lesson.steps))
+            if number < len(lesson.steps):
+                step = lesson.steps[number]
+                dot.setIcon(tick(self.studio.theme, number in done, current=step is current))
+                dot.setAccessibleName(f"Step {number + 1}{', done' if number in done else ''}")
+                dot.setToolTip(tooltip(f"{'Start again' if step is current else f'Step {number + 1}'}: {step.task}"))
+
+    def _show_choices(self, step: Step) -> None:
+        for number in range(len(self._choices) + 1, len(step.choices) + 1):
+            choice = button("", partial(self._choose, number), name=f"lesson.choice.{number}")
+            choice.setCheckable(True)
+            _add(choice, self._choices, self._choice_row)
+        for number, choice in enumerate(self._choices, 1):
+            choice.setVisible(number <= len(step.choices))
+            choice.setChecked(number == self._session.choice)
+            if number <= len(step.choices):
+                choice.setText(literal(step.choices[number - 1]))
+                choice.setAccessibleName(step.choices[number - 1])
+                choice.setEnabled(not self._session.is_done or number == self._session.choice)
+
+    def _choose(self, number: int) -> None:
+        self._session.choose(number)
+        self._choices[number - 1].setChecked(True)
+
+    def _toggle(self, kind: str) -> None:
+        self._help = "" if self._help == kind else kind
+        self.refresh()
+
+
+def _add(made: QPushButton, buttons: list[QPushButton], layout: QBoxLayout) -> None:
+    buttons.append(made)
+    layout.addWidget(made)

@@ -1,0 +1,37 @@
+"""Keeps a lesson's task in sight, along the foot of the window, while another tab or page covers the lesson."""
+
+from PySide6.QtWidgets import QFrame, QMainWindow
+
+from annstudio.ui.lessons.parts import tick
+from annstudio.ui.lessons.session import session_of
+from annstudio.ui.lessons.step_card import next_text
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import button, label, row, set_look
+
+
+class Strip(QFrame):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio, self._session = studio, session_of(studio)
+        set_look(self, "notice")
+        self._tick, self._text = label(), label(name="strip.text", wrap=True)
+        self._next = studio.actions.button("lessons.next")
+        back = button("Back to the lesson", lambda: studio.reveal("lesson"), name="strip.back", look="link")
+        layout = row(self._tick, self._text, back, self._next, spacing=10, margins=(10, 2, 4, 2))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        assert isinstance(studio.window, QMainWindow)
+        self._bar = studio.window.statusBar()
+        self._bar.setSizeGripEnabled(False)
+        self._bar.addPermanentWidget(self, 1)
+        self._session.changed.connect(self._refresh)
+        studio.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        session, step = self._session, self._session.step
+        self._bar.setHidden(step is None or session.is_tab_showing)
+        if step is not None and not session.is_tab_showing and not self._studio.is_drawing_frame:
+            self._tick.setPixmap(tick(self._studio.theme, session.is_done))
+            self._text.setText(step.after if session.is_done else step.task)
+            self._next.setText(next_text(session))
+            set_look(self._next, "primary" if session.is_done else "")
