@@ -1,7 +1,15 @@
 """Time experiments and pruning: python -m tests.benchmarks.experiments. Each time is the best of a few."""
 
+import gc
+import os
+import statistics
+import tempfile
 import time
 from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 
 from annstudio.analysis.configure import apply_options
 from annstudio.analysis.experiments.runner import Runner, core_count
@@ -13,6 +21,8 @@ from annstudio.engine.warmup import prepare
 from annstudio.files.samples import load_sample
 from annstudio.model.progress import CancelledError
 from tests.analysis.experiments.making import conduct, design, xor
+from tests.driver import Driver
+from tests.ui.table.driving import choose_data
 
 
 def best_time(work, tries=5):
@@ -36,6 +46,42 @@ def cancel_delay(project):
         Runner(plan_study(project, design(1000))).run(report)
     except CancelledError:
         return time.perf_counter() - asked[0]
+
+
+def in_the_window():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ["ANNSTUDIO_HOME"] = tempfile.mkdtemp()
+    gc.disable()
+    _application = QApplication([])
+    app = Driver()
+    choose_data(app, "spirals")
+    app.menu("Train", "Pace", "Full speed")
+    times = [seconds_to_learn_the_spiral(app) for _ in range(10)]
+    print(f"Spiral to a held-out error of 0.0125, drawing (0.5 s): median {statistics.median(times):.2f} s")
+    choose_data(app, "XOR")
+    app.click("tab.experiments")
+    app.enter("experiment.runs", 30_000)
+    ticks, timer = [], QTimer(interval=1)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    app.click("experiment.run")
+    app.wait_for_rest()
+    seconds, stall = app.project.experiments[0].seconds, 1000 * np.diff(ticks).max()
+    print(f"30,000 runs of XOR 2-4-1 in the window: {seconds:.2f} s; its longest stall {stall:.0f} ms")
+    app.close()
+
+
+def seconds_to_learn_the_spiral(app):
+    app.click("train.reseed")
+    app.wait_for_rest()
+
+    def has_learnt():
+        return (app.project.run.curve.validation <= 0.0125).any()
+
+    began = time.perf_counter()
+    app.click("train.play")
+    app.wait_until(lambda: has_learnt() or not app.studio.document.is_running)
+    return time.perf_counter() - began if has_learnt() else np.inf
 
 
 def main():
@@ -63,3 +109,4 @@ def main():
 
 if __name__ == "__main__":
     main()
+    in_the_window()

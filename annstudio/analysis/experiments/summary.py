@@ -82,8 +82,9 @@ def _summary(experiment: Experiment, condition: int, values: tuple[str, ...]) ->
 
 
 def held_out_part(summaries: Sequence[Summary]) -> Part | None:
-    """The folds or a test file where there are any, or else the validation rows."""
-    return next((part for part in (Part.TEST, Part.VALIDATION) if any(part in s.scores for s in summaries)), None)
+    """The folds or a test file where there are any, or else the validation rows. One that all conditions have wins."""
+    having = {part: sum(part in summary.scores for summary in summaries) for part in (Part.TEST, Part.VALIDATION)}
+    return max(having, key=having.__getitem__) if any(having.values()) else None
 
 
 def judging_part(experiment: Experiment, summaries: Sequence[Summary]) -> Part | None:

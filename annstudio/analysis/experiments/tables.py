@@ -110,8 +110,9 @@ def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
         found = f"{summary.solved:,} of {counted(summary.runs, 'run')} solved"
         found += f", in a median of {counted(round(summary.median_epochs or 0), 'epoch')}"
     if len(summaries) > 1:
-        problems = all(factor.name in ("inputs", "function") for factor in experiment.design.varied)
-        return f"{'Easiest' if problems else 'Best'} is {describe(experiment.design.varied, summary.values)}: {found}."
+        chosen = {f: value for f, value in zip(experiment.design.varied, summary.values, strict=True) if f.values[1:]}
+        word = "Easiest" if all(factor.name in ("inputs", "function") for factor in chosen) else "Best"
+        return f"{word} is {describe(chosen, chosen.values())}: {found}."
     return f"{found[0].upper()}{found[1:]}."
 
 

@@ -18,8 +18,8 @@ from annstudio.model.settings import Loss
 from annstudio.model.table import Part
 
 MOST_SLOPES = 30_000_000
-FEWEST_ROWS = 200
-"""A large problem's curvature comes from a sample of its rows: as many as `MOST_SLOPES` allows, but at least these."""
+FEWEST_ROWS, MOST_ROWS = 200, 5_000
+"""A large problem's curvature comes from a sample of its rows: as many as `MOST_SLOPES` allows, within these."""
 SLOPES_PER_TILE = 2_000_000
 SMALLEST_SPREAD = 1e-12
 
@@ -47,7 +47,7 @@ def decay_of(project: Project) -> Floats:
 
 def sample_rows(project: Project) -> Ints:
     rows = project.table.rows(Part.TRAIN)
-    most = max(FEWEST_ROWS, MOST_SLOPES // (project.graph.size * len(project.graph.outputs)))
+    most = min(max(FEWEST_ROWS, MOST_SLOPES // (project.graph.size * len(project.graph.outputs))), MOST_ROWS)
     return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 

@@ -9,14 +9,17 @@ from annstudio.model.arrays import Ints
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import change_units, set_weights
 from annstudio.model.edits.structure import remove_links
+from annstudio.model.layout import tidy_positions
 from annstudio.model.project import Project
 
 
 def remove_weights(project: Project, places: Ints) -> Project:
     """Inputs and outputs always stay, so that the network still takes and gives the same columns."""
-    links = project.graph.link_count
+    links, was_tidy = project.graph.link_count, np.array_equal(project.positions, tidy_positions(project.graph))
     project = change_units(project, (places[places >= links] - links).tolist(), has_bias=False)
-    return remove_loose_units(remove_links(project, places[places < links]))
+    pruned = remove_loose_units(remove_links(project, places[places < links]))
+    # A tidy network closes the gaps that its units leave.
+    return replace(pruned, positions=tidy_positions(pruned.graph)) if was_tidy else pruned
 
 
 def remove_loose_units(project: Project) -> Project:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
 from annstudio.analysis.experiments.tables import finding_of, method_of, title_of
@@ -22,6 +23,8 @@ from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.tabs import Tabs
+
+COMPARE_SHARE = 37
 
 
 def card(*items: QWidget | QLayout | None, spacing: int = 6) -> QWidget:
@@ -51,17 +54,18 @@ class Dashboard(QWidget):
         self._histogram = self._chart("histogram", "A histogram of the runs")
         self._curves = self._chart("curves", "The median training error by epoch")
         self._tabs = Tabs({measure.name.lower(): measure.value for measure in Measure}, self._choose_measure)
-        self._compare_card = card(row(label("Compare", "title"), STRETCH, self._tabs), self._comparison)
+        self._compare_title = label("Compare", "title")
+        self._compare_card = card(row(self._compare_title, STRETCH, self._tabs), self._comparison)
         self._subjects = [LiveLabel("x", "muted") for _ in range(3)]
         lower = row(spacing=GAP)
-        views: dict[str, QWidget] = {"Runs": self.grid, "Histogram": self._histogram, "Error curves": self._curves}
+        views: dict[str, QWidget] = {"Runs": self.grid, "Histogram": self._histogram, "Median error": self._curves}
         for (title, view), subject in zip(views.items(), self._subjects, strict=True):
             header = row(label(title, "title"))
             header.addWidget(subject, 1)
             lower.addWidget(card(header, view), 1)
         upper = row(spacing=GAP)
-        upper.addWidget(self._table_card(), 16)
-        upper.addWidget(self._compare_card, 9)
+        upper.addWidget(self._table_card(), 100 - COMPARE_SHARE)
+        upper.addWidget(self._compare_card, COMPARE_SHARE)
         layout = column(spacing=GAP)
         layout.addLayout(upper, 11)
         layout.addLayout(lower, 9)
@@ -93,6 +97,15 @@ class Dashboard(QWidget):
         self._delete.setIcon(self._studio.theme.icon("close", self._studio.theme.muted))
         self._compare_card.setVisible(bool(experiment.design.varied))
         self._draw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_title()
+
+    def _fit_title(self) -> None:
+        """In a narrow window, the tabs need the room more."""
+        needed = self._compare_title.sizeHint().width() + self._tabs.sizeHint().width() + 2 * CARD_MARGINS[0] + 8
+        self._compare_title.setVisible(self.width() * COMPARE_SHARE / 100 >= needed)
 
     def _table_card(self) -> QWidget:
         self._history: Choice[int] = Choice(
@@ -138,6 +151,7 @@ class Dashboard(QWidget):
             for key, tab in self._tabs.buttons.items():
                 tab.setVisible(Measure[key.upper()] in measures)
             self._tabs.show_current(measure.name.lower())
+            self._fit_title()
             plot_comparison(self._comparison, results, measure, condition)
 
     def _choose(self, condition: int) -> None:

@@ -55,7 +55,7 @@ class ExperimentsPage(Panel):
         if self.differs("project", project.table, project.graph, project.settings, theme):
             name = " ".join(filter(None, [project.table.name, layer_sizes(project.graph)]))
             self._subject.setText(f"{name}, {run_name(project.settings)}")
-            self._set_up.setFixedWidth(round(FORM_PIXELS * theme.zoom))
+            self._set_up.setFixedWidth(round(FORM_PIXELS * theme.zoom**0.5))
             self._form.follow_project()
             self._welcome.follow_project()
         if self.differs("busy", attempt is None):

@@ -33,7 +33,7 @@ def experiment_pictures(
     for condition in range(len(results.summaries)) if results.has_colours else [chosen]:
         name = ", ".join(filter(None, ["Histogram", results.name(condition)]))
         plots[name] = partial(plot_histogram, results=results, condition=condition)
-    plots["Error curves"] = partial(plot_curves, results=results, condition=chosen)
+    plots["Median error curves"] = partial(plot_curves, results=results, condition=chosen)
     return {name: labelled(experiment, name, plot, theme, size) for name, plot in plots.items()}
 
 

@@ -105,7 +105,7 @@ class ResultsTable(QTableView):
             self.scrollTo(self.texts.index(condition, 0))
         self.results, self.condition, self.theme = results, condition, theme
         self.verticalHeader().setDefaultSectionSize(round(ROW_PIXELS * theme.zoom))
-        self.horizontalHeader().setMinimumSectionSize(round(62 * theme.zoom))
+        self.horizontalHeader().setMinimumSectionSize(round(58 * theme.zoom))
         self.horizontalHeader().setFont(theme.font(12))
         self.viewport().update()
 

@@ -75,6 +75,9 @@ class Session(QObject):
     def _keep(self, experiment: Experiment | None) -> None:
         self.attempt = None
         if experiment is not None and (done := int((experiment.outcomes > 0).sum())):
+            if self._studio.document.is_rewound:
+                # An edit from the past would abandon the rest of the studio's run.
+                self._studio.document.rewind(None)
             self._studio.edit("Run an experiment", lambda p: replace(p, experiments=(*p.experiments, experiment)))
             total = counted(experiment.outcomes.size, "run")
             whole = done == experiment.outcomes.size

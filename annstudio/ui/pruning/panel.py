@@ -180,7 +180,7 @@ class PrunePanel(Panel):
 
     def _choose(self, place: int) -> None:
         if 0 <= place < len(self.stages) and place != self._current():
-            self._take(self.stages[place].project, "Prune", gesture=id(self.stages))
+            self._take(self.stages[place].project, "Prune", gesture=self.stages[0])
 
     def _take(self, pruned: Project, label: str, gesture: object = None) -> None:
         def change(project: Project) -> Project:

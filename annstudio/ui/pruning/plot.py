@@ -1,19 +1,37 @@
 """Error against the number of weights left."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter
 
 from annstudio.analysis.experiments.tables import error_text
 from annstudio.analysis.pruning.path import Stage
 from annstudio.model.table import Part
 from annstudio.model.text import counted
 from annstudio.ui.widgets.chart import Chart
-from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, Text
-from annstudio.ui.widgets.scales import Scale
+from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, draw_text
+from annstudio.ui.widgets.scales import Frame, Scale
 
 LINEAR_UP_TO = 200
 MOST_DOTS = 60
+
+
+@dataclass(eq=False)
+class Names:
+    """In the lines' colours, along the top right: the drawer is too low for a legend."""
+
+    colours: dict[str, str]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        painter.setFont(frame.theme.font(11))
+        box = frame.rect.adjusted(0, 0, 0, painter.fontMetrics().height() + 2 - frame.rect.height())
+        for name, colour in reversed(self.colours.items()):
+            painter.setPen(QColor(colour))
+            draw_text(painter, box, name, Qt.AlignmentFlag.AlignRight)
+            box.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(name) - 9, 0)
 
 
 def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hovered: int | None = None) -> None:
@@ -35,9 +53,7 @@ def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hove
     )
     y = Scale.around(*errors.values(), log=True, title="error", grid=True)
     if len(errors) > 1:
-        # The drawer is too low for a legend, so the names stand along the top.
-        for place, part in enumerate(reversed(errors)):
-            marks.append(Text(x.value(1 - 0.24 * place), y.high, _name(part), colours[part], (1.0, 0.0)))
+        marks.append(Names({_name(part): colours[part] for part in errors}))
     chart.plot(x, y, marks)
 
 

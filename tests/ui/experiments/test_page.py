@@ -126,7 +126,7 @@ def test_what_cannot_run_is_explained_and_changes_nothing(page):
 )
 def test_pictures_need_no_window_whatever_the_results(qapp, project, plan):
     pictures = experiment_pictures(conduct(project, plan), load_theme("light"))
-    assert "Error curves" in pictures
+    assert "Median error curves" in pictures
     for picture in pictures.values():
         assert b"epoch" in picture.svg()
-    assert not QImage.fromData(pictures["Error curves"].png()).isNull()
+    assert not QImage.fromData(pictures["Median error curves"].png()).isNull()
