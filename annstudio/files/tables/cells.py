@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ _NUMBER = re.compile(
 _PLAIN = re.compile(r"[0-9]*([.,]?)[0-9]*")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,' ])(?:[0-9]{2,3}\1)*[0-9]{3}(?:(?!\1)([.,])[0-9]*)?")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_LOOK_ALIKES = str.maketrans("−–‐‑’\u00a0\u202f\u2009", "----'   ")
+_LOOK_ALIKES = str.maketrans("−–‐‑’\u00a0\u202f\u2009０１２３４５６７８９．，－＋％", "----'   0123456789.,-+%")
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?(?: ?(?:z|utc|gmt|[-+]\d\d:?\d\d))?"
@@ -37,7 +38,8 @@ _DATE = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.]) ?\d\d?\2 ?\d\d(?:\d\d)?|(?:19|20)\d\d[-/ ]?(?:[qw]\d\d?)"
     r"|(?:19|20)\d\d[-/][01]\d|[01]?\d/(?:19|20)\d\d|\d{4}年\d\d?月\d\d?日|\d{8}t\d{4,6}z?"
-    rf"|{_DAY}[- /]?{_MONTH}(?:,?[- /]?\d\d(?:\d\d)?)?|{_MONTH}[- /](?:{_DAY},? )?\d\d(?:\d\d)?|\d{{4}}[- ]{_MONTH}[- ]\d\d?)"
+    rf"|{_DAY}[- /]?{_MONTH}(?:,?[- /]?\d\d(?:\d\d)?)?"
+    rf"|{_MONTH}[- /](?:{_DAY},? )?\d\d(?:\d\d)?|\d{{4}}[- ]{_MONTH}[- ]\d\d?)"
     rf"(?:(?:t|,? +){_TIME})?|{_TIME}",
     re.IGNORECASE,
 )
@@ -54,7 +56,9 @@ class Number(NamedTuple):
 
 def clean(cell: str) -> str:
     """Without padding, and without the apostrophe that keeps a spreadsheet from running it."""
-    text = cell.strip().strip("\ufeff\u200b")
+    text = cell.strip().rstrip("\0 ")
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).strip("\ufeff\u200b").strip()
     return text[1:] if text.startswith("'") and FORMULA_START.match(text) else text
 
 
@@ -70,6 +74,8 @@ def read_number(text: str, decimal: str = ".") -> Number | None:
         text = text.translate(_LOOK_ALIKES)
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
+    elif text.endswith("-") and "." in text.replace(",", "."):
+        text = "-" + text[:-1]
     found = _NUMBER.fullmatch(text.removeprefix("'"))
     if not found or (found["sign"] and found["late_sign"]):
         return None

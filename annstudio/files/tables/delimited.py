@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annstudio.files.tables.cells import is_date, read_number
+from annstudio.files.tables.cells import is_date, is_word, read_number
 from annstudio.files.tables.options import ALIGNED, SEPARATORS, SPACES, ReadOptions
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.source import HEAD_ROWS, Piece, Row, Source, head_of
@@ -95,7 +95,8 @@ def text_source(origin: Origin, encoding: str, dialect: Dialect, skipped: int) -
     pieces = partial(_pieces, partial(origin.lines, encoding), dialect, skipped)
 
     def count_rows() -> int:
-        return sum(len(lines) - sum(map(str.isspace, lines)) for lines, _ in origin.lines(encoding)) - skipped
+        padding = f"{dialect.separator} \t\r\n"
+        return sum(sum(1 for line in lines if line.strip(padding)) for lines, _ in origin.lines(encoding)) - skipped
 
     return Source(head_of(pieces()), pieces, origin.most_lines, count_rows, dialect.separator, encoding)
 
@@ -137,7 +138,7 @@ def _separator(chosen: str) -> str:
 def _dialect(lines: list[str], separator: str | None) -> Dialect:
     import clevercsv
 
-    filled = [line.rstrip("\r\n") for line in lines[: 10 * HEAD_ROWS] if line.strip()]
+    filled = [line.rstrip("\r\n").replace("\0", "") for line in lines[: 10 * HEAD_ROWS] if line.strip()]
     sample = ([line for line in filled if not line.startswith(COMMENT_MARKS)] or filled)[:HEAD_ROWS]
     # The sniffer takes each space for a separator, and its time grows with the text.
     texts = [
@@ -150,9 +151,19 @@ def _dialect(lines: list[str], separator: str | None) -> Dialect:
     quote = "'" if found and found.quotechar == "'" else '"'
     if separator is None:
         separator = (found and found.delimiter) or ","
-        if separator == SPACES or (separator == "\t" and _has_spaced_numbers(sample)):
+        if _is_one_column(sample):
+            separator = "\t"
+        elif separator == SPACES or (separator == "\t" and _has_spaced_numbers(sample)):
             separator = _kind_of_spacing(sample)
     return Dialect(separator, '"' if separator in (SPACES, ALIGNED) else quote)
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """A name above numbers, where a space in the name or a decimal comma would pass for a separator."""
+    name, *cells = [line.strip() for line in lines] or [""]
+    if not cells or re.search(r"[,;\t|]", name) or not is_word(name) or not all(map(read_number, cells)):
+        return False
+    return " " not in name or not all("," in cell or " " in cell for cell in cells)
 
 
 def _has_spaced_numbers(lines: list[str]) -> bool:

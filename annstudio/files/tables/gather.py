@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from annstudio.files.tables.cells import EMPTY, clean
 from annstudio.files.tables.layout import Layout
 from annstudio.files.tables.options import ReadOptions
-from annstudio.files.tables.rows import MOST_FOOTERS, RowFilter
+from annstudio.files.tables.rows import RowFilter
 from annstudio.files.tables.source import Piece, Row, Source, is_blank
 from annstudio.model import limits
 from annstudio.model.arrays import Floats, Ints
@@ -103,9 +103,7 @@ def gather(
     width = len(marks)
     room = min(source.most_rows, limits.ROWS.most, limits.CELLS.most // width)
     if source.most_rows > room:
-        # Titles and remarks are lines too, so only a clear excess is refused before the rows are counted one by one.
-        if (rows := source.count_rows() - max(layout.first_line - 1, 0)) > room + MOST_FOOTERS:
-            limits.check_table_size(rows, width)
+        limits.check_table_size(source.count_rows() - max(layout.first_line - 1, 0), width)
     columns = [Cells(mark, np.empty(room), quick=mark == ".") for mark in marks]
     lines = np.empty(room, np.int64)
     row_filter = RowFilter(source, layout, [mark is not None for mark in marks], options)

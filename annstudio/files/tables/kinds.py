@@ -141,10 +141,11 @@ def _holds_numbers(values: Values, role: Role | None) -> bool:
     names_classes = (
         whole and len(distinct) <= _FEW and not errors and share >= 0.1 and values.word_count >= 2 * len(words)
     )
-    if names_classes or (share > 0.5 and len(distinct) <= max(len(words), 2) and not errors):
+    if names_classes or (share >= 0.5 and len(distinct) <= max(len(words), 2) and not errors):
         row, text = values.first_row(values.words)
         values.notes.append(
-            f"Column '{raw.name}' mixes numbers with words such as {quoted(text)} (row {row + 1:,}), so it is not read as numbers."
+            f"Column '{raw.name}' mixes numbers with words such as {quoted(text)} (row {row + 1:,}), "
+            "so it is not read as numbers."
         )
         return False
     return True
@@ -193,12 +194,10 @@ def _choose_roles(drafts: list[_Draft], wishes: Wishes) -> None:
     """The last column that can be learnt is the target, unless the user or the file names one."""
     free = [draft for draft in drafts if draft.role is None]
     if not wishes.names_targets and not any(d.raw.declared.role is Role.TARGET for d in drafts):
-        chosen = [place for place, role in wishes.roles.items() if role is Role.TARGET]
         fit = [d for d in drafts if d.role is not Role.IGNORED and (not d.unfit or _may_be_classes(d))]
-        if fit and fit[-1].role is None:
-            fit[-1].role = Role.TARGET
-        elif not chosen and not any(d.role is Role.INPUT for d in fit[-1:]) and free and free[-1].unfit != _NOTHING:
-            free[-1].role = Role.TARGET
+        last = (fit or [draft for draft in free if draft.unfit != _NOTHING])[-1:]
+        if last and last[0].role is None:
+            last[0].role = Role.TARGET
     for draft in free:
         if draft.role is None and not draft.unfit:
             draft.role = Role.INPUT
@@ -231,22 +230,22 @@ def _settle_kinds(drafts: list[_Draft]) -> list[str]:
                 f"The target '{column.name}' has only {len(classes.levels)} whole numbers, so they are read as classes."
             )
     spelt = [draft for draft in used if draft.column.kind is ColumnKind.CATEGORY]
-    if (
-        len(used) > 1
-        and spelt
-        and all(not d.kind_is_set and all(truth_of(n) is not None for n in d.column.levels) for d in spelt)
-    ):
-        if all(draft.column.two_values == (0, 1) for draft in used if draft.column.kind is ColumnKind.NUMBER):
-            for draft in spelt:
-                truths = np.array([*map(truth_of, draft.column.levels), np.nan], float)
-                draft.column = Column(draft.column.name, truths[np.nan_to_num(draft.column.values, nan=-1).astype(int)])
-            notes.append("Every column is true or false, so true is read as 1 and false as 0.")
+    if len(used) > 1 and spelt and all(map(_is_true_or_false, used)):
+        for draft in spelt:
+            truths = np.array([*map(truth_of, draft.column.levels), np.nan], float)
+            draft.column = Column(draft.column.name, truths[np.nan_to_num(draft.column.values, nan=-1).astype(int)])
+        notes.append("Every column is true or false, so true is read as 1 and false as 0.")
     return notes
 
 
+def _is_true_or_false(draft: _Draft) -> bool:
+    if draft.column.kind is ColumnKind.NUMBER:
+        return draft.column.two_values == (0, 1)
+    return not draft.kind_is_set and all(truth_of(level) is not None for level in draft.column.levels)
+
+
 def _may_name_classes(draft: _Draft) -> bool:
-    asked = draft.kind_is_set and (draft.raw.declared.kind is None or draft.column.kind is draft.raw.declared.kind)
-    return draft.column.kind is ColumnKind.NUMBER and not asked and not draft.column.two_values
+    return draft.column.kind is ColumnKind.NUMBER and not draft.kind_is_set and not draft.column.two_values
 
 
 def _as_classes(column: Column) -> Column | None:

@@ -15,7 +15,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.text import counted
 
 _UNITS = re.compile(rf"|-|[(\[].*[)\]]|{UNIT}|[$€£]|years?|days?|count|units?")
-_RULE = re.compile(r"[-=_+:| ]*")
+_RULE = re.compile(r"[-=_+:|` ]*")
 _USUAL_NAMES = frozenset({"class", "label", "target", "output", "id", "name", "species", "category", "result"})
 _MOST_TITLES = 30
 
@@ -69,7 +69,7 @@ def find_layout(source: Source, options: ReadOptions, expected: Expected) -> Lay
     if not has_header:
         sample = [first, *(cells for _, cells in below)]
         return Layout((Declared(""),) * width, line, sample, None, line - 1, notes)
-    last = line
+    last, first = line, _uncommented(first) if is_comment(first, width) else first
     while below and _is_subheader(below[0][1], numeric):
         last, cells = below.pop(0)
         notes.append(f"Skipped {source.line_word} {last}, which belongs to the header: {_shown(cells)}.")
@@ -82,7 +82,7 @@ def is_comment(cells: list[str], width: int) -> bool:
     first = cells[0].lstrip()
     if not first.startswith(COMMENT_MARKS) or first.startswith("#N/A"):
         return False
-    return len(cells) != width or first.startswith(("# ", "// ")) or (width > 1 and filled(cells) == 1)
+    return len(cells) != width or first.startswith(("# ", "// ")) or (width > 1 and filled(cells) == 1 and " " in first)
 
 
 def filled(cells: list[str]) -> int:
@@ -128,61 +128,78 @@ def _under(cells: list[str], places: list[int]) -> list[str]:
 def _named_row(head: list[Row], expected: Expected) -> int | None:
     """The first row that holds most of the names that a project expects."""
     for place, (_, cells) in enumerate(head[:_MOST_TITLES]):
-        names = {name_key(cell) for cell in cells if cell}
-        found = [name for name in names if name in expected.names and name not in expected.levels]
-        if 2 * len(found) > min(len(expected.names), max(len(names), 2)) or (
-            found and len(expected.names) <= 2 >= len(names)
-        ):
-            if not all(map(read_number, found)) or len(found) >= len(expected.names) - 1 > 1:
-                return place
+        found = {name for name in map(name_key, cells) if name in expected.names and name not in expected.levels}
+        words = [name for name in found if is_word(name)]
+        if (words and 2 * len(found) >= len(expected.names)) or len(found) >= len(expected.names) - 1 > 1:
+            return place
     return None
 
 
 def _table_start(head: list[Row], width: int, numeric: list[int]) -> int:
-    """The header, or else the first row of data. Titles are narrower than the table, or set apart from it."""
+    """The header, or else the first row of data."""
     counts = sorted(filled(cells) for _, cells in head if len(cells) == width)
     usual = counts[len(counts) // 2]
-    best, best_count = None, 0
-    for place, (line, cells) in enumerate(head[:-1]):
-        count = filled(cells)
-        if is_comment(cells, width) or (len(cells[0]) > 2 and _RULE.fullmatch("".join(cells))):
+    headers: list[int] = []
+    for place, (_, cells) in enumerate(head):
+        if place < len(head) - 1 and _is_title(head, place, width, usual):
             continue
         values = _under(cells, numeric)
-        sentence = _is_name(cells[0]) and (cells[0].endswith(":") or (count == 1 < usual and " " in cells[0]))
-        narrow = (2 * count <= usual or _extent(cells) < min(usual, width - 1)) and (count > 1 or cells[0] or usual > 2)
-        if not sentence and (values and not _is_name(values[0]) and not (narrow and _is_name(cells[0]))):
-            return place if best is None else best
-        if not numeric and not narrow and not sentence:
-            return place
-        apart = head[place + 1][0] > line + 1 and not _under(head[place + 1][1], numeric)[:1] == []
-        if not narrow and not sentence and not _is_subheader(cells, numeric) and count >= best_count:
-            if best is not None and not values:
-                return best
-            if best is not None and len(values) < 2 and head[place - 1][0] == line - 1 and width > 2:
-                return best
-            best, best_count = place, 0 if apart else count
-        elif best is None and narrow and count > 1 and not sentence and place + 1 < len(head):
-            # A short header right above the rows is still the header: its width is then reported as a fault.
-            following = _under(head[place + 1][1], numeric)
-            if following and not _is_name(following[0]) and head[place + 1][0] == line + 1 and 2 * count > usual:
-                return place
-    return len(head) - 1 if best is None else best
+        if not numeric or (values and 2 * sum(map(_is_name, values)) <= len(values)):
+            break
+        if not (headers and _is_subheader(cells, numeric)):
+            headers.append(place)
+
+    def merit(place: int) -> tuple[int, ...]:
+        """Of two rows of words, the header has more names, stands by the rows, and is less like a sentence."""
+        line, cells = head[place]
+        beside_rows = place + 1 == len(head) or head[place + 1][0] == line + 1
+        all_names = sum(map(_is_name, _under(cells, numeric)))
+        prose = len(numeric) > 1 and any(re.search(r"\s\d|\S \S+ \S+ ", cell) for cell in cells)
+        return len(cells) >= width, all_names, len(set(cells) - {""}), beside_rows, not prose
+
+    return max(headers, key=merit, default=place)
+
+
+def _is_title(head: list[Row], place: int, width: int, usual: int) -> bool:
+    """A comment, a rule, or words that fill much less of the row than `usual` cells."""
+    line, cells = head[place]
+    first, count = cells[0], filled(cells)
+    if is_comment(cells, width) or (len(first) > 2 and _RULE.fullmatch("".join(cells))):
+        return True
+    if first.endswith(":") and not all(cell.endswith(":") for cell in cells):
+        return True
+    label = next((cell for cell in cells if cell), "")
+    if len(cells) == width and (not is_word(label) or any(first and first == row[0] for _, row in head[place + 1 :])):
+        return count == 0
+    if width == 1:
+        return " " in first and (head[place + 1][0] > line + 1 or (place == 0 and _names_numbers(head[1:3])))
+    if count == 1:
+        return is_word(label) and (usual > 2 or len(cells) < width or (bool(first) and usual > 1))
+    stands_apart = len(cells) != width and head[place + 1][0] > line + 1
+    return is_word(label) and (2 * count <= usual or stands_apart)
+
+
+def _names_numbers(rows: list[Row]) -> bool:
+    return [_is_name(cells[0]) for _, cells in rows] == [True, False]
 
 
 def _take_commented_header(head: list[Row], start: int, width: int, numeric: list[int]) -> int:
     """numpy and gnuplot write the names as the last comment above the rows."""
     if start and head[start - 1][1][0].startswith("#") and not any(map(_is_name, _under(head[start][1], numeric))):
-        line, cells = head[start - 1]
-        names = [cells[0].lstrip("# "), *cells[1:]] if cells[0].strip("# ") else cells[1:]
+        names = _uncommented(head[start - 1][1])
         if numeric and len(names) == width and all(map(_is_name, names)):
-            head[start - 1] = line, names
+            head[start - 1] = head[start - 1][0], names
             return start - 1
     return start
 
 
+def _uncommented(cells: list[str]) -> list[str]:
+    return [cells[0].lstrip("# "), *cells[1:]] if cells[0].strip("# ") else cells[1:] or cells
+
+
 def _is_subheader(cells: list[str], numeric: list[int]) -> bool:
     """A row of units, or a rule drawn under the names."""
-    if all(len(cell) >= 3 and _RULE.fullmatch(cell) for cell in cells if cell):
+    if all(_RULE.fullmatch(cell) for cell in cells) and (numeric or all(len(cell) >= 3 for cell in cells if cell)):
         return True
     values = _under(cells, numeric)
     enough = len(values) >= 2 or any(cell.startswith(("(", "[")) for cell in values)
@@ -192,7 +209,7 @@ def _is_subheader(cells: list[str], numeric: list[int]) -> bool:
 
 def _is_header(first: list[str], below: list[list[str]], numeric: list[int], expected: Expected) -> bool:
     words = [cell for cell in first if _is_name(cell)]
-    if words and all(name_key(word) in expected.levels for word in words):
+    if words and 2 * sum(name_key(word) in expected.levels for word in words) >= len(words):
         return False
     if not below:
         return len(words) == filled(first)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from annstudio.files.tables.cells import read_number
 from annstudio.files.tables.layout import Expected
 from annstudio.files.tables.options import ReadOptions, name_key
 from annstudio.files.tables.origin import Origin
@@ -120,25 +121,27 @@ def _places_by_name(names: list[str], models: list[Column]) -> dict[str, int]:
 
 
 def _places_by_position(scan: Scan, models: list[Column]) -> dict[str, int]:
-    """Without names, the width tells whether the targets and the ignored columns are there."""
+    """Without names, the width and the cells tell whether the targets and the ignored columns are there."""
+    sample = scan.layout.sample[:10]
     width = len(scan.names)
-    while (
-        width > 1 and width > len(models) and not any(row[width - 1] for row in scan.layout.sample if len(row) >= width)
-    ):
-        width -= 1
+    used_width = max((place + 1 for row in scan.layout.sample for place, cell in enumerate(row) if cell), default=0)
     numbers = [_number_in_name(model) or 0 for model in models]
     if all(numbers):
-        if width >= max(numbers):
+        if width >= max(numbers) and used_width >= max(_number_in_name(m) or 0 for m in models if m.role is Role.INPUT):
             return {model.name: number - 1 for model, number in zip(models, numbers, strict=True)}
         models = sorted(models, key=lambda model: _number_in_name(model) or 0)
-    options = [
-        [m for m in models if m.role not in absent]
-        for absent in ((), (Role.TARGET,), (Role.TARGET, Role.IGNORED), (Role.IGNORED,))
-    ]
-    for present in options:
-        if len(present) == width:
-            return {model.name: place for place, model in enumerate(present)}
-    inputs = [model.name for model in options[2]]
+
+    def fit(present: list[Column]) -> int:
+        pairs = ((model, cell) for row in sample for model, cell in zip(present, row, strict=False))
+        return sum(
+            cell in m.levels if m.levels else bool(read_number(cell)) for m, cell in pairs if m.role is Role.INPUT
+        )
+
+    absences = ((), (Role.TARGET,), (Role.TARGET, Role.IGNORED), (Role.IGNORED,))
+    choices = [[model for model in models if model.role not in absent] for absent in absences]
+    if possible := [present for present in choices if used_width <= len(present) <= width]:
+        return {model.name: place for place, model in enumerate(max(possible, key=fit))}
+    inputs = [model.name for model in models if model.role is Role.INPUT]
     raise StudioError(
         f"It has {counted(width, 'column')} and no header that names them, but the network needs "
         f"{counted(len(inputs), 'input')}: {listed(inputs, 12)}. Add a header, or give just those columns in that order."

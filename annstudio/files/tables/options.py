@@ -1,5 +1,6 @@
 """What the user can choose about reading a table, and what a reading gives back."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
@@ -81,7 +82,7 @@ class ChoiceError(StudioError):
 
 def name_key(name: str) -> str:
     """What is left of a name when letter case and padding are forgiven."""
-    return " ".join(name.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
 
 
 def find_named(wanted: str | int, names: Sequence[str], what: str = "column") -> int:

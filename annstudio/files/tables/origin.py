@@ -53,7 +53,7 @@ class Origin:
             raise StudioError(
                 "It is not a table. Use text such as CSV, a workbook (xlsx, xls, ods), ARFF or FANN data."
             )
-        return found["encoding"]
+        return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
     @cached_property
     def most_lines(self) -> int:

@@ -13,7 +13,7 @@ _TOTAL = re.compile(
     r"(?:grand |sub)?(?:totals?|sums?|summe|gesamt|means?|averages?|avg|median|std|st\.? ?dev|min|max|count)\b.{0,12}",
     re.IGNORECASE,
 )
-MOST_FOOTERS = 10
+_MOST_FOOTERS = 10
 
 
 class RowFilter:
@@ -55,8 +55,7 @@ class RowFilter:
         word = self._source.line_word
         notes = []
         for reason, lines in self._left_out.items():
-            shown = listed([f"{line:,}" for line in lines[:3]] + [""] * (len(lines) - 3), 4 if len(lines) > 4 else 5)
-            shown = listed(f"{line:,}" for line in lines) if len(lines) <= 4 else shown
+            shown = listed([f"{line:,}" for line in lines[:4]] + [""] * (len(lines) - 4))
             notes.append(f"Left out {counted(len(lines), reason)}: {word}{'s' * (len(lines) > 1)} {shown}.")
         return notes + self._footers
 
@@ -87,7 +86,7 @@ class RowFilter:
     def _without_footers(self, rows: list[Row]) -> list[Row]:
         places = [place for place, (_, cells) in enumerate(rows) if not is_blank(cells)]
         end = len(rows)
-        for place in reversed(places[1:][-MOST_FOOTERS:]):
+        for place in reversed(places[1:][-_MOST_FOOTERS:]):
             line, cells = rows[place]
             apart = is_blank(rows[place - 1][1]) and not (len(places) > 2 and places[1] - places[0] > 1)
             if not (reason := self._footer_kind([clean(cell) for cell in cells], rows[:place], apart=apart)):

@@ -139,7 +139,7 @@ def _open_source(origin: Origin, options: ReadOptions) -> Source:
     if not first_lines:
         raise StudioError("It is empty.")
     opening = "".join(first_lines[:5]).lstrip()[:200].lower()
-    if "\0" in opening:
+    if 4 * opening.count("\0") > len(opening):
         raise StudioError(f"It is not text in the encoding {encoding}.")
     if opening.startswith(
         ("<?xml", "<!doctype", "<html", "<table", '{"', "{\n", "{\r", "[{", "[\n", "[\r", "[[", "%pdf")

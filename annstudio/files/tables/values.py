@@ -12,7 +12,7 @@ import numpy as np
 
 from annstudio.files.tables.cells import EMPTY, TRUTH, Number, clean, is_code, is_empty_number, read_number
 from annstudio.files.tables.gather import PLAIN
-from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, quoted
+from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, name_key, quoted
 from annstudio.files.tables.scan import RawColumn
 from annstudio.model.arrays import Floats
 from annstudio.model.progress import Report
@@ -116,34 +116,37 @@ class Values:
         if len(texts) > _MOST_SORTED:
             return [text if text not in EMPTY or text in exact else "" for text in self._tick.over(texts)]
         present = [text for text in texts if text not in EMPTY or text in exact]
-        if present and all(text not in exact and (is_empty_number(text) or read_number(text)) for text in present):
-            if any(map(read_number, present)):
-                present = [text for text in present if not is_empty_number(text)]
+        only_numbers = all(is_empty_number(text) or read_number(text) for text in present)
+        if only_numbers and any(map(read_number, present)):
+            present = [text for text in present if text in exact or not is_empty_number(text)]
         truthful = all(truth_of(text) is not None for text in known or present)
 
         def key(text: str) -> object:
             if truthful and (truth := truth_of(text)) is not None:
                 return float(truth)
             number = None if is_code(text) and not known else read_number(text, self.raw.decimal or ".")
-            if number and not number.unit:
+            if number and not number.unit and abs(number.value) < 1e15:
                 return number.value
             # Short codes may differ by case alone, as the genotypes Aa and aa do.
-            return " ".join(text.split()).casefold() if len(text) > 2 or known else text
+            return name_key(text).removesuffix(".") if len(text) > 2 or known else text
 
         totals: Counter[str] = Counter()
         for text, count in zip(texts, counts, strict=True):
             totals[text] += count
         chosen = {key(level): level for level in reversed(known)}
         for text in sorted(set(present), key=lambda text: (-totals[text], text)):
-            found = key(text)
-            is_number = isinstance(found, float) and text.lower() not in TRUTH and not is_code(text)
-            chosen.setdefault(found, exact_text(found) if isinstance(found, float) and is_number else text)
+            chosen.setdefault(key(text), self._tidy(text))
         names = {text: text if text in exact else chosen[key(text)] for text in self._tick.over(present)}
         if merged := [
             f"{quoted(t)} as {quoted(name)}" for t, name in names.items() if t != name and not read_number(t)
         ]:
             self.notes.append(f"In column '{self.raw.name}', read {listed(merged)}.")
         return [names.get(text, "") for text in texts]
+
+    def _tidy(self, text: str) -> str:
+        """`1.0` and `1,0` are the level `1`."""
+        number = None if is_code(text) else read_number(text, self.raw.decimal or ".")
+        return exact_text(number.value) if number and not number.unit and abs(number.value) < 1e15 else text
 
     def _filled(self, by_spelling: list[float]) -> Floats:
         cells = self.raw.cells
@@ -152,19 +155,17 @@ class Values:
         return np.where(cells.codes == PLAIN, cells.values, np.array([*by_spelling, math.nan])[cells.codes])
 
     def _odd_units(self) -> list[int]:
-        """Numbers in another unit than most. A bare number can go with a currency, but not with percentages."""
+        """Numbers in another unit than most. A bare 50 can go with $20, but not with 20%."""
         units: Counter[str] = Counter()
         for number, count in zip(self.numbers, self.counts, strict=True):
             if number and number.unit:
                 units[number.unit] += count
         if not units:
             return []
-        unit, count = units.most_common(1)[0]
-        bare = np.count_nonzero(np.nan_to_num(self.spelt_numbers)) - sum(units.values())
-        if unit == "%" and bare > 0:
-            sizes = np.abs(self.raw.cells.values)
-            unit = unit if not (sizes > 1).any() and count else ""
-        elif unit:
+        unit = units.most_common(1)[0][0]
+        if unit == "%" and (np.abs(self.raw.cells.values) > 1).any():
+            unit = ""
+        else:
             how = "as fractions, so that 50% is 0.5" if unit == "%" else f"without their '{unit}'"
             self.notes.append(f"Read the numbers in column '{self.raw.name}' {how}.")
         return [code for code, number in enumerate(self.numbers) if number and number.unit not in ("", unit)]
@@ -173,11 +174,8 @@ class Values:
         """Nothing in the file says whether 1,234 is above a thousand or below two."""
         if self.raw.decimal:
             return
-        doubtful = [
-            self.first_row([code])
-            for code, n in enumerate(self.numbers)
-            if n and n.doubtful and "," in self.texts[code]
-        ][:1]
+        commas = [c for c, number in enumerate(self.numbers) if number and number.doubtful and "," in self.texts[c]]
+        doubtful = [self.first_row(commas)] if commas else []
         if not doubtful and self.raw.source.separator == ";":
             thousandths = self.spelt_numbers * 1000
             if not (np.abs(thousandths - thousandths.round()) > 1e-6).any():

@@ -37,11 +37,6 @@ def workbook_source(origin: Origin, options: ReadOptions) -> Source:
     return Source(head_of(pieces()), pieces, height, lambda: sheet.height, sheet=sheet.name, sheets=names, notes=notes)
 
 
-def sheet_names(origin: Origin) -> tuple[str, ...]:
-    """The sheets of a workbook that has been opened, even if none could be read as a table."""
-    return tuple(origin.sheets)
-
-
 def _open_sheet(origin: Origin, wanted: str | int | None) -> tuple[tuple[str, ...], Any]:
     """The chosen sheet, or else the first visible one that holds a table rather than a few words."""
     if origin.data.startswith(b"PK"):

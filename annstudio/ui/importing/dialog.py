@@ -19,7 +19,7 @@ from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, named, row, tooltip
 
 JOB = "import.preview"
-_SHOWN_NOTES = 4
+_SHOWN_NOTES = 6
 
 
 class ImportDialog(QDialog):
@@ -76,7 +76,6 @@ class ImportDialog(QDialog):
         )
         layout.setStretchFactor(card, 1)
         self.setLayout(layout)
-        self._import.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a field enters that field; it does not also import."""
@@ -126,6 +125,8 @@ class ImportDialog(QDialog):
         self._banner.setVisible(bool(preview.obstacle))
         for old in self._banner.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
             if old is not self._problem:
+                self._fixes.removeWidget(old)
+                old.clearFocus()
                 old.hide()
                 old.deleteLater()
         for place, fix in enumerate(preview.fixes):
@@ -133,6 +134,9 @@ class ImportDialog(QDialog):
                 place, button(fix.label, partial(self._apply, fix), name=f"import.fix.{place + 1}")
             )
         self._import.setEnabled(not preview.obstacle)
+        if self.focusWidget() is None or preview.fixes:
+            first_fix = self._fixes.itemAt(0)
+            ((first_fix and first_fix.widget()) or self._import).setFocus()
 
     def _show_notes(self, notes: tuple[str, ...]) -> None:
         self._notes.setText("\n".join(notes))

@@ -70,7 +70,7 @@ class FormChoices(QWidget):
             holder.setVisible(applies)
         for key, choice in self._choices.items():
             value = getattr(options, key)
-            value = "utf-8" if key == "encoding" and value in ("ascii", "utf-8-sig") else value
+            value = "utf-8" if key == "encoding" and value == "utf-8-sig" else value
             offered = {name: name for name in origin.sheets} if key == "sheet" else _CHOICES[key][1]
             choice.set_options(offered if value is None or value in offered else offered | {value: str(value).upper()})
             choice.show_value(value)

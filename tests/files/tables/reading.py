@@ -1,0 +1,27 @@
+"""Tables as plain lists, for comparing."""
+
+import math
+
+from annstudio.files.tables.read import ReadOptions, read_text
+
+
+def cells_of(column):
+    return [None if math.isnan(v) else column.levels[int(v)] if column.levels else v for v in column.values.tolist()]
+
+
+def contents(table):
+    return {column.name: cells_of(column) for column in table.columns}
+
+
+def roles(table):
+    return [column.role.value for column in table.columns]
+
+
+def read(text, **options):
+    return read_text(text, ReadOptions(**options))
+
+
+def only_column(*cells, **options):
+    """Those cells, read as the first column of a tab-separated table."""
+    text = "x\ty\n" + "".join(f"{cell}\t{'ab'[row % 2]}\n" for row, cell in enumerate(cells))
+    return read(text, **options).table.columns[0]

@@ -1,0 +1,139 @@
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+
+from annstudio.files.tables.read import read_table
+from annstudio.model.table import Part
+from tests.files.tables.reading import contents, roles
+from tests.files.tables.test_formats import xlsx
+from tests.ui.importing.driving import choose, confirm, import_data, open_preview, paste_preview
+
+FRUIT = "Fruit\n\nlength;zone;<b>kind</b>\n" + "".join(f"{n},5;{n % 3};{('café', '=fig')[n % 2]}\n" for n in range(40))
+
+
+def fruit_file(tmp_path):
+    (tmp_path / "fruit.csv").write_text(FRUIT, "cp1252")
+    return tmp_path / "fruit.csv"
+
+
+def test_an_import_shows_its_choices_and_is_one_undo_step(app, tmp_path):
+    before = app.project
+    open_preview(app, fruit_file(tmp_path))
+    shown = [app.find(f"import.{name}").currentText() for name in ("separator", "encoding", "decimal", "header")]
+    assert shown == ["Semicolon", "Western (1252)", "Comma: 1,5", "Column names"]
+    assert app.text("import.skip_lines") == "2"
+    assert "'Fruit'" in app.text("import.notes")
+    assert app.text("import.summary") == "40 rows · 2 inputs · predicts <b>kind</b>"
+    assert app.project is before
+    confirm(app)
+    assert not app.is_showing("import.dialog")
+    assert app.project.table.column("length").values[1] == 1.5
+    assert len(app.project.table.rows(Part.VALIDATION)) == 8
+    assert len(app.project.graph.inputs) == 2
+    app.menu("Edit", "Undo")
+    assert app.project is before
+
+
+def test_roles_and_kinds_can_be_changed(app):
+    paste_preview(app, FRUIT)
+    choose(app, "role.1", "Target")
+    assert app.find("import.role.3").currentText() == "Input"
+    choose(app, "kind.2", "Category")
+    choose(app, "role.3", "Target")
+    confirm(app)
+    assert roles(app.project.table) == ["target", "input", "target"]
+    assert [feature.label for feature in app.project.encoding.inputs] == ["zone=0", "zone=1", "zone=2"]
+
+
+def test_the_form_can_be_changed_and_cancel_changes_nothing(app):
+    before = app.project
+    paste_preview(app, "a,b\n1,2\n3,4\n5,6\n")
+    app.enter("import.skip_lines", 1)
+    app.wait_for_rest()
+    assert app.text("import.summary") == "3 rows · 1 input · predicts col 2"
+    choose(app, "header", "Column names")
+    assert app.text("import.summary") == "2 rows · 1 input · predicts 2"
+    choose(app, "separator", "Tab")
+    assert app.is_showing("import.problem") and not app.find("import.confirm").isEnabled()
+    app.press(Qt.Key.Key_Escape)
+    assert not app.is_showing("import.dialog") and app.project is before
+
+
+def test_faults_are_fixed_one_after_another_by_keyboard(app):
+    paste_preview(app, "x,y\n1.5,a\noops,b\n2.5,a,extra\n3.5,b\n")
+    assert "Row 3 (line 4) has 3 cells" in app.text("import.problem")
+    assert not app.find("import.confirm").isEnabled()
+    app.press(Qt.Key.Key_Space)
+    app.wait_for_rest()
+    assert "column 'x': 'oops' is not a number" in app.text("import.problem")
+    app.press(Qt.Key.Key_Space)
+    app.wait_for_rest()
+    app.press(Qt.Key.Key_Return)
+    app.wait_for_rest()
+    assert contents(app.project.table) == {"x": [1.5, None, 3.5], "y": ["a", "b", "b"]}
+
+
+def test_another_sheet_can_be_chosen_when_the_first_is_faulty(app, tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(xlsx(Void=[], Rows=[["x", "y"], [1, 2]], More=[["p", "q"], [3, 4]]))
+    open_preview(app, tmp_path / "a.xlsx")
+    assert not app.is_showing("import.separator")
+    choose(app, "sheet", "Void")
+    assert "is empty" in app.text("import.problem")
+    choose(app, "sheet", "More")
+    confirm(app)
+    assert contents(app.project.table) == {"p": [3], "q": [4]}
+
+
+def test_a_long_file_is_imported_whole_and_a_late_fault_stops_it(app, tmp_path):
+    text = "x,z,y\n" + "0.123456789,0.987654321,yes\n1.123456789,1.987654321,no\n" * 25_000
+    (tmp_path / "long.csv").write_text(text + "oops,1,no\n")
+    before = app.project
+    app.will_choose_file(tmp_path / "long.csv")
+    app.menu("File", "Import data…")
+    app.wait_until(lambda: app.is_showing("import.dialog"))
+    app.press(Qt.Key.Key_Return)
+    app.wait_for_rest()
+    assert "Row 50,001" in app.text("import.problem") and app.project is before
+    app.click("import.fix.1")
+    app.wait_for_rest()
+    confirm(app)
+    assert app.project.table.row_count == 50_001
+
+
+def test_the_network_can_be_kept(app):
+    before = app.project
+    names = ",".join(before.table.by_name)
+    paste_preview(app, f"{names}\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n")
+    app.click("import.keep", at=QPoint(8, 8))
+    confirm(app)
+    assert app.project.table.targets[0].values.tolist() == [0, 0, 0, 1]
+    assert np.array_equal(app.project.weights, before.weights) and app.project.settings == before.settings
+    paste_preview(app, FRUIT)
+    app.find("import.keep").setFocus()
+    app.press(Qt.Key.Key_Space)
+    confirm(app)
+    assert len(app.project.graph.hidden) == len(before.graph.hidden)
+    assert app.project.encoding.inputs[0].is_scaled
+
+
+def test_an_empty_clipboard_is_explained(app):
+    paste_preview(app, " ")
+    assert "clipboard holds no text" in app.studio.notices[0].text
+
+
+def test_attaching_test_rows_and_saving(app, tmp_path):
+    import_data(app, fruit_file(tmp_path))
+    weights = app.project.weights
+    (tmp_path / "more.csv").write_text("<b>KIND</b>,zone,length\n=fig,1,2.5\ncafé,two,7\n", "utf-8")
+    app.will_choose_file(tmp_path / "more.csv")
+    app.menu("Data", "Attach a test file…")
+    app.wait_for_rest()
+    assert "'two' is not a number" in app.studio.notices[0].text
+    app.studio.notices[0].offers[0].accept()
+    app.wait_for_rest()
+    assert app.project.table.rows(Part.TEST).tolist() == [40, 41]
+    assert app.project.weights is weights
+    app.will_choose_file(tmp_path / "saved.csv")
+    app.menu("Data", "Save the data as CSV…")
+    app.wait_for_rest()
+    assert ",'=fig" in (tmp_path / "saved.csv").read_text("utf-8")
+    assert contents(read_table(tmp_path / "saved.csv").table) == contents(app.project.table)
