@@ -21,15 +21,12 @@ from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from annstudio.model.build import starter_project
+from tests.benchmarks.memory import resident_megabytes
 from tests.driver import Driver
 from tests.monkey import Monkey
 
 ROUND = 500
 HUNG_SECONDS = 240
-
-
-def resident_megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") // 10**6
 
 
 def soak(actions, seed, folder):
