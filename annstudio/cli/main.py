@@ -34,7 +34,14 @@ class Parser(argparse.ArgumentParser):
         raise StudioError(f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.")
 
 
+def use_one_blas_thread() -> None:
+    """Call it before numpy is loaded. BLAS threads spin between products, on the cores that train and paint."""
+    for library in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(library, "1")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    use_one_blas_thread()
     if getattr(sys, "frozen", False):
         _serve_as_child()
     for stream in (sys.stdout, sys.stderr):
