@@ -62,9 +62,21 @@ def run(args: Namespace) -> int:
     else:
         print(_summary(project, seconds))
         print_scores(scores)
+    if stopped is not Stopped.SOLVED and project.run.has_begun:
+        _note_diagnosis(project)
     if stopped is Stopped.DIVERGED:
-        note("The run diverged; its last finite weights were kept. Try a smaller --rate or --momentum.")
+        note("The last finite weights were kept. Try a smaller --rate or --momentum.")
     return DIVERGED if stopped is Stopped.DIVERGED else 0
+
+
+def _note_diagnosis(project: Project) -> None:
+    from annstudio.analysis.diagnosis.doctor import examine
+
+    # A run of a fixed length was not meant to be solved, so it is not worth trial runs.
+    with progress("Examining") as report:
+        verdict = examine(project, report, certain_only=project.settings.stop is StopRule.NONE)
+    if verdict.diagnosis:
+        note(verdict.sentence)
 
 
 def _restored_epoch(project: Project) -> int | None:

@@ -21,6 +21,8 @@ FEATURE_MODULES = (
     "plots.feature",
     "inside.feature",
     "landscape.feature",
+    "damage.feature",
+    "doctor.feature",
     "logic.feature",
     "experiments.feature",
     "pruning.feature",

@@ -61,6 +61,24 @@ def reseed(project: Project, seed: int | None = None) -> Project:
     return replace(restart(project, weights), settings=settings)
 
 
+def with_best_weights(project: Project) -> Project:
+    run = project.run
+    if (best := run.best) is None:
+        return project
+    # A new curve object says that the run has been seen to, so its best epoch outlives the edit.
+    run = replace(
+        run,
+        curve=replace(run.curve),
+        row=0,
+        stopped=None,
+        anchor=None,
+        first_memory=None,
+        second_memory=None,
+        updates=0,
+    )
+    return replace(project, weights=best, run=run)
+
+
 def kept_run(project: Project) -> KeptRun:
     return KeptRun(run_name(project.settings), project.run.curve)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from annstudio.document.document import Edit
-from annstudio.model.edits.training import kept_run
+from annstudio.model.edits.training import kept_run, with_best_weights
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.run import KeptRun
@@ -39,24 +39,6 @@ def pin(project: Project, kept: KeptRun) -> Project:
 
 def pin_this_run(studio: Studio) -> None:
     edit_present(studio, "Pin run", lambda project: pin(project, kept_run(project)))
-
-
-def with_best_weights(project: Project) -> Project:
-    run = project.run
-    if (best := run.best) is None:
-        return project
-    # A new curve object says that the run has been seen to, so its best epoch outlives the edit.
-    run = replace(
-        run,
-        curve=replace(run.curve),
-        row=0,
-        stopped=None,
-        anchor=None,
-        first_memory=None,
-        second_memory=None,
-        updates=0,
-    )
-    return replace(project, weights=best, run=run)
 
 
 def restore_best(studio: Studio) -> None:

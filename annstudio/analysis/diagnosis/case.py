@@ -1,0 +1,129 @@
+"""A run under examination: measurements on a bounded sample of its rows, and trial runs of possible remedies."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from annstudio.analysis.diagnosis.finding import Remedy
+from annstudio.analysis.diagnosis.yardstick import reachable_error
+from annstudio.analysis.effort import nanoseconds_per_row, sample_of
+from annstudio.analysis.proposal import is_classroom
+from annstudio.engine.forward import sums_and_values
+from annstudio.engine.metrics import evaluate
+from annstudio.engine.trainer import train
+from annstudio.model.arrays import Floats
+from annstudio.model.edits.training import change_settings
+from annstudio.model.encode import encode_answers, encode_inputs, true_answers
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Report
+from annstudio.model.project import Project
+from annstudio.model.run import Stopped
+from annstudio.model.settings import StopRule
+from annstudio.model.table import Part
+
+MOST_ROWS, FEWEST_ROWS = 600, 100
+SAMPLE_NANOSECONDS, TRIAL_NANOSECONDS = 1e7, 1e8
+MOST_TRIAL_EPOCHS = 20_000
+EXPECTED_TRIALS = 12
+ALLOWANCE = 0.12
+"""How much more of the targets' variance than simple methods do a network may leave unexplained."""
+HUGE = 1e100
+
+
+class Case:
+    def __init__(self, project: Project, report: Report) -> None:
+        self.project, self._report, self._trials = project, report, 0
+        training = project.table.rows(Part.TRAIN)
+        affordable = SAMPLE_NANOSECONDS / nanoseconds_per_row(project.graph)
+        self.rows = sample_of(training, min(max(affordable, FEWEST_ROWS), MOST_ROWS))
+        self.is_sampled = len(self.rows) < len(training)
+        self._stretch = len(training) / len(self.rows)
+        self._sample = replace(project, table=project.table.take(self.rows))
+        self.wants_every_row = project.encoding.classifies and is_classroom(project.table)
+        """A truth table, or a tiny one: a single wrong row is a failure. In others it may be noise."""
+
+    def report(self, _: float = 0.0) -> None:
+        self._report(self._trials / (self._trials + EXPECTED_TRIALS / 2))
+
+    @cached_property
+    def inputs(self) -> Floats:
+        return encode_inputs(self.project.encoding, self._sample.table).clip(-HUGE, HUGE)
+
+    @cached_property
+    def wanted(self) -> Floats:
+        """[row, output unit]"""
+        return _wanted(self._sample)
+
+    @cached_property
+    def now(self) -> tuple[Floats, Floats]:
+        """Every unit's sums and values, as [row, unit]."""
+        return sums_and_values(self.project, self.inputs)
+
+    @cached_property
+    def at_start(self) -> tuple[Floats, Floats]:
+        start = self.project.run.start
+        return self.now if start is None else sums_and_values(replace(self.project, weights=start), self.inputs)
+
+    @cached_property
+    def _reachable(self) -> float:
+        return reachable_error(self.inputs, self.wanted)
+
+    @cached_property
+    def shortfall(self) -> float:
+        return self.shortfall_of(self._sample)
+
+    def shortfall_of(self, sample: Project) -> float:
+        """0 for a network that does as well as can be expected; about 1 for one that has learnt nothing."""
+        if sample.run.stopped is Stopped.DIVERGED:
+            return np.inf
+        evaluation, wanted = evaluate(sample), _wanted(sample)
+        if sample.run.stopped is Stopped.SOLVED or (evaluation.right.all() and not sample.encoding.classifies):
+            return 0.0
+        known = np.ma.masked_invalid(wanted)
+        misses = float(((evaluation.outputs.clip(-HUGE, HUGE) - known) ** 2).sum())
+        share = misses / (float((known.anom(axis=0) ** 2).sum()) or len(wanted))
+        if self.wants_every_row:
+            return share if share > ALLOWANCE or not evaluation.right.all() else 0.0
+        excess = share - (0.0 if len(wanted) <= self.inputs.shape[1] + 1 else self._reachable)
+        return excess if excess > ALLOWANCE else 0.0
+
+    def trial(self, remedy: Remedy) -> float:
+        """The shortfall after that remedy and as much of the run that would follow as can be afforded."""
+        self._trials += 1
+        try:
+            changed = remedy.apply(self._sample)
+            settings, run = changed.settings, changed.run
+            affordable = TRIAL_NANOSECONDS / (len(self.rows) * nanoseconds_per_row(changed.graph))
+            epochs = max(int(min((settings.epochs - run.epoch) * self._stretch, affordable, MOST_TRIAL_EPOCHS)), 1)
+            stop = StopRule.ERROR if settings.stop is StopRule.ERROR else StopRule.SOLVED
+            changed = replace(changed, run=replace(run, row=0, stopped=None, start_error=None))
+            return self.shortfall_of(train(change_settings(changed, epochs=run.epoch + epochs, stop=stop), self.report))
+        except StudioError:
+            return np.inf
+
+    def cure_among(self, remedies: Iterable[Remedy], than: float | None = None) -> Remedy | None:
+        """The first that leaves no shortfall, or else the best, if that at least halves it."""
+        best, least = None, (self.shortfall if than is None else than) / 2
+        for remedy in remedies:
+            if not (left := self.trial(remedy)):
+                return remedy
+            if left < least and not self.wants_every_row:
+                best, least = remedy, left
+        return best
+
+    def best_of(self, remedies: list[Remedy]) -> Remedy:
+        """For a cause that is certain, and so needs a remedy whether or not a trial bears it out."""
+        results = []
+        for remedy in remedies:
+            results.append(self.trial(remedy))
+            if not results[-1]:
+                break
+        good_enough = min(results) * 1.2
+        return next(remedy for remedy, left in zip(remedies, results, strict=False) if left <= good_enough)
+
+
+def _wanted(project: Project) -> Floats:
+    answers = true_answers(project.encoding, project.table)
+    return encode_answers(project.encoding, project.output_activations, answers).clip(-HUGE, HUGE)

@@ -1,0 +1,56 @@
+"""Examine a run."""
+
+from dataclasses import dataclass
+
+from annstudio.analysis.diagnosis import certain, remedies, tried
+from annstudio.analysis.diagnosis.case import Case
+from annstudio.analysis.diagnosis.finding import Diagnosis
+from annstudio.engine.readiness import check_ready
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+from annstudio.model.run import Stopped
+
+CERTAIN = (
+    certain.targets_out_of_range,
+    certain.unscaled_inputs,
+    certain.divergence,
+    certain.contradictory_rows,
+    certain.identical_units,
+    certain.inseparable,
+)
+TRIED = (
+    tried.saturated_units,
+    tried.oscillation,
+    tried.small_rate,
+    tried.flat_start,
+    tried.local_minimum,
+    tried.too_simple,
+)
+FURTHER_EPOCHS = 2000
+HEALTHY = "The Doctor finds nothing wrong: the network fits its training rows about as well as can be expected."
+UNFINISHED = "The Doctor finds nothing wrong: the run only needs more epochs."
+UNEXPLAINED = "The network has not learnt these rows, and none of the Doctor's short trials did clearly better."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    sentence: str
+    diagnosis: Diagnosis | None = None
+
+
+def examine(project: Project, report: Report = silent, *, certain_only: bool = False) -> Verdict:
+    """`certain_only` suits a run that is still under way."""
+    check_ready(project)
+    case = Case(project, report)
+    if not case.shortfall and project.run.stopped is not Stopped.CYCLE:
+        found = certain.overfitting(case)
+        return Verdict(found.sentence, found) if found else Verdict(HEALTHY)
+    if found := next(filter(None, (check(case) for check in CERTAIN)), None):
+        return Verdict(found.sentence, found)
+    if certain_only:
+        return Verdict(UNEXPLAINED)
+    if not (going_on := case.trial(remedies.going_on("", FURTHER_EPOCHS))):
+        return Verdict(UNFINISHED)
+    if found := next(filter(None, (check(case, min(going_on, case.shortfall)) for check in TRIED)), None):
+        return Verdict(found.sentence, found)
+    return Verdict(UNFINISHED if going_on < case.shortfall / 2 else UNEXPLAINED)

@@ -1,0 +1,130 @@
+"""The edits that the Doctor can offer."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from annstudio.analysis.damage import repair
+from annstudio.analysis.diagnosis.finding import Remedy
+from annstudio.analysis.proposal import is_classroom, suited_rate
+from annstudio.model.build import Shape, shape_of
+from annstudio.model.edits.binding import refit
+from annstudio.model.edits.layers import rebuild, resize_layer
+from annstudio.model.edits.properties import change_units
+from annstudio.model.edits.training import change_settings, reseed, reset
+from annstudio.model.encoding import Scaling
+from annstudio.model.graph import Activation
+from annstudio.model.project import Project
+from annstudio.model.settings import Loss, Optimizer, Rule, Settings
+from annstudio.model.text import counted
+
+WIDEST_LAYER = 128
+
+
+def round_rate(rate: float) -> float:
+    return max(float(f"{rate:.1g}"), 1e-300)
+
+
+def going_on(text: str, epochs: int = 0, **changes: Any) -> Remedy:
+    """From the present weights, for as long again as the limit, or for that many epochs."""
+
+    def apply(project: Project) -> Project:
+        run, limit = project.run, project.settings.epochs
+        limit = min(run.epoch + max(limit, epochs, 1), 10**12)
+        return change_settings(project, epochs=limit, **changes)
+
+    return Remedy(text, apply)
+
+
+def going_back(text: str, **changes: Any) -> Remedy:
+    return Remedy(text, lambda project: change_settings(reset(project), **changes))
+
+
+def drawing_again(text: str, seed: int, **changes: Any) -> Remedy:
+    return Remedy(text, lambda project: reseed(change_settings(project, **changes), seed))
+
+
+def new_starts(project: Project, count: int, text: str = "New random weights", **changes: Any) -> list[Remedy]:
+    return [drawing_again(text, (project.settings.seed + step) % 2**62, **changes) for step in range(1, count + 1)]
+
+
+def lower_rates(project: Project) -> list[float]:
+    """Highest first. They reach below the usual rate, however far above it the project's is."""
+    rate, usual = project.settings.rate, suited_rate(project)
+    rates = (rate * 0.4, rate / 10, min(usual, rate / 10), min(usual / 5, rate / 100))
+    return sorted(set(map(round_rate, rates)), reverse=True)
+
+
+def with_rates(text: str, change: Callable[[Project], Project]) -> list[Remedy]:
+    """That change at the user's own rate, then at one that suits the changed project."""
+
+    def retuned(project: Project) -> Project:
+        changed = change(project)
+        return change_settings(changed, rate=suited_rate(changed))
+
+    return [Remedy(text, change), Remedy(f"{text} and suit the rate", retuned)]
+
+
+def scale_inputs(project: Project) -> Project:
+    scaled = refit(replace(project, encoding=replace(project.encoding, scaling=Scaling.STANDARD)))
+    return reseed(scaled, project.settings.seed)
+
+
+def free_outputs(project: Project, units: list[int]) -> Project:
+    changed = change_units(project, units, activation=Activation.LINEAR)
+    return reset(change_settings(changed, loss=Loss.SQUARED))
+
+
+def missing_parts(project: Project) -> Iterator[tuple[str, list[Remedy]]]:
+    """What the user has taken from the network, each as the end of a sentence and the remedies that give it back."""
+    graph = project.graph
+    computed = range(graph.inputs.stop, len(graph.units))
+    if (graph.active != graph.present).any():
+        yield "while parts of it are switched off", [Remedy("Repair it", lambda p: reset(repair(p)))]
+    if not all(graph.units[unit].has_bias for unit in computed):
+        yield "without biases", [Remedy("Add biases", lambda p: reset(change_units(p, computed, has_bias=True)))]
+    if graph.hidden and is_linear(project):
+
+        def bend(linear: Project) -> Project:
+            return reset(change_units(linear, graph.hidden, activation=Activation.TANH))
+
+        yield "because linear hidden units cannot bend a line", with_rates("Use tanh units", bend)
+
+
+def is_linear(project: Project) -> bool:
+    return all(project.graph.units[unit].activation is Activation.LINEAR for unit in project.graph.hidden)
+
+
+def larger_networks(project: Project) -> list[Remedy]:
+    graph, sizes = project.graph, shape_of(project.graph).hidden
+    if graph.layers and not is_linear(project) and project.settings.rule is Rule.BACKPROP:
+        widths = [width for width in (max(2 * min(sizes), 4), max(4 * min(sizes), 8)) if width <= WIDEST_LAYER]
+        remedies = [_widened(width) for width in widths]
+    else:
+        first = min(max(2 * len(graph.inputs), 4), 32)
+        remedies = [_rebuilt(project, (first,)), _rebuilt(project, (2 * first,))]
+    return remedies + ([_rebuilt(project, (16, 16))] if len(sizes) < 2 and sum(sizes) <= 16 else [])
+
+
+def _widened(width: int) -> Remedy:
+    def apply(project: Project) -> Project:
+        for layer, members in project.graph.layers.items():
+            project = resize_layer(project, layer, max(width, len(members)))
+        return reseed(project, project.settings.seed)
+
+    return Remedy(f"Widen to {counted(width, 'unit')}", apply)
+
+
+def _rebuilt(project: Project, hidden: tuple[int, ...]) -> Remedy:
+    plain = is_classroom(project.table) and project.encoding.classifies and len(hidden) == 1
+    shape = Shape(hidden, Activation.SIGMOID if plain else Activation.TANH)
+
+    def apply(old: Project) -> Project:
+        built = rebuild(old if plain else change_settings(old, init_range=None), shape)
+        if old.settings.rule is Rule.PERCEPTRON:
+            usual = {"momentum": Settings.momentum, "epochs": max(old.settings.epochs, Settings.epochs)}
+            built = change_settings(built, rule=Rule.BACKPROP, optimizer=Optimizer.SGD, **usual)
+            built = reseed(change_settings(built, init_range=Settings.init_range), old.settings.seed)
+        return change_settings(built, rate=suited_rate(built))
+
+    return Remedy(f"Use {' + '.join(map(str, hidden))} hidden units", apply)

@@ -1,0 +1,1 @@
+"""The Damage tab of the drawer."""

@@ -1,0 +1,170 @@
+"""Harm the network, see how its score falls, and retrain or repair it."""
+
+from functools import partial
+from itertools import count
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QWidget
+
+from annstudio.analysis.damage import (
+    Decline,
+    Harm,
+    amount_of,
+    damage,
+    decline,
+    is_damaged,
+    judged_part,
+    most_of,
+    repair,
+    step_of,
+)
+from annstudio.document.run_path import same_weights
+from annstudio.model.edits.units import is_off, set_off
+from annstudio.model.errors import StudioError
+from annstudio.model.project import Project
+from annstudio.model.rounding import tidy_text
+from annstudio.model.table import Part
+from annstudio.ui.damage.plot import basis_text, level_text, nearest_level, plot_decline
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, row
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.fields import Choice
+from annstudio.ui.widgets.panel import Panel
+from annstudio.ui.widgets.pictures import offer_picture
+
+JOB = "damage"
+CONTROL_PIXELS = 262
+HARMS = {Harm.UNITS: "Hidden units", Harm.LINKS: "Links", Harm.NOISE: "Noise"}
+LABELS = {Harm.UNITS: "Switch units off", Harm.LINKS: "Switch links off", Harm.NOISE: "Add noise"}
+
+
+class DamagePanel(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.decline: Decline | None = None
+        self._intact: Project | None = None
+        """The network that the plot is about. It outlasts retraining, so that the recovery shows against it."""
+        self._message, self._part, self._draws = "", Part.TRAIN, count()
+        self._harm = Choice(HARMS, lambda _: self.refresh(), name="damage.harm", tip="The kind of damage")
+        self._harm.setAccessibleName("The kind of damage")
+        self._harm.show_value(Harm.UNITS if studio.project.graph.hidden else Harm.LINKS)
+        self._more = button("", partial(self._step, 1), name="damage.more", tip="Do a little more damage, at random.")
+        tip = "Switch the units and links that are selected on the canvas off, or on again."
+        self._selected = button("Selected off", self._switch_selected, name="damage.selected", tip=tip)
+        tip = "Train what is left, with the damage in place."
+        self._retrain = button("Retrain", studio.play, name="damage.retrain", tip=tip)
+        tip = "Switch everything on again, and bring back the weights from before any noise."
+        self._repair = button("Repair", lambda: studio.edit("Repair", repair), name="damage.repair", tip=tip)
+        self._now, self._basis = LiveLabel("x", name="damage.now"), LiveLabel("x", "caption", name="damage.basis")
+        buttons = row(self._selected, self._retrain, self._repair, spacing=4)
+        self._controls = QWidget()
+        self._controls.setLayout(
+            column(row(self._harm, self._more, spacing=4), buttons, self._now, self._basis, STRETCH, spacing=4)
+        )
+        self.chart = Chart(studio.theme, name="damage.chart", description="The score against damage")
+        self.chart.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.chart.explain = self._explain
+        self.chart.clicked.connect(lambda x, _: self._damage_to(self._amount_near(x)))
+        self.chart.stepped.connect(lambda right, _: self._step(right))
+        offer_picture(studio, self.chart, "damage")
+        self.setLayout(row(self._controls, self.chart, spacing=12, margins=(0, 2, 0, 0)))
+
+    def refresh(self) -> None:
+        studio, project, harm = self.studio, self.studio.project, self._harm.value
+        selection, running = studio.view.selection, studio.document.is_running
+        if self.differs("rows", project.table):
+            self._part = judged_part(project)
+        if self.differs("controls", project.graph, project.undamaged, selection, harm, running, studio.theme):
+            self._show_controls(project, harm)
+        self._follow_network(project, harm)
+        if self.differs(
+            "plot", project.weights, project.graph, studio.evaluation, self.decline, self._message, studio.theme
+        ):
+            self._draw(project, harm)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self.studio.jobs.is_busy(JOB):
+            self.studio.jobs.cancel(JOB)
+            self.differs("measured")
+
+    def _show_controls(self, project: Project, harm: Harm) -> None:
+        graph, selection = project.graph, self.studio.view.selection
+        text = "Add noise" if harm is Harm.NOISE else f"Switch {step_of(graph, harm):,} off"
+        self._more.setText(text)
+        self._more.setAccessibleName(text)
+        self._more.setEnabled(harm is Harm.NOISE or amount_of(project, harm) < most_of(graph, harm))
+        self._selected.setEnabled(bool(selection.links) or any(unit not in graph.outputs for unit in selection.units))
+        self._selected.setText("Selected on" if is_off(graph, selection.units, selection.links) else "Selected off")
+        self._retrain.setEnabled(is_damaged(project) and not self.studio.document.is_running)
+        self._repair.setEnabled(is_damaged(project))
+        self._controls.setFixedWidth(round(CONTROL_PIXELS * self.studio.theme.zoom))
+
+    def _follow_network(self, project: Project, harm: Harm) -> None:
+        old, running = self._intact, self.studio.document.is_running
+        alike = old and old.table is project.table and old.encoding is project.encoding
+        if not (old and alike and same_weights(old.graph, project.graph) and self._repair.isEnabled()):
+            self._intact = None if running else project
+        intact = self._intact
+        parts = (intact.table, intact.encoding, intact.graph, intact.weights, intact.settings.loss) if intact else ()
+        if not self.differs("measured", harm, *parts):
+            return
+        if intact is None:
+            self.studio.jobs.cancel(JOB)
+            self.decline, self._message = None, "The plot is drawn when training stops."
+            return
+        if not (self.decline and alike and self.decline.harm is harm):
+            self.decline, self._message = None, "Measuring…"
+        self.studio.jobs.start(JOB, partial(decline, intact, harm), self._take, failed=self._refuse)
+
+    def _take(self, found: Decline) -> None:
+        self.decline = found
+        self.refresh()
+
+    def _refuse(self, problem: Exception) -> None:
+        if not isinstance(problem, StudioError):
+            raise problem
+        self.decline, self._message = None, str(problem)
+        self.refresh()
+
+    def _draw(self, project: Project, harm: Harm) -> None:
+        evaluation, amount, most = self.studio.evaluation, amount_of(project, harm), most_of(project.graph, harm)
+        score = evaluation.score(self._part) if evaluation else None
+        done = f"{amount:,}% noise" if harm is Harm.NOISE else f"{amount:,} of {most:,} off"
+        if score is None:
+            value, result = None, ""
+        elif score.correct is None:
+            value, result = score.error, f": error {tidy_text(score.error)}"
+        else:
+            value, result = 100 * score.correct / score.rows, f": {score.correct:,} of {score.rows:,} right"
+        self._now.setText(f"Now {done}{result}")
+        untrained = "Train first, or there is little to lose." * (not project.run.has_begun and (value or 0) < 100)
+        self._basis.setText(untrained or (basis_text(self.decline) if self.decline else ""))
+        self.chart.set_theme(self.studio.theme)
+        if self.decline:
+            plot_decline(self.chart, self.decline, amount, value, classifies=project.encoding.classifies)
+        else:
+            self.chart.show_message(self._message)
+
+    def _explain(self, x: float, _: float) -> str:
+        classifies = self.studio.project.encoding.classifies
+        return level_text(self.decline, nearest_level(self.decline, x), classifies=classifies) if self.decline else ""
+
+    def _amount_near(self, x: float) -> int:
+        return int(self.decline.amounts[nearest_level(self.decline, x)]) if self.decline else 0
+
+    def _step(self, steps: int) -> None:
+        project, harm = self.studio.project, self._harm.value
+        self._damage_to(max(amount_of(project, harm) + steps * step_of(project.graph, harm), 0))
+
+    def _damage_to(self, amount: int) -> None:
+        harm, random = self._harm.value, np.random.default_rng([self.studio.project.settings.seed, next(self._draws)])
+        if amount != amount_of(self.studio.project, harm):
+            self.studio.edit(LABELS[harm], lambda project: damage(project, harm, amount, random))
+
+    def _switch_selected(self) -> None:
+        chosen = self.studio.view.selection
+        off = not is_off(self.studio.project.graph, chosen.units, chosen.links)
+        self.studio.edit("Switch off" if off else "Switch on", lambda p: set_off(p, chosen.units, chosen.links, off))

@@ -1,0 +1,70 @@
+"""The score against the amount of damage."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pyqtgraph.functions import arrayToQPolygonF
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter
+
+from annstudio.analysis.damage import Decline, Harm
+from annstudio.model.arrays import Floats
+from annstudio.model.rounding import tidy_text
+from annstudio.model.table import Part
+from annstudio.model.text import counted
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, faded
+from annstudio.ui.widgets.scales import Frame, Scale
+
+AXIS_TITLES = {Harm.UNITS: "hidden units off", Harm.LINKS: "links off", Harm.NOISE: "noise, % of a typical weight"}
+
+
+@dataclass(eq=False)
+class Band:
+    x: Floats
+    low: Floats
+    high: Floats
+    colour: str
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        outline = frame.pixels(np.append(self.x, self.x[::-1]), np.append(self.low, self.high[::-1]))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self.colour))
+        painter.drawPolygon(arrayToQPolygonF(*outline))
+
+
+def plot_decline(chart: Chart, decline: Decline, amount: int, score: float | None, *, classifies: bool) -> None:
+    """`amount` and `score` are the network's as it is now."""
+    theme, amounts = chart.theme, decline.amounts.astype(np.float64)
+    marks: list[Mark] = [
+        Band(amounts, decline.lowest, decline.highest, faded(theme.high, 0.16)),
+        Line(amounts, decline.mean, theme.high, 1.6),
+        Points(amounts, decline.mean, Symbol(theme.high, size=4.5 * theme.zoom)),
+    ]
+    now = [] if score is None else [score]
+    if now:
+        dot = Symbol(theme.accent, size=10 * theme.zoom, edge=theme.card, edge_width=1.5)
+        marks.append(Points(min(amount, amounts[-1]), now[0], dot))
+    if classifies:
+        y = Scale(0, 100, "% right", grid=True)
+    else:
+        y = Scale.around(decline.lowest, decline.highest, now, log=True, title="error", grid=True)
+    chart.plot(Scale(-0.02 * amounts[-1], 1.02 * amounts[-1], AXIS_TITLES[decline.harm], whole=True), y, marks)
+
+
+def nearest_level(decline: Decline, x: float) -> int:
+    return int(np.abs(decline.amounts - x).argmin())
+
+
+def level_text(decline: Decline, level: int, *, classifies: bool) -> str:
+    mean, low, high = (tidy_text(values[level]) for values in (decline.mean, decline.lowest, decline.highest))
+    score = f"{mean}% right" if classifies else f"error {mean}"
+    return (
+        f"{AXIS_TITLES[decline.harm].capitalize()}: {decline.amounts[level]:,}\n"
+        f"On average {score}; from {low} to {high}.\nClick to do this much damage."
+    )
+
+
+def basis_text(decline: Decline) -> str:
+    kind = "sampled" if decline.is_sampled else "training" if decline.part is Part.TRAIN else "validation"
+    return f"Plot: mean and range on {counted(decline.rows, f'{kind} row')}"
