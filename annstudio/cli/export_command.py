@@ -10,7 +10,7 @@ from annstudio.files.opening import load_model
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 
-SUFFIXES = (*FORMATS, ".svg", ".png", ".html")
+SUFFIXES = (*FORMATS, ".svg", ".png", ".html", ".pdf")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def run(args: Namespace) -> int:
 def write_export(project: Project, path: Path) -> None:
     """In the form that the suffix names, or else as the weights file."""
     suffix = path.suffix.lower()
-    if suffix == ".html":
+    if suffix in (".html", ".pdf"):
         from annstudio.ui.export.report import save_report
 
         save_report(project, path)

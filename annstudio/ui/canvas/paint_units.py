@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from annstudio.model.graph import UnitKind
@@ -12,6 +12,7 @@ from annstudio.ui.canvas.frame import Frame, bias_text
 from annstudio.ui.canvas.hits import Part
 from annstudio.ui.canvas.scene import SMALLEST_PICTURE
 from annstudio.ui.canvas.strokes import FROM_LEFT, grown, padlock, pen, rounded, tone, write
+from annstudio.ui.widgets.images import draw_cells, draw_part
 
 SMALLEST_WITH_NUMBER = 15
 BLOCK_RADIUS = 8
@@ -57,7 +58,7 @@ def _picture(painter: QPainter, frame: Frame, unit: int, box: QRectF, radius: fl
     cells = thumbnails.atlas.width()
     painter.save()
     _clip(painter, box, radius)
-    painter.drawImage(box, thumbnails.atlas, QRectF(0, slot * cells, cells, cells))
+    draw_part(painter, box, thumbnails.atlas, QRect(0, slot * cells, cells, cells))
     painter.restore()
 
 
@@ -108,8 +109,7 @@ def paint_blocks(painter: QPainter, frame: Frame) -> None:
             spare = max(0.0, box.height() - box.width()) / 2 if is_square else 0.0
             painter.save()
             _clip(painter, box, BLOCK_RADIUS)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-            painter.drawImage(box.adjusted(0, spare, 0, -spare), image)
+            draw_cells(painter, box.adjusted(0, spare, 0, -spare), image)
             painter.restore()
         chosen = view.selection.units.intersection(group.units)
         if len(chosen) < min(len(group.units), 100):

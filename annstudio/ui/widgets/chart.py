@@ -17,7 +17,7 @@ from annstudio.ui.theme import Theme
 from annstudio.ui.widgets.basics import tooltip
 from annstudio.ui.widgets.legend import ROW_PIXELS, Key, Legend, keys_of, note_room
 from annstudio.ui.widgets.marks import Mark, draw_text, paint_marks
-from annstudio.ui.widgets.pictures import Picture, picture_of
+from annstudio.ui.widgets.pictures import Picture
 from annstudio.ui.widgets.scales import Frame, Scale
 
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
@@ -119,7 +119,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         if size is not None:
             self.resize(size)
             self._arrange(self.frame.x, self.frame.y, self.theme)
-        return picture_of(self, self.theme.card)
+        # Drawn as a widget, it would be clipped in the wrong place in an SVG that has moved it.
+        area = self.rect()
+        return Picture(self.size(), lambda painter: QGraphicsView.render(self, painter, area, area), self.theme.card)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 200)

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from annstudio.model.arrays import Floats
+from annstudio.ui.widgets.images import draw_cells, is_raster
 from annstudio.ui.widgets.scales import Frame
 
 SHAPES = ("square", "circle", "triangle", "diamond", "down", "plus", "pentagon", "cross", "star", "hexagon")
@@ -55,10 +56,6 @@ def pen_of(colour: str, width: float = 1.0, *, dashed: bool = False) -> QPen:
     return pen
 
 
-def _is_raster(painter: QPainter) -> bool:
-    return painter.paintEngine().type() == QPaintEngine.Type.Raster
-
-
 @dataclass(frozen=True)
 class Symbol:
     """`size` is across, in pixels. An empty `fill` or `edge` is not drawn."""
@@ -74,7 +71,7 @@ class Symbol:
         across, down = np.atleast_1d(np.asarray(x, float)), np.atleast_1d(np.asarray(y, float))
         known = np.isfinite(across + down)
         across, down = across[known], down[known]
-        if len(across) > FEW_POINTS and _is_raster(painter):
+        if len(across) > FEW_POINTS and is_raster(painter):
             stamp = _stamp(self, painter.deviceTransform().m11())
             half = stamp.deviceIndependentSize().width() / 2 - 0.5
             for left, top in zip((across - half).astype(int).tolist(), (down - half).astype(int).tolist(), strict=True):
@@ -154,7 +151,7 @@ class Line:
 def stroke(painter: QPainter, lines: list[QPolygonF], colour: str, width: float, *, dashed: bool = False) -> None:
     """Qt's wide pens are some twenty times slower than its hairlines, so a long line is several hairlines abreast."""
     pen, shifts = pen_of(colour, width, dashed=dashed), [(0.0, 0.0)]
-    if _is_raster(painter) and not dashed and sum(line.size() for line in lines) > FEW_POINTS:
+    if is_raster(painter) and not dashed and sum(line.size() for line in lines) > FEW_POINTS:
         density = painter.deviceTransform().m11()
         reach, count = (width - 1 / density) * 0.62, max(3, math.ceil(width * density * 2))
         pen.setWidth(0)
@@ -213,8 +210,11 @@ class Backdrop:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
-        painter.drawImage(frame.rect, self.image)
+        if self.smooth:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(frame.rect, self.image)
+        else:
+            draw_cells(painter, frame.rect, self.image)
 
 
 @dataclass(eq=False)
@@ -267,7 +267,7 @@ class Still:
     _painted: tuple[Frame, float, QPixmap] | None = field(default=None, init=False)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if not _is_raster(painter):
+        if not is_raster(painter):
             paint_marks(painter, frame, self.marks)
             return
         density = painter.deviceTransform().m11()

@@ -1,0 +1,1 @@
+"""A report's text and tables, and their HTML. The pictures come from the window's code."""

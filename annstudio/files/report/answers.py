@@ -1,0 +1,107 @@
+"""Scores, confusion tables and predictions."""
+
+import numpy as np
+
+from annstudio.analysis.experiments.tables import NOTHING, percent
+from annstudio.analysis.scores import PART_NAMES, ClassScores, NumberScores, part_scores
+from annstudio.engine.metrics import Evaluation
+from annstudio.files.report.blocks import Block, Cell, Grid, Note, Subheading, cut_note
+from annstudio.model.arrays import Ints
+from annstudio.model.encoding import Target
+from annstudio.model.rounding import tidy_text
+from annstudio.model.table import Column, ColumnKind, Part, Table
+from annstudio.model.text import counted
+
+MOST_SCORED_TARGETS, MOST_CLASSES = 10, 12
+MOST_ROWS, MOST_INPUTS, MOST_TARGETS = 200, 7, 3
+DIGITS = 4
+
+
+def score_blocks(evaluation: Evaluation) -> list[Block]:
+    targets = evaluation.project.encoding.targets
+    errors = {part: score.error for part in Part if (score := evaluation.score(part))}
+    if not errors:
+        return []
+    said = [f"{tidy_text(error, DIGITS)} on the {PART_NAMES[part].lower()} rows" for part, error in errors.items()]
+    blocks: list[Block] = [f"The mean error is {', '.join(said)}."]
+    for number, target in enumerate(targets[:MOST_SCORED_TARGETS]):
+        if scores := part_scores(evaluation, number):
+            heading = ["Right", "Accuracy", "Always the commonest class"] if target.classes else ["RMSE", "R²"]
+            rows = [[PART_NAMES[part], f"{len(score.rows):,}", *_figures(score)] for part, score in scores.items()]
+            blocks += [Subheading(target.column), Grid(["Part", "Rows", *heading], rows)]
+            if isinstance(strictest := scores[max(scores)], ClassScores):
+                blocks += _confusion(strictest, target, max(scores))
+    return blocks + cut_note(MOST_SCORED_TARGETS, len(targets), "targets")
+
+
+def _figures(score: ClassScores | NumberScores) -> list[str]:
+    if isinstance(score, ClassScores):
+        return [f"{score.correct:,}", percent(score.accuracy, 1), percent(score.baseline, 1)]
+    return [tidy_text(score.rmse, DIGITS), NOTHING if score.r_squared is None else tidy_text(score.r_squared, DIGITS)]
+
+
+def _confusion(scores: ClassScores, target: Target, part: Part) -> list[Block]:
+    if len(target.classes) > MOST_CLASSES:
+        return [Note(f"{len(target.classes):,} classes are too many for a confusion table on a page.")]
+    rows = [
+        [
+            Cell(target.classes[actual]),
+            *(Cell(f"{n:,}", "faint" if not n else "high" if c == actual else "low") for c, n in enumerate(counts)),
+        ]
+        for actual, counts in enumerate(scores.confusion(len(target.classes)).tolist())
+    ]
+    title = f"Confusion table of the {PART_NAMES[part].lower()} rows. Each column is a predicted class."
+    return [Note(title), Grid(["Actual", *target.classes], rows)]
+
+
+def prediction_blocks(evaluation: Evaluation) -> list[Block]:
+    """The evaluation is of every row of its table."""
+    table, encoding = evaluation.project.table, evaluation.project.encoding
+    if not table.row_count:
+        return []
+    rows = _sample(table)
+    columns: list[tuple[str, list[str | Cell]]] = [("Row", [f"{row + 1:,}" for row in rows])]
+    if table.parts.any():
+        columns.append(("Part", [PART_NAMES[Part(part)] for part in table.parts[rows]]))
+    words, targets = len(columns), encoding.targets[:MOST_TARGETS]
+    inputs = encoding.input_columns[: MOST_INPUTS - len(targets) + 1]
+    columns += [(name, _cells(table.column(name), rows)) for name in inputs]
+    for number, target in enumerate(targets):
+        if table.labelled.any():
+            columns.append((target.column, _cells(table.column(target.column), rows)))
+        name = "Predicted" if table.labelled.any() else f"Predicted {target.column}"
+        columns.append((name, [_answer(evaluation, row, number) for row in rows]))
+    notes = ["In brackets is the output of the unit that decided."] * any(target.classes for target in targets)
+    if encoding.classifies and table.labelled.any():
+        wrong = int(np.count_nonzero(~evaluation.right))
+        notes.append(f"Wrong answers are red, with a cross: {wrong:,} of {counted(table.row_count, 'row')}.")
+    order = "They are the first of each part." if table.parts.any() else "They are the first."
+    return [
+        *([Note(" ".join(notes))] if notes else []),
+        *cut_note(len(rows), table.row_count, "rows", f"{order} The Predict tab saves all the answers as CSV."),
+        *cut_note(len(inputs), len(encoding.input_columns), "input columns"),
+        *cut_note(len(targets), len(encoding.targets), "targets"),
+        Grid([name for name, _ in columns], list(zip(*(cells for _, cells in columns), strict=True)), words),
+    ]
+
+
+def _sample(table: Table) -> Ints:
+    """The parts take turns, so that held-out rows at the end of a long table appear too."""
+    firsts = [np.flatnonzero(table.parts == part.value)[:MOST_ROWS] for part in Part]
+    turns = np.concatenate([np.arange(len(rows)) for rows in firsts])
+    return np.sort(np.concatenate(firsts)[np.argsort(turns, kind="stable")[:MOST_ROWS]])
+
+
+def _cells(column: Column, rows: Ints) -> list[str | Cell]:
+    if column.kind is not ColumnKind.NUMBER:
+        return [column.text(row) for row in rows]
+    return ["" if np.isnan(value) else tidy_text(value, DIGITS + 1) for value in column.values[rows].tolist()]
+
+
+def _answer(evaluation: Evaluation, row: int, number: int) -> Cell:
+    encoding = evaluation.project.encoding
+    target, answer, truth = encoding.targets[number], evaluation.answers[row, number], evaluation.truth[row, number]
+    if not target.classes:
+        return Cell(tidy_text(answer, DIGITS + 1), "answer")
+    text = f"{target.classes[int(answer)]} ({tidy_text(evaluation.outputs[row, encoding.spans[number]].max())})"
+    return Cell(text, "answer") if np.isnan(truth) or truth == answer else Cell(f"× {text}", "answer wrong")

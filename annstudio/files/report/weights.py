@@ -1,0 +1,69 @@
+"""The weights as tables: for each layer, a row per source and a column per unit."""
+
+import numpy as np
+
+from annstudio.files.report.blocks import Block, Cell, Grid, Note, Subheading, cut_note
+from annstudio.model.arrays import Ints
+from annstudio.model.project import Project
+from annstudio.model.text import listed, short_text
+
+UNITS_ABREAST = 8
+MOST_UNITS, MOST_SOURCES, MOST_LAYERS = 32, 64, 8
+MOST_CELLS = 3_000
+DECIMALS = 4
+
+
+def weight_blocks(project: Project, *, thresholds: bool = False) -> list[Block]:
+    graph = project.graph
+    if not graph.present.any():
+        return []
+    depths = np.unique(graph.depth[graph.inputs.stop :]).tolist()
+    chosen = depths if len(depths) <= MOST_LAYERS else [*depths[: MOST_LAYERS - 1], depths[-1]]
+    room = MOST_CELLS if graph.present.sum() <= MOST_CELLS else MOST_CELLS // (2 * len(chosen))
+    strong = float(np.abs(project.weights).max()) / 2
+    blocks: list[Block] = []
+    shown = 0
+    for depth in chosen:
+        units = np.flatnonzero(graph.depth == depth)
+        kinds = listed(dict.fromkeys(graph.units[unit].activation.value for unit in units))
+        name = "the outputs" if units[0] in graph.outputs else f"hidden layer {depth}"
+        blocks.append(Subheading(f"Into {name} ({kinds})"))
+        used = 0
+        for start in range(0, min(len(units), MOST_UNITS), UNITS_ABREAST):
+            grid, count = _grid(project, units[start : start + UNITS_ABREAST], strong, thresholds)
+            if used and used + count > room:
+                break
+            blocks.append(grid)
+            used += count
+        shown += used
+    notes = ["Blue is positive and orange negative."]
+    notes += ["They act on scaled inputs: see Data."] * any(feature.is_scaled for feature in project.encoding.inputs)
+    notes += ["A star marks a frozen weight."] * bool((graph.held & graph.present).any())
+    notes += ["Weights in brackets are switched off."] * bool((graph.present & ~graph.active).any())
+    cut = cut_note(shown, int(graph.present.sum()), "weights", "The weights file (.json) holds them all.")
+    return [Note(" ".join([f"The weights are rounded to {DECIMALS} decimals.", *notes])), *cut, *blocks]
+
+
+def _grid(project: Project, units: Ints, strong: float, thresholds: bool) -> tuple[Grid, int]:
+    """And how many weights it shows."""
+    graph = project.graph
+    links = np.flatnonzero(np.isin(graph.target, units))
+    sources = np.unique(graph.source[links])[:MOST_SOURCES]
+    links = links[np.isin(graph.source[links], sources)]
+    places = np.full((len(sources) + 1, len(units)), -1)
+    places[np.searchsorted(sources, graph.source[links]), np.searchsorted(units, graph.target[links])] = links
+    biases = graph.link_count + units
+    places[-1] = np.where(graph.present[biases], biases, -1)
+
+    def cell(place: int) -> Cell:
+        if place < 0:
+            return Cell("–", "faint")
+        value = float(project.weights[place]) * (-1 if thresholds and place >= graph.link_count else 1)
+        text = short_text(value, DECIMALS) + "*" * bool(graph.held[place])
+        if not graph.active[place]:
+            return Cell(f"({text})", "faint")
+        return Cell(text, ("high" if value > 0 else "low") + "er" * (abs(value) > strong) if value else "")
+
+    names = [*(Cell(graph.units[source].id) for source in sources), Cell("threshold" if thresholds else "bias", "term")]
+    rows = [[name, *map(cell, line)] for name, line in zip(names, places.tolist(), strict=True)]
+    return Grid(["From", *(graph.units[unit].id for unit in units)], rows), int((places >= 0).sum())

@@ -1,0 +1,84 @@
+"""Export > Report."""
+
+import queue
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+
+from annstudio.files.atomic import check_writable
+from annstudio.files.report.blocks import Figure
+from annstudio.model.progress import Report
+from annstudio.ui.export.contents import Subject
+from annstudio.ui.export.writing import write_report
+from annstudio.ui.filing.saving import WRITING
+from annstudio.ui.filing.state import project_name
+from annstudio.ui.inside.stepping import stepping_of
+from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.table.predict import PredictPanel
+from annstudio.ui.widgets.file_dialogs import ask_save_path
+
+KINDS = {".html": "Web page", ".pdf": "PDF"}
+CANCEL_POLL_SECONDS = 0.05
+
+
+class Easel(QObject):
+    """Charts are widgets, so a background job hands each one to the window's thread and waits for it."""
+
+    _asked = Signal()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._orders: queue.SimpleQueue[tuple[Callable[[], Figure], Future[Figure]]] = queue.SimpleQueue()
+        self._asked.connect(self._draw, Qt.ConnectionType.QueuedConnection)
+
+    def drawn(self, check_cancelled: Callable[[], None], draw: Callable[[], Figure]) -> Figure:
+        result: Future[Figure] = Future()
+        check_cancelled()
+        self._orders.put((draw, result))
+        self._asked.emit()
+        while not wait([result], CANCEL_POLL_SECONDS).done:
+            check_cancelled()
+        return result.result()
+
+    def _draw(self) -> None:
+        draw, result = self._orders.get()
+        try:
+            result.set_result(draw())
+        except Exception as failure:
+            result.set_exception(failure)
+
+
+def export_report(suffix: str, studio: Studio) -> None:
+    if not (
+        path := ask_save_path(studio, "Export a report", f"{project_name(studio)} report", {suffix: KINDS[suffix]})
+    ):
+        return
+    check_writable(path)
+    subject, easel = _subject(studio), studio.findChild(Easel) or Easel(studio)
+
+    def work(report: Report) -> None:
+        reached = 0.0
+
+        def advance(fraction: float = 0.0) -> None:
+            nonlocal reached
+            reached = max(reached, fraction)
+            report(reached)
+
+        write_report(subject, path, advance, partial(easel.drawn, advance))
+
+    studio.jobs.start(f"{WRITING}{path}", work, lambda _: _announce(studio, path), label=f"Writing {path.name}")
+
+
+def _subject(studio: Studio) -> Subject:
+    predict = studio.window.findChild(PredictPanel)
+    new_rows = predict.rows.project.table if predict else None
+    return Subject(studio.project, project_name(studio), studio.view, stepping_of(studio).stand, new_rows)
+
+
+def _announce(studio: Studio, path: Path) -> None:
+    show = Offer("Open it", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
+    studio.notify(f"Exported {path.name}.", show)

@@ -1,0 +1,163 @@
+"""Decides what goes into a project's report. It can run in the background, and has its pictures drawn by `Draw`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import partial
+from typing import TypeAlias
+
+from PySide6.QtCore import QSize
+
+from annstudio import __version__
+from annstudio.analysis.experiments.tables import finding_of, method_of, shown_table, title_of
+from annstudio.analysis.plane import plane_of
+from annstudio.analysis.scores import PART_NAMES, NumberScores, part_scores
+from annstudio.analysis.telling_columns import telling_columns
+from annstudio.document.stepper import Stand
+from annstudio.engine.metrics import Evaluation, evaluate
+from annstudio.files.report.answers import prediction_blocks, score_blocks
+from annstudio.files.report.blocks import Block, Contents, Figure, Grid, Note, Subheading, cut_note
+from annstudio.files.report.weights import weight_blocks
+from annstudio.files.report.working import working_blocks
+from annstudio.model.errors import StudioError
+from annstudio.model.experiment import Experiment
+from annstudio.model.progress import Report, silent
+from annstudio.model.project import Project
+from annstudio.model.table import Table
+from annstudio.ui.canvas.picture import network_picture
+from annstudio.ui.experiments.pictures import experiment_pictures
+from annstudio.ui.experiments.results import Results
+from annstudio.ui.export.wording import data_blocks, headlines, network_sentence, training_blocks
+from annstudio.ui.plots.boundary_plot import why_no_plot
+from annstudio.ui.plots.error_plot import loss_formula
+from annstudio.ui.plots.pictures import boundary_picture, error_picture
+from annstudio.ui.plots.row_points import shown_rows
+from annstudio.ui.plots.score_plots import plot_predictions
+from annstudio.ui.theme import Theme
+from annstudio.ui.view_state import ViewState
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.pictures import Picture
+
+Draw: TypeAlias = Callable[[str, Callable[[], Picture]], Figure]
+"""Given a caption, calls the function on the thread that may use widgets."""
+
+MOST_PLOTTED_TARGETS = 4
+MOST_EXPERIMENTS, MOST_CONDITIONS, MOST_HISTOGRAMS = 8, 100, 2
+WIDE, MAP, EXPERIMENT = QSize(680, 230), QSize(520, 400), QSize(680, 290)
+EVALUATION_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The project, and what only the window knows about it."""
+
+    project: Project
+    title: str
+    view: ViewState = field(default_factory=ViewState)
+    stand: Stand | None = None
+    new_rows: Table | None = None
+
+
+def contents_of(subject: Subject, theme: Theme, draw: Draw, report: Report) -> Contents:
+    project, view, stand = subject.project, subject.view, subject.stand
+    evaluation, no_answers = _evaluated(project, lambda done: report(done * EVALUATION_SHARE))
+    if evaluation and not view.axes:
+        view = replace(view, axes=telling_columns(project, shown_rows(project.table.row_count)))
+    makers: dict[str, Callable[[], list[Block]]] = {
+        "Network": lambda: _network(project, view, theme, draw),
+        "Training": lambda: training_blocks(project, _error_curve(project, theme, draw)),
+        "Results": lambda: _results(evaluation, view, theme, draw) if evaluation else no_answers,
+        "Data": lambda: data_blocks(project),
+        "Weights": lambda: weight_blocks(project, thresholds=view.thresholds),
+        "Worked steps": lambda: working_blocks(stand.traces, stand.phase, thresholds=view.thresholds) if stand else [],
+        "Experiments": lambda: _experiments(project.experiments, theme, draw),
+        "Predictions": lambda: _predictions(evaluation, subject.new_rows) if evaluation else [],
+    }
+    sections = {}
+    for number, (title, make) in enumerate(makers.items()):
+        report(EVALUATION_SHARE + (1 - EVALUATION_SHARE) * number / len(makers))
+        sections[title] = make()
+    byline = f"Made with ANN Studio {__version__} on {date.today().isoformat()}"
+    return Contents(subject.title, byline, headlines(project, evaluation), sections)
+
+
+def _evaluated(project: Project, report: Report) -> tuple[Evaluation | None, list[Block]]:
+    """The answers, or else why there are none."""
+    if why_no_plot(project):
+        return None, ["The network needs an input and an output before it can give answers."]
+    try:
+        return evaluate(project, report=report), []
+    except StudioError as problem:
+        return None, [f"The network cannot answer these rows. {problem}"]
+
+
+def _network(project: Project, view: ViewState, theme: Theme, draw: Draw) -> list[Block]:
+    if not project.graph.units:
+        return ["The network has no units yet."]
+    plane = plane_of(project, view.axes, view.fixed_inputs)
+    picture = partial(network_picture, project, theme, thresholds=view.thresholds, plane=plane)
+    caption = "The network. Blue links are positive and orange ones negative; each unit pictures its own output."
+    return [network_sentence(project), draw(caption, picture)]
+
+
+def _error_curve(project: Project, theme: Theme, draw: Draw) -> list[Block]:
+    if len(project.run.curve.epochs) < 2 and not project.pinned_runs:
+        return []
+    caption = f"The error, {loss_formula(project)}, by epoch, on a logarithmic axis."
+    return [draw(caption, partial(error_picture, project, theme, WIDE))]
+
+
+def _results(evaluation: Evaluation, view: ViewState, theme: Theme, draw: Draw) -> list[Block]:
+    project, targets = evaluation.project, evaluation.project.encoding.targets
+    blocks = score_blocks(evaluation)
+    for number, target in enumerate(targets[:MOST_PLOTTED_TARGETS]):
+        size = WIDE if len(project.encoding.input_columns) == 1 else MAP
+        boundary = partial(boundary_picture, project, theme, size, view=view, target=number, evaluation=evaluation)
+        blocks.append(draw(f"What the network answers for {target.column}.", boundary))
+        scores = part_scores(evaluation, number)
+        if scores and isinstance(strictest := scores[max(scores)], NumberScores):
+            caption = f"Predicted against actual {target.column}, on the {PART_NAMES[max(scores)].lower()} rows."
+            blocks.append(draw(caption, partial(_scatter, strictest, project, number, theme)))
+    return blocks + cut_note(MOST_PLOTTED_TARGETS, len(targets), "targets' plots")
+
+
+def _scatter(scores: NumberScores, project: Project, target: int, theme: Theme) -> Picture:
+    chart = Chart(theme)
+    plot_predictions(chart, scores, project.encoding.targets[target])
+    return chart.picture(QSize(400, 320))
+
+
+def _experiments(experiments: Sequence[Experiment], theme: Theme, draw: Draw) -> list[Block]:
+    blocks = cut_note(MOST_EXPERIMENTS, len(experiments), "experiments", "They are the latest.")
+    for experiment in experiments[-MOST_EXPERIMENTS:]:
+        summaries = Results(experiment).summaries
+        heading, *rows = shown_table(experiment, summaries)
+        blocks += [
+            Subheading(title_of(experiment)),
+            Note(f"{method_of(experiment)} · seeds from {experiment.base.settings.seed}"),
+            finding_of(experiment, summaries),
+            *cut_note(MOST_CONDITIONS, len(rows), "conditions", "The Experiments page saves them all as CSV."),
+            Grid(heading, rows[:MOST_CONDITIONS], len(experiment.design.varied)),
+        ]
+        if any(summary.runs for summary in summaries):
+            blocks += _experiment_figures(experiment, theme, draw)
+    return blocks
+
+
+def _experiment_figures(experiment: Experiment, theme: Theme, draw: Draw) -> list[Block]:
+    """The most telling comparison, the histograms if they are few, and the error curves."""
+    pictures = experiment_pictures(experiment, theme, EXPERIMENT)
+    first, *_, curves = pictures
+    histograms = [name for name in pictures if name.startswith("Histogram")]
+    shown = dict.fromkeys([first, *(histograms if len(histograms) <= MOST_HISTOGRAMS else []), curves])
+    blocks: list[Block] = [replace(draw(name, partial(pictures.__getitem__, name)), has_title=True) for name in shown]
+    return blocks + cut_note(len(shown), len(pictures), "plots", "The Experiments page exports the others.")
+
+
+def _predictions(evaluation: Evaluation, new_rows: Table | None) -> list[Block]:
+    own = prediction_blocks(evaluation)
+    if new_rows is None or not new_rows.row_count:
+        return own
+    answers, no_answers = _evaluated(replace(evaluation.project, table=new_rows), silent)
+    new = [Subheading("New rows"), *(prediction_blocks(answers) if answers else no_answers)]
+    return [*new, Subheading("The table's rows"), *own] if own else new

@@ -1,0 +1,58 @@
+"""The Export menu's pictures. They also give the keyboard a way to each plot's right-click menu."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from annstudio.ui.actions.record import Action
+from annstudio.ui.canvas.context_menu import shown_picture
+from annstudio.ui.filing.state import project_name
+from annstudio.ui.plots.pictures import boundary_picture, error_picture
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.pictures import add_picture_entries, save_picture
+
+BOUNDARY, ERROR = QSize(600, 560), QSize(720, 400)
+
+
+def save_network(studio: Studio) -> None:
+    save_picture(studio, f"{project_name(studio)} network", partial(shown_picture, studio))
+
+
+def save_boundary(studio: Studio) -> None:
+    save_picture(
+        studio,
+        f"{project_name(studio)} boundary",
+        lambda: boundary_picture(
+            studio.project, studio.theme, BOUNDARY, view=studio.view, evaluation=studio.evaluation
+        ),
+    )
+
+
+def save_error(studio: Studio) -> None:
+    save_picture(studio, f"{project_name(studio)} error", lambda: error_picture(studio.project, studio.theme, ERROR))
+
+
+def plots_in_sight(studio: Studio) -> list[QWidget]:
+    """Those that have been through `offer_picture`."""
+    offered = Qt.ContextMenuPolicy.CustomContextMenu
+    return [w for w in studio.window.findChildren(QWidget) if w.contextMenuPolicy() is offered and w.isVisible()]
+
+
+def plot_entries(studio: Studio) -> list[Action]:
+    plots = [
+        Action(f"export.plot.{place}", f"{plot.accessibleName().split('.')[0]}…", "", partial(_offer_plot, plot))
+        for place, plot in enumerate(plots_in_sight(studio))
+    ]
+    return [Action("export.plot.network", "The network…", "", _offer_network), *plots]
+
+
+def _offer_plot(plot: QWidget, studio: Studio) -> None:
+    plot.customContextMenuRequested.emit(plot.rect().center())
+
+
+def _offer_network(studio: Studio) -> None:
+    menu = QMenu(studio.window)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    add_picture_entries(menu, studio, "network", partial(shown_picture, studio))
+    menu.popup(studio.window.geometry().center())
