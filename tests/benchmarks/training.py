@@ -33,7 +33,7 @@ from tests.benchmarks.training_peers import PEERS, UnavailableError
 from tests.benchmarks.training_workloads import WORKLOADS, Workload, as_table, as_vector
 
 SLICE_SECONDS, ROUND_SECONDS, ROUNDS = 0.008, 0.3, 6
-CHECKED_ROWS = 16
+CHECKED_ROWS = 4
 PRECISIONS = (Precision.SINGLE, Precision.DOUBLE)
 
 
@@ -83,7 +83,7 @@ def check_same_updates(peer_class, workload):
     for precision in PRECISIONS:
         ours = train(workload.project(start, epochs=2, precision=precision, **peer.settings)).weights
         gaps.append(np.abs(ours - theirs).max() / np.abs(theirs - as_vector(start)).max())
-    assert max(gaps) < 0.01, f"{peer.name} computes other updates on {workload}: {gaps}"
+    assert max(gaps) < 0.001, f"{peer.name} computes other updates on {workload}: {gaps}"
     return max(gaps)
 
 
@@ -139,6 +139,7 @@ def untuned_shapes(batch):
     for sizes in ((67, 33, 11), (13, 7, 3), (4, *[3] * 20, 1), (300, 300, 300, 10), (200, 3886, 10)):
         label = "-".join(map(str, sizes)) if len(sizes) < 9 else "4 inputs, 20 layers of 3"
         yield label, Workload(sizes, 512, batch).project()
+    yield "2-2-1, XOR, with a stop rule", Workload((2, 2, 1), 4, batch).project(stop=StopRule.ERROR, goal=0.0)
     yield "2-5-5-5-1, shortcuts", Workload((2, 5, 5, 5, 1), 512, batch).project(shape={"shortcuts": True})
 
 

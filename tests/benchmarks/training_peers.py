@@ -39,6 +39,7 @@ class Fann:
             self.call(f"set_activation_steepness_{part}", 0.5)
         self.call("set_training_algorithm", self.INCREMENTAL if workload.batch == 1 else self.BATCH)
         self.call("set_train_error_function", self.LINEAR_ERROR)
+        self.library.srand(1)
         self.call("randomize_weights", -0.05, 0.05)
         self.call("set_learning_rate", RATE)
         self.call("set_learning_momentum", MOMENTUM)

@@ -49,8 +49,8 @@ WORKLOADS = [
 
 @cache
 def random_data(inputs, outputs, rows):
-    """XOR for four rows; otherwise dense inputs, labelled by a random teacher."""
-    if rows == 4:
+    """XOR for two inputs and four rows; otherwise dense inputs, labelled by a random teacher."""
+    if (inputs, rows) == (2, 4):
         return input_rows(2).astype(np.float32), np.array([[0], [1], [1], [0]], np.float32)
     rng = np.random.default_rng(0)
     values = rng.uniform(-1, 1, (rows, inputs)).astype(np.float32)
