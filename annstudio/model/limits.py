@@ -18,6 +18,7 @@ class Limit:
 UNITS = Limit(4_096, "units")
 LINKS = Limit(1_000_000, "links")
 ROWS = Limit(2_000_000, "rows")
+COLUMNS = Limit(20_000, "columns in one file")
 CELLS = Limit(60_000_000, "cells")
 FILE_BYTES = Limit(1_000_000_000, "bytes in one file")
 VARIABLES = Limit(16, "variables in a truth table")

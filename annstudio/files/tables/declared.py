@@ -100,6 +100,7 @@ def fann_shape(first_lines: list[str]) -> tuple[int, int, int] | None:
 def fann_source(origin: Origin, encoding: str, shape: tuple[int, int, int]) -> Source:
     count, inputs, outputs = shape
     width = inputs + outputs
+    limits.COLUMNS.check(width)
     limits.check_table_size(count, width)
 
     def pieces() -> Iterator[Piece]:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from annstudio.files.tables.cells import is_date, is_word, read_number
 from annstudio.files.tables.options import ALIGNED, SEPARATORS, SPACES, ReadOptions
 from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.quick import quick_records
 from annstudio.files.tables.source import HEAD_ROWS, Piece, Row, Source, head_of
 from annstudio.model.errors import StudioError
 
@@ -49,7 +49,7 @@ class Dialect:
             raise StudioError(f"The row on line {first_line + start:,} {cause}.") from error
         return rows
 
-    def typed(self, lines: list[str], numeric: Sequence[bool]) -> NDArray[Any] | None:
+    def typed(self, lines: list[str], numeric: Sequence[bool], decimal: str) -> NDArray[Any] | None:
         text = "".join(lines)
         spaced = self.separator == SPACES
         padded_quote = not spaced and self.quote in text and f" {self.quote}" in text
@@ -57,14 +57,7 @@ class Dialect:
             return None
         if any(mark[0] in text for mark in COMMENT_MARKS) and any(n.lstrip().startswith(COMMENT_MARKS) for n in lines):
             return None
-        fields = [(f"f{place}", float if number else object) for place, number in enumerate(numeric)]
-        try:
-            records = np.loadtxt(
-                lines, fields, None, None if spaced else self.separator, quotechar=self.quote, ndmin=1, encoding=None
-            )
-        except ValueError:
-            return None
-        return records if len(records) == len(lines) and text.count(self.quote) % 2 == 0 else None
+        return quick_records(lines, None if spaced else self.separator, self.quote, numeric, decimal)
 
     def _reader(self, lines: list[str], *, strict: bool) -> Any:
         return csv.reader(
@@ -153,7 +146,7 @@ def _dialect(lines: list[str], separator: str | None) -> Dialect:
         separator = (found and found.delimiter) or ","
         if _is_one_column(sample):
             separator = "\t"
-        elif separator == SPACES or (separator == "\t" and _has_spaced_numbers(sample)):
+        elif separator == SPACES or (separator in "\t|," and _has_spaced_values(sample)):
             separator = _kind_of_spacing(sample)
     return Dialect(separator, '"' if separator in (SPACES, ALIGNED) else quote)
 
@@ -166,19 +159,14 @@ def _is_one_column(lines: list[str]) -> bool:
     return " " not in name or not all("," in cell or " " in cell for cell in cells)
 
 
-def _has_spaced_numbers(lines: list[str]) -> bool:
-    """Whether the stretches between tabs are themselves several columns."""
+def _has_spaced_values(lines: list[str]) -> bool:
+    """Whether the stretches between tabs or bars are themselves several columns, as in `0 1 | 1`."""
 
     def several(cell: str) -> bool:
-        parts = cell.split()
-        return (
-            len(parts) > 1
-            and not read_number(cell.strip())
-            and not is_date(cell.strip())
-            and all(map(read_number, parts[:2]))
-        )
+        values = [part in ("T", "F") or read_number(part) for part in cell.split()[:2]]
+        return len(values) > 1 and all(values) and not read_number(cell.strip()) and not is_date(cell.strip())
 
-    return 2 * sum(any(map(several, line.split("\t"))) for line in lines) > len(lines)
+    return 2 * sum(any(map(several, re.split(r"[\t|]", line))) for line in lines) > len(lines)
 
 
 def _kind_of_spacing(lines: list[str]) -> str:

@@ -1,7 +1,7 @@
 """Run through the rows once, and keep each column as plain numbers plus the spellings that need a closer look."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from annstudio.files.tables.cells import EMPTY, clean
 from annstudio.files.tables.layout import Layout
 from annstudio.files.tables.options import ReadOptions
+from annstudio.files.tables.quick import GAPS
 from annstudio.files.tables.rows import RowFilter
 from annstudio.files.tables.source import Piece, Row, Source, is_blank
 from annstudio.model import limits
@@ -29,10 +30,12 @@ class Cells:
     mark: str | None
     """The decimal mark of plain numbers. None keeps every cell as it is spelt."""
     values: Floats
+    gaps: Collection[str]
+    """The empty cells that the quick way can read in this file."""
     codes: NDArray[np.int32] | None = None
     spellings: dict[str, int] = field(default_factory=dict)
     quick: bool = True
-    """Whether every cell of the last piece was a number as numpy reads them."""
+    """Whether the last piece held nothing that the quick way would trip over."""
 
     def put(self, start: int, cells: Sequence[str]) -> None:
         stop = start + len(cells)
@@ -43,7 +46,7 @@ class Cells:
         numbers = self._plain_numbers(cells)
         if numbers is None:
             numbers = np.array([self._plain_number(cell) for cell in cells])
-        self.quick = self.mark == "." and bool(np.isfinite(numbers).all())
+        self.quick = all(cells[row] in self.gaps for row in np.flatnonzero(~np.isfinite(numbers)).tolist())
         if len(odd := np.flatnonzero(np.isinf(numbers))):
             numbers[odd] = math.nan
             self._codes()[start + odd] = self._coded([cells[row] for row in odd.tolist()])
@@ -104,7 +107,7 @@ def gather(
     room = min(source.most_rows, limits.ROWS.most, limits.CELLS.most // width)
     if source.most_rows > room:
         limits.check_table_size(source.count_rows() - max(layout.first_line - 1, 0), width)
-    columns = [Cells(mark, np.empty(room), quick=mark == ".") for mark in marks]
+    columns = [Cells(mark, np.empty(room), GAPS, quick=mark is not None) for mark in marks]
     lines = np.empty(room, np.int64)
     row_filter = RowFilter(source, layout, [mark is not None for mark in marks], options)
     size, complete = 0, True
@@ -139,19 +142,28 @@ def gather(
 
 def _plain_records(piece: Piece, columns: list[Cells], layout: Layout) -> NDArray[Any] | None:
     """The piece as records, if it holds nothing but rows of data."""
-    quick = [column.quick for column in columns]
-    records = piece.typed(quick)
-    if records is None:
+    marks = [column.mark for column in columns]
+    decimal = max(".,", key=marks.count)
+    quick = [column.quick and column.mark == decimal for column in columns]
+    if (records := piece.typed(quick, decimal)) is None:
+        # Quotes, for one, keep gaps from being filled in. From here on, columns with gaps are read as text first.
+        for column in columns:
+            column.gaps = ()
         return None
     names = records.dtype.names or ()
     if any(quick):
         numbers = np.array([records[name] for name, number in zip(names, quick, strict=True) if number])
-        return None if np.isinf(numbers).any() else records
-    # With no column of plain numbers to trip over them, empty rows and repeated headers must be looked for.
-    header = layout.header[0] if layout.header else ""
-    suspects = (row for row, cell in enumerate(records[names[0]].tolist()) if clean(cell) in ("", header))
-    for row in suspects:
-        cells = [clean(cell) for cell in records[row].tolist()]
+        if np.isinf(numbers).any():
+            return None
+        if not np.isnan(numbers).all(axis=0).any():
+            return records
+    # Where a row has no plain number, it may be an empty row or a repeated header.
+    texts = [name for name, number in zip(names, quick, strict=True) if not number]
+    if not texts:
+        return None
+    header = layout.header[names.index(texts[0])] if layout.header and len(layout.header) >= len(names) else ""
+    for row in (row for row, cell in enumerate(records[texts[0]].tolist()) if clean(cell) in ("", header)):
+        cells = [clean(records[name][row]) for name in texts]
         if is_blank(cells) or cells == layout.header:
             return None
     return records

@@ -22,6 +22,9 @@ _ID_NAME = re.compile(
 _TEXT_NAME = re.compile(r"(?:.*[ _])?(?:name|notes?|comments?|remarks?|description)", re.IGNORECASE)
 _DATE_NAME = re.compile(r"(?:.*[ _])?(?:date|datetime|timestamp)(?:[ _].*)?", re.IGNORECASE)
 _CLASS_NAME = re.compile(r"class|label|digit|category|letter", re.IGNORECASE)
+_SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
+_DIVIDERS = ("|", "||", "->", "=>", "→", ":", "=")
+"""What people type between the inputs and the outputs of a truth table."""
 _FEW = 12
 """As many different whole numbers as may still be the names of classes."""
 _SAMPLED = 50_000
@@ -70,7 +73,8 @@ def make_columns(
         role = wishes.roles.get(place, stated)
         kind = wishes.kinds.get(place, raw.declared.kind)
         column, unfit = _column(values, kind, role, options, first=place == 0)
-        if unfit != _NOTHING or raw.declared.name or role:
+        is_divider = len(column.levels) == 1 and column.levels[0] in _DIVIDERS
+        if role or (not is_divider and (unfit != _NOTHING or raw.declared.name)):
             drafts.append(_Draft(column, raw, kind is not None, role, unfit))
         notes += values.notes
     if not drafts:
@@ -137,7 +141,10 @@ def _holds_numbers(values: Values, role: Role | None) -> bool:
         return False
     if 2 * sum(map(is_date, words[:100])) > len(words[:100]) and share > 0.5:
         return False
-    errors = any(word.startswith("#") for word in words)
+    if len(numbers) <= 2 and words[0].count(" ") >= 2:
+        # Two numbers do not outweigh a sentence.
+        share = 1.0
+    errors = any(_SHEET_ERROR.fullmatch(word) for word in words[:100])
     names_classes = (
         whole and len(distinct) <= _FEW and not errors and share >= 0.1 and values.word_count >= 2 * len(words)
     )
@@ -170,7 +177,7 @@ def _unfit_numbers(raw: RawColumn, numbers: Floats, *, first: bool) -> str:
         return _IDS if distinct >= 0.9 * len(known) or (raw.name.lower() == "id" and distinct > 2) else ""
     return (
         _IDS
-        if distinct == len(known) and (raw.under_header or (len(known) >= 10 and (np.diff(known) == 1).all()))
+        if distinct == len(known) and (raw.under_header or (len(known) >= 10 and (known[1:] == known[:-1] + 1).all()))
         else ""
     )
 
@@ -251,7 +258,7 @@ def _may_name_classes(draft: _Draft) -> bool:
 def _as_classes(column: Column) -> Column | None:
     """A few whole numbers, close together and each used many times, are class labels such as the digits 0 to 9."""
     known = column.values[~np.isnan(column.values)]
-    if not len(known) or (known != known.round()).any() or np.ptp(known) > 200:
+    if not len(known) or (known != known.round()).any() or float(known.max()) - float(known.min()) > 200:
         return None
     distinct = np.flatnonzero(np.bincount((known - known.min()).astype(int))) + known.min()
     named = bool(_CLASS_NAME.fullmatch(column.name))

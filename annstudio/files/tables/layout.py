@@ -11,6 +11,7 @@ from annstudio.files.tables.declared import orange_columns
 from annstudio.files.tables.delimited import COMMENT_MARKS
 from annstudio.files.tables.options import ReadOptions, name_key, quoted
 from annstudio.files.tables.source import Declared, Row, Source
+from annstudio.model import limits
 from annstudio.model.errors import StudioError
 from annstudio.model.text import counted
 
@@ -51,6 +52,7 @@ def find_layout(source: Source, options: ReadOptions, expected: Expected) -> Lay
         )
     if options.header is not False and (columns := orange_columns(head)):
         return Layout(columns, 4, [cells for line, cells in head if line > 3], head[0][1])
+    limits.COLUMNS.check(max(len(cells) for _, cells in head))
     width = _usual_width(head)
     numeric = _numeric_columns([cells for _, cells in head if not is_comment(cells, width)], width)
     named = _named_row(head, expected)
@@ -74,7 +76,10 @@ def find_layout(source: Source, options: ReadOptions, expected: Expected) -> Lay
         last, cells = below.pop(0)
         notes.append(f"Skipped {source.line_word} {last}, which belongs to the header: {_shown(cells)}.")
     sample = [cells for _, cells in below]
-    return Layout(tuple(map(Declared, _names(first, sample, width))), last + 1, sample, first, line - 1, notes)
+    names = _names(first, sample, width)
+    if len(names) > len(first):
+        notes.append("The header has one name fewer than the rows have cells, so the first column has none.")
+    return Layout(tuple(map(Declared, names)), last + 1, sample, first, line - 1, notes)
 
 
 def is_comment(cells: list[str], width: int) -> bool:
@@ -157,7 +162,16 @@ def _table_start(head: list[Row], width: int, numeric: list[int]) -> int:
         prose = len(numeric) > 1 and any(re.search(r"\s\d|\S \S+ \S+ ", cell) for cell in cells)
         return len(cells) >= width, all_names, len(set(cells) - {""}), beside_rows, not prose
 
+    if not headers and place and _is_short_header(head[place - 1], head[place][0], width):
+        return place - 1
     return max(headers, key=merit, default=place)
+
+
+def _is_short_header(row: Row, next_line: int, width: int) -> bool:
+    """Too few names right above the rows: a fault to report, as when decimal commas were taken for separators."""
+    line, cells = row
+    names = all(cell.isidentifier() for cell in cells) and not is_comment(cells, width)
+    return names and line + 1 == next_line and 2 * len(cells) >= width > len(cells) > 1
 
 
 def _is_title(head: list[Row], place: int, width: int, usual: int) -> bool:

@@ -38,7 +38,7 @@ def match_origin(
     models = _model_columns(project)
     used = [model for model in models if model.role is not Role.IGNORED]
     expected = Expected({name_key(m.name) for m in used}, {name_key(level) for m in used for level in m.levels})
-    scan = Scan(origin, options, expected)
+    scan = Scan(origin, options, report, expected)
     places = _places_by_name(scan.names, models) if scan.has_names and not _is_nameless(scan, models) else None
     places = places if places is not None else _places_by_position(scan, models)
     as_spelt = {places[m.name] for m in models if m.name in places and m.kind is not ColumnKind.NUMBER}
@@ -132,10 +132,8 @@ def _places_by_position(scan: Scan, models: list[Column]) -> dict[str, int]:
         models = sorted(models, key=lambda model: _number_in_name(model) or 0)
 
     def fit(present: list[Column]) -> int:
-        pairs = ((model, cell) for row in sample for model, cell in zip(present, row, strict=False))
-        return sum(
-            cell in m.levels if m.levels else bool(read_number(cell)) for m, cell in pairs if m.role is Role.INPUT
-        )
+        pairs = ((m, cell) for row in sample for m, cell in zip(present, row, strict=False) if m.role is Role.INPUT)
+        return sum(cell in model.levels if model.levels else bool(read_number(cell)) for model, cell in pairs)
 
     absences = ((), (Role.TARGET,), (Role.TARGET, Role.IGNORED), (Role.IGNORED,))
     choices = [[model for model in models if model.role not in absent] for absent in absences]

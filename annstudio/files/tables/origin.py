@@ -48,7 +48,11 @@ class Origin:
             return "utf-8"
         import chardet
 
-        found = chardet.detect(self.data, max_bytes=len(self.data), include_encodings=_ENCODINGS, compat_names=False)
+        # Plain ASCII says nothing about the encoding, and all of a large file would stall the window for a second.
+        blocks = range(0, len(self.data), _PIECE_CHARACTERS)
+        start = next((at for at in blocks if not self.data[at : at + blocks.step].isascii()), 0)
+        telling = self.data[start : start + 3 * blocks.step]
+        found = chardet.detect(telling, max_bytes=2 * blocks.step, include_encodings=_ENCODINGS, compat_names=False)
         if found["encoding"] is None:
             raise StudioError(
                 "It is not a table. Use text such as CSV, a workbook (xlsx, xls, ods), ARFF or FANN data."

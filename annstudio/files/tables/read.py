@@ -36,13 +36,13 @@ def read_origin(
 ) -> Reading:
     """With `enough_cells`, a long table is read only that far, for a preview."""
     report(0.0)
-    scan = Scan(origin, options)
+    scan = Scan(origin, options, report)
     wishes = Wishes.of(options, scan.names)
     as_spelt = {place for place, kind in wishes.kinds.items() if kind is not ColumnKind.NUMBER}
     raws = scan.columns(as_spelt, lambda done: report(_ROWS_SHARE * done), enough_cells)
     columns, notes = make_columns(raws, wishes, options, lambda done: report(_ROWS_SHARE + (1 - _ROWS_SHARE) * done))
     table = table_of(*columns, name=origin.name)
-    if table.targets and (count := np.count_nonzero(~table.labelled)):
+    if table.targets and (count := int(np.count_nonzero(~table.labelled))):
         first = int(np.argmin(table.labelled)) + 1
         notes.append(
             f"No target in {counted(count, 'row')}, from row {first:,}: kept, but left out of training and scores."

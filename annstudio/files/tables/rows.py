@@ -10,7 +10,8 @@ from annstudio.files.tables.source import Row, Source, is_blank
 from annstudio.model.text import counted, listed
 
 _TOTAL = re.compile(
-    r"(?:grand |sub)?(?:totals?|sums?|summe|gesamt|means?|averages?|avg|median|std|st\.? ?dev|min|max|count)\b.{0,12}",
+    r"(?:grand |sub)?(?:(?P<sure>totals?|sums?|summe|gesamt)|(?P<likely>means?|averages?|avg|median|std|st\.? ?dev)"
+    r"|min|max|count)(?:\W*| \(.*\)| of .*)",
     re.IGNORECASE,
 )
 _MOST_FOOTERS = 10
@@ -104,8 +105,11 @@ class RowFilter:
         label = cells[place]
         if not is_word(label) or any(place < len(other) and clean(other[place]) == label for _, other in above):
             return ""
-        if _TOTAL.fullmatch(label) and any(self._numeric) and sum(map(is_word, cells)) == 1:
-            return "a row of totals"
+        if (total := _TOTAL.fullmatch(label)) and any(self._numeric) and sum(map(is_word, cells)) == 1:
+            # Among words, Max is more likely a name, and average a class.
+            among_numbers = place < self._width and self._numeric[place]
+            if among_numbers or total["sure"] or (total["likely"] and place == 0):
+                return "a row of totals"
         has_number = any(number and read_number(cell) for number, cell in zip(self._numeric, cells, strict=False))
         sentence = " " in label or label.endswith(":")
         if filled(cells) == 1 and self._width > 1:

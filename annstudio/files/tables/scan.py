@@ -41,13 +41,14 @@ class RawColumn:
 class Scan:
     """An opened file whose columns are known by name. `columns` then reads its rows."""
 
-    def __init__(self, origin: Origin, options: ReadOptions, expected: Expected | None = None) -> None:
+    def __init__(self, origin: Origin, options: ReadOptions, report: Report, expected: Expected | None = None) -> None:
         if options.decimal not in (None, ".", ","):
             raise StudioError(f"The decimal mark is a point or a comma, not '{options.decimal}'.")
         self.options = options
-        self.source = _open_source(origin, options)
+        self.source = _open_source(origin, options, report)
+        report(0.0)
         self.layout: Layout = find_layout(self.source, options, expected or Expected())
-        limits.CELLS.check(len(self.layout.columns))
+        limits.COLUMNS.check(len(self.layout.columns))
         self.notes = [*self.source.notes, *self.layout.notes]
         self.names = self._distinct_names()
         self.complete = True
@@ -129,12 +130,13 @@ class Scan:
         return list(names)
 
 
-def _open_source(origin: Origin, options: ReadOptions) -> Source:
+def _open_source(origin: Origin, options: ReadOptions, report: Report) -> Source:
     if origin.is_workbook:
         from annstudio.files.tables.workbook import workbook_source
 
         return workbook_source(origin, options)
     encoding = options.encoding or origin.encoding
+    report(0.0)
     first_lines = next(origin.lines(encoding), ([], 0.0))[0]
     if not first_lines:
         raise StudioError("It is empty.")

@@ -32,7 +32,7 @@ class Piece:
     done: float
     """The share of the file that has been read after it."""
     rows: Callable[[], list[Row]]
-    typed: Callable[[Sequence[bool]], NDArray[Any] | None] = lambda numeric: None
+    typed: Callable[[Sequence[bool], str], NDArray[Any] | None] = lambda numeric, decimal: None
     """The quick way: a record per line, with floats in the given columns. None unless every line is that plain."""
 
 

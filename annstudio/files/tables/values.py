@@ -177,7 +177,7 @@ class Values:
         commas = [c for c, number in enumerate(self.numbers) if number and number.doubtful and "," in self.texts[c]]
         doubtful = [self.first_row(commas)] if commas else []
         if not doubtful and self.raw.source.separator == ";":
-            thousandths = self.spelt_numbers * 1000
+            thousandths = self.spelt_numbers.clip(-1e15, 1e15) * 1000
             if not (np.abs(thousandths - thousandths.round()) > 1e-6).any():
                 doubtful = [(row, t) for row, t in enumerate(self.raw.sample) if (n := read_number(t)) and n.doubtful]
         if doubtful:

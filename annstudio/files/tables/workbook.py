@@ -51,7 +51,7 @@ def _open_sheet(origin: Origin, wanted: str | int | None) -> tuple[tuple[str, ..
 
     def unpacked(name: str) -> Any:
         if origin.sheets[name] is None:
-            origin.sheets[name] = book.get_sheet_by_name(name)
+            origin.sheets[name] = book.get_sheet_by_name(name, load_merged_cells=False)
         return origin.sheets[name]
 
     if wanted is not None:

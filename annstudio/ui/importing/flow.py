@@ -66,7 +66,8 @@ def attach_test_file(studio: Studio) -> None:
 
 def save_csv(studio: Studio) -> None:
     table = studio.project.table
-    if not (path := ask_save_path(studio, "Save the data", table.name or "data", {".csv": "CSV", ".tsv": "TSV"})):
+    # Not the table's own name, which would invite saving over the file that it came from.
+    if not (path := ask_save_path(studio, "Save the data", f"{table.name} data", {".csv": "CSV", ".tsv": "TSV"})):
         return
 
     def write(report: Report) -> None:

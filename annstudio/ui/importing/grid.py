@@ -74,6 +74,7 @@ class PreviewGrid(QTableView):
         self._theme, self._on_role, self._on_kind = theme, on_role, on_kind
         self._rows = _Rows(self, theme)
         self._choices: dict[int, tuple[Choice[Role], Choice[ColumnKind]]] = {}
+        self._is_resetting = False
         self.setModel(self._rows)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -95,6 +96,8 @@ class PreviewGrid(QTableView):
             rows.table = table
             self.viewport().update()
         else:
+            # A reset resizes the columns before it deletes their widgets, so none may be made until it is over.
+            self._is_resetting = True
             rows.beginResetModel()
             rows.table, self._choices = table, {}
             rows.endResetModel()
@@ -103,6 +106,7 @@ class PreviewGrid(QTableView):
             self.horizontalHeader().setDefaultSectionSize(round(104 * self._theme.zoom))
             for place, column in enumerate(table.columns[:100]):
                 self.setColumnWidth(place, self._width_of(column))
+            self._is_resetting = False
         self._show_choices()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -115,7 +119,7 @@ class PreviewGrid(QTableView):
         return round(min(max(widest, 104 * self._theme.zoom), 220 * self._theme.zoom))
 
     def _show_choices(self) -> None:
-        columns = self._rows.table.columns
+        columns = () if self._is_resetting else self._rows.table.columns
         last = self.columnAt(self.viewport().width() - 1)
         for place in range(max(self.columnAt(0), 0), len(columns) if last < 0 else min(last + 2, len(columns))):
             if place not in self._choices:
@@ -129,7 +133,8 @@ class PreviewGrid(QTableView):
         kind = Choice(KINDS, partial(self._chosen, self._on_kind, place), tip=_TIPS[1])
         self._choices[place] = role, kind
         name = self._rows.table.columns[place].name
-        for line, (what, choice) in enumerate(zip(CHOICE_ROWS, (role, kind), strict=True)):
+        lists: tuple[QWidget, ...] = role, kind
+        for line, (what, choice) in enumerate(zip(CHOICE_ROWS, lists, strict=True)):
             holder = QWidget()
             holder.setLayout(
                 row(named(choice, f"import.{what.lower()}.{place + 1}", f"{what} of {name}"), margins=(3,))

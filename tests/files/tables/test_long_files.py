@@ -58,6 +58,29 @@ def test_a_decimal_comma_far_down_settles_the_points_above():
     assert table.column("x").values[[0, 1, -1]].tolist() == [1200, 7, 2.5]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("accents", [1, 500])
+def test_an_accent_far_down(encoding, accents):
+    text = with_line("1,2,café\n" * accents)
+    assert read_origin(Origin("any", text.encode(encoding))).table.column("y").levels == ("a", "b", "café")
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), ("\t", ","), (" ", ".")])
+@pytest.mark.parametrize("gap", ["", "?", "NA", "null"])
+@pytest.mark.parametrize("word", ["St. Ives", "a,b.c"])
+def test_gaps_and_decimal_commas(separator, decimal, gap, word):
+    rows = [[None if n % k == 2 else value for k, value in ((3, n + 0.25), (5, word), (7, -n))] for n in range(COUNT)]
+    rows = [row for row in rows if row != [None] * 3]
+
+    def spelt(cell):
+        if cell is None:
+            return gap or ("?" if separator == " " else "")
+        return str(cell).replace(".", decimal) if cell != word else f'"{word}"' if separator in word else word
+
+    text = "".join(separator.join(cells) + "\r\n" for cells in ["xky", *(map(spelt, row) for row in rows)])
+    assert list(map(list, zip(*contents(read(text).table).values(), strict=True))) == rows
+
+
 def test_a_column_that_starts_empty():
     assert read("x,y\n" + "1,\n" * COUNT + "2,a\n3,b\n" * 3).table.column("y").levels == ("a", "b")
 

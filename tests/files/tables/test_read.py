@@ -136,6 +136,13 @@ def test_a_chosen_encoding(tmp_path):
         ("1.5\n2.5\n", ["col 1"], 2),
         ("petal length\n1.5\n2.5\n", ["petal length"], 2),
         ("a,b\n1,2\n", ["a", "b"], 1),
+        ("A B | Y\n----+--\n0 0 | 0\n0 1 | 1\n1 0 | 1\n", ["A", "B", "Y"], 3),
+        ("0 0 -> 0\n0 1 -> 1\n", ["col 1", "col 2", "col 4"], 2),
+        ("| a | y |\n|---|---|\n| 0 | 1 |\n| 1 | 0 |\n", ["a", "y"], 2),
+        ("1,2 3,4\n5,6 7,8\n", ["col 1", "col 2"], 2),
+        ("name,x\nAnn,1\nMax,5\n", ["name", "x"], 2),
+        ("x,grade\n1,low\n5,average\n", ["x", "grade"], 2),
+        ("x,y\n1.5,1e308\n2,-1.7e308\n", ["x", "y"], 2),
         ("1,2\n", ["col 1", "col 2"], 1),
         ("Run 3, in March\nx,y\n1,2\n3,5\n", ["x", "y"], 2),
         (
@@ -228,6 +235,8 @@ def test_rows_without_a_target_are_kept_and_counted():
     [
         (b"", "is empty"),
         (b"\n\n", "no rows"),
+        (b"x,y\n1,5,2,5\n3,5,4,5\n", "has 4 cells, but the table has 2 columns"),
+        pytest.param(b"1," * 20_000 + b"1", "20,001 columns", id="too wide"),
         (b"a,b\n", "header but no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         (b'{"a": [1, 2]}', "JSON"),

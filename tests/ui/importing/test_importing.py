@@ -135,5 +135,5 @@ def test_attaching_test_rows_and_saving(app, tmp_path):
     app.will_choose_file(tmp_path / "saved.csv")
     app.menu("Data", "Save the data as CSV…")
     app.wait_for_rest()
-    assert ",'=fig" in (tmp_path / "saved.csv").read_text("utf-8")
+    assert "'=fig" in (tmp_path / "saved.csv").read_text("utf-8")
     assert contents(read_table(tmp_path / "saved.csv").table) == contents(app.project.table)
