@@ -4,6 +4,7 @@ python packaging/bootstrap.py run [FILE or COMMAND ...]
 python packaging/bootstrap.py test [PYTEST OPTIONS]
 python packaging/bootstrap.py lint
 python packaging/bootstrap.py bundle
+python packaging/bootstrap.py pictures
 """
 
 import ctypes
@@ -33,7 +34,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("ANN Studio needs Python 3.11 or newer.")
     task, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
-    if task not in ("run", "test", "lint", "bundle"):
+    if task not in ("run", "test", "lint", "bundle", "pictures"):
         sys.exit(__doc__)
     install_system_packages(task)
     install_python_packages("" if task == "run" else task)
@@ -41,6 +42,8 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([PYTHON, "-m", "annstudio", *rest])
     if task == "test":
         return call("-m", "pytest", "--numprocesses", str(min(os.cpu_count() or 1, 4)), "--dist", "worksteal", *rest)
+    if task == "pictures":
+        return call("-m", "tests.pictures")
     if task == "bundle":
         return call("packaging/bundle.py")
     import_linter = PYTHON.with_name("lint-imports")
