@@ -58,7 +58,7 @@ def clean(cell: str) -> str:
     """Without padding, and without the apostrophe that keeps a spreadsheet from running it."""
     text = cell.strip().rstrip("\0 ")
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text).strip("\ufeff\u200b").strip()
+        text = unicodedata.normalize("NFC", text.replace("\u00a0", " ")).strip("\ufeff\u200b").strip()
     return text[1:] if text.startswith("'") and FORMULA_START.match(text) else text
 
 

@@ -21,6 +21,8 @@ COMMENT_MARKS = ("#", "//", "%")
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _ALIGNED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)')
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]*', re.IGNORECASE)
+_PUNCTUATION = re.compile(r"[;|\t]|(?<![0-9]),|,(?![0-9])")
+"""Where all rows have this, which no number holds, spaces are not what separates the cells."""
 _SNIFFED_CHARACTERS = 12_000
 _LONGEST_CELL_LINES = 2_000
 
@@ -138,9 +140,9 @@ def _dialect(lines: list[str], separator: str | None) -> Dialect:
         re.sub(r" *([,;\t|]) *", r"\1", re.sub(" +", " ", line[:_SNIFFED_CHARACTERS].strip(" "))) for line in sample
     ]
     enough = max(5, _SNIFFED_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1))
-    found = clevercsv.Sniffer().sniff(
-        "\n".join(texts[:enough]) + "\n", delimiters=[separator[0]] if separator else ",;\t| "
-    )
+    punctuated = all(_PUNCTUATION.search(re.sub(r'"[^"]*"', "", text)) for text in texts[len(texts) // 2 :])
+    candidates = separator[0] if separator else ",;\t|" if punctuated else ",;\t| "
+    found = clevercsv.Sniffer().sniff("\n".join(texts[:enough]) + "\n", delimiters=candidates)
     quote = "'" if found and found.quotechar == "'" else '"'
     if separator is None:
         separator = (found and found.delimiter) or ","

@@ -132,7 +132,7 @@ def _places_by_position(scan: Scan, models: list[Column]) -> dict[str, int]:
         models = sorted(models, key=lambda model: _number_in_name(model) or 0)
 
     def fit(present: list[Column]) -> int:
-        pairs = ((m, cell) for row in sample for m, cell in zip(present, row, strict=False) if m.role is Role.INPUT)
+        pairs = (pair for row in sample for pair in zip(present, row, strict=False) if pair[0].role is Role.INPUT)
         return sum(cell in model.levels if model.levels else bool(read_number(cell)) for model, cell in pairs)
 
     absences = ((), (Role.TARGET,), (Role.TARGET, Role.IGNORED), (Role.IGNORED,))
@@ -142,7 +142,7 @@ def _places_by_position(scan: Scan, models: list[Column]) -> dict[str, int]:
     inputs = [model.name for model in models if model.role is Role.INPUT]
     raise StudioError(
         f"It has {counted(width, 'column')} and no header that names them, but the network needs "
-        f"{counted(len(inputs), 'input')}: {listed(inputs, 12)}. Add a header, or give just those columns in that order."
+        f"{counted(len(inputs), 'input')}: {listed(inputs, 12)}. Add a header, or give just those, in that order."
     )
 
 
