@@ -143,7 +143,7 @@ def decline(project: Project, harm: Harm, report: Report = silent) -> Decline:
 
     summary = []
     for place, amount in enumerate(amounts.tolist()):
-        scores = []
+        scores: list[float] = []
         for weights in _harmed_weights(project, harm, amount, tries):
             report((place + len(scores) / tries) / len(amounts))
             scores.append(score(weights))

@@ -107,5 +107,5 @@ def survey(
     for start in range(0, len(places), step):
         report(start / len(places))
         errors[start : start + step] = errors_at(project, plane.weights_at(places[start : start + step]), rows)
-    errors = errors.clip(0, LARGEST_ERROR).reshape(cells, cells)
-    return Surface(plane, across, up, errors, len(rows), len(rows) < len(training))
+    heights = errors.clip(0, LARGEST_ERROR).reshape(cells, cells)
+    return Surface(plane, across, up, heights, len(rows), len(rows) < len(training))

@@ -23,9 +23,9 @@ from annstudio.model.run import Stopped
 from annstudio.model.settings import StopRule
 from annstudio.model.table import Part
 
-MOST_ROWS, FEWEST_ROWS = 600, 100
-SAMPLE_NANOSECONDS, TRIAL_NANOSECONDS = 1e7, 1e8
-MOST_TRIAL_EPOCHS = 20_000
+MOST_ROWS, FEWEST_ROWS, MOST_TRIAL_ROWS = 600, 100, 20_000
+SAMPLE_NANOSECONDS, LEAST_TRIAL_NANOSECONDS, MOST_TRIAL_NANOSECONDS = 1e7, 1e8, 1e9
+FEWEST_TRIAL_EPOCHS, MOST_TRIAL_EPOCHS = 5, 20_000
 EXPECTED_TRIALS = 12
 ALLOWANCE = 0.12
 """How much more of the targets' variance than simple methods do a network may leave unexplained."""
@@ -39,7 +39,9 @@ class Case:
         affordable = SAMPLE_NANOSECONDS / nanoseconds_per_row(project.graph)
         self.rows = sample_of(training, min(max(affordable, FEWEST_ROWS), MOST_ROWS))
         self.is_sampled = len(self.rows) < len(training)
-        self._stretch = len(training) / len(self.rows)
+        self._training = training
+        run_cost = project.run.epoch * len(training) * nanoseconds_per_row(project.graph)
+        self._effort = min(max(run_cost / EXPECTED_TRIALS, LEAST_TRIAL_NANOSECONDS), MOST_TRIAL_NANOSECONDS)
         self._sample = replace(project, table=project.table.take(self.rows))
         self.wants_every_row = project.encoding.classifies and is_classroom(project.table)
         """A truth table, or a tiny one: a single wrong row is a failure. In others it may be noise."""
@@ -89,17 +91,26 @@ class Case:
         excess = share - (0.0 if len(wanted) <= self.inputs.shape[1] + 1 else self._reachable)
         return excess if excess > ALLOWANCE else 0.0
 
+    @cached_property
+    def _practice(self) -> Project:
+        """What trials train on: as many rows as they can, since a few could be learnt by heart."""
+        affordable = self._effort / (FEWEST_TRIAL_EPOCHS * nanoseconds_per_row(self.project.graph))
+        rows = sample_of(self._training, max(min(affordable, MOST_TRIAL_ROWS), len(self.rows)))
+        return replace(self.project, table=self.project.table.take(rows))
+
     def trial(self, remedy: Remedy) -> float:
         """The shortfall after that remedy and as much of the run that would follow as can be afforded."""
         self._trials += 1
         try:
-            changed = remedy.apply(self._sample)
-            settings, run = changed.settings, changed.run
-            affordable = TRIAL_NANOSECONDS / (len(self.rows) * nanoseconds_per_row(changed.graph))
-            epochs = max(int(min((settings.epochs - run.epoch) * self._stretch, affordable, MOST_TRIAL_EPOCHS)), 1)
+            changed = remedy.apply(self._practice)
+            settings, run, rows = changed.settings, changed.run, changed.table.row_count
+            wanted = (settings.epochs - run.epoch) * len(self._training) / rows
+            affordable = self._effort / (rows * nanoseconds_per_row(changed.graph))
+            limit = run.epoch + max(int(min(wanted, affordable, MOST_TRIAL_EPOCHS)), 1)
             stop = StopRule.ERROR if settings.stop is StopRule.ERROR else StopRule.SOLVED
             changed = replace(changed, run=replace(run, row=0, stopped=None, start_error=None))
-            return self.shortfall_of(train(change_settings(changed, epochs=run.epoch + epochs, stop=stop), self.report))
+            trained = train(change_settings(changed, epochs=limit, stop=stop), self.report)
+            return self.shortfall_of(replace(trained, table=self._sample.table))
         except StudioError:
             return np.inf
 

@@ -171,7 +171,7 @@ def overfitting(case: Case) -> Diagnosis | None:
     seen_then = float(np.interp(run.best_epoch, run.curve.epochs, train))
     # Beside the error of always guessing the mean. Cross-entropy grows without bound on a single confident miss.
     guessing = float(np.ma.masked_invalid(case.wanted).var(axis=0).sum()) / 2
-    margin = guessing * (4.0 if project.settings.loss is Loss.CROSS_ENTROPY else 0.3)
+    margin = guessing * (4.0 if project.settings.loss is Loss.CROSS_ENTROPY else 0.4)
     if unseen < max(1.4 * run.best_error, run.best_error + margin, 2 * seen) or seen > 0.7 * seen_then:
         return None
     sentence = (

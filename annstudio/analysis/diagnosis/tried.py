@@ -62,7 +62,7 @@ def oscillation(case: Case, going_on: float) -> Diagnosis | None:
         steps += f" with momentum {settings.momentum:g}"
     remedy = case.cure_among(options, going_on)
     sentence = f"The weights oscillate instead of settling: at {steps}, the steps jump across the valley."
-    return remedy and Diagnosis(Cause.OSCILLATION, sentence, remedy)
+    return Diagnosis(Cause.OSCILLATION, sentence, remedy) if remedy else None
 
 
 def _is_jagged(errors: Floats) -> bool:
@@ -80,7 +80,7 @@ def small_rate(case: Case, going_on: float) -> Diagnosis | None:
     options = [remedies.going_on(f"Raise the rate to {rate:g}", rate=rate) for rate in sorted(rates)]
     remedy = case.cure_among(options, going_on)
     sentence = f"The rate of {settings.rate:g} is too small: the steps are so short that the error hardly falls."
-    return remedy and Diagnosis(Cause.SMALL_RATE, sentence, remedy)
+    return Diagnosis(Cause.SMALL_RATE, sentence, remedy) if remedy else None
 
 
 def _is_flat_start(case: Case) -> bool:
@@ -95,15 +95,15 @@ def flat_start(case: Case, going_on: float) -> Diagnosis | None:
     options = [each for spread in (1.0, 2.0) for each in remedies.new_starts(case.project, 2, text, init_range=spread)]
     remedy = case.cure_among(options, going_on)
     sentence = "The run has not left its flat start: with such small weights there is hardly a slope to follow."
-    return remedy and Diagnosis(Cause.FLAT_START, sentence, remedy)
+    return Diagnosis(Cause.FLAT_START, sentence, remedy) if remedy else None
 
 
 def local_minimum(case: Case, going_on: float) -> Diagnosis | None:
     if remedies.is_linear(case.project) or _is_flat_start(case) or going_on < 0.7 * case.shortfall:
         return None
-    remedy = case.cure_among(remedies.new_starts(case.project, RESTARTS), going_on)
+    remedy = case.cure_among(remedies.new_starts(case.project, RESTARTS), going_on / 3)
     sentence = "The run is stuck in a local minimum: small steps no longer help, but another start does better."
-    return remedy and Diagnosis(Cause.LOCAL_MINIMUM, sentence, remedy)
+    return Diagnosis(Cause.LOCAL_MINIMUM, sentence, remedy) if remedy else None
 
 
 def too_simple(case: Case, going_on: float) -> Diagnosis | None:
@@ -112,6 +112,6 @@ def too_simple(case: Case, going_on: float) -> Diagnosis | None:
     lack = f"with only {count:,} hidden unit{'s' * (count > 1)}" if count else "without hidden units"
     for ending, options in (*remedies.missing_parts(project), (lack, remedies.larger_networks(project))):
         if remedy := case.cure_among(options, going_on):
-            sentence = f"The network is too simple for these rows {ending}."
+            sentence = f"The network is too simple to learn these rows {ending}."
             return Diagnosis(Cause.TOO_SIMPLE, sentence, remedy, tuple(project.graph.hidden))
     return None

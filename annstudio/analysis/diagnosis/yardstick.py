@@ -29,4 +29,4 @@ def _by_line(points: Floats, targets: Floats) -> float:
     if count <= width + 1:
         return np.inf
     fitted = points @ np.linalg.lstsq(points, targets)[0]
-    return float(((fitted - targets) ** 2).sum()) * (count + width + 1) / (count - width - 1)
+    return float(((fitted - targets) ** 2).sum() * (count + width + 1) / (count - width - 1))

@@ -11,6 +11,8 @@ from annstudio.model.settings import ALL_ROWS, Optimizer, Rule, Settings
 from annstudio.ui.landscape.atlas import Run, is_slice
 
 MOST_EARLIER = 6
+LARGE_NETWORK = 20_000
+"""In weights. Beyond it each run's checkpoints take much memory, so only one earlier run is kept."""
 
 
 class Comparison:
@@ -35,7 +37,8 @@ class Comparison:
         elif start is not self._start:
             if self.present:
                 rest = (run for run in self.earlier if not _repeats(run, self.present))
-                self.earlier = (*rest, self.present)[-MOST_EARLIER:]
+                most = 1 if project.graph.size > LARGE_NETWORK else MOST_EARLIER
+                self.earlier = (*rest, self.present)[-most:]
             # On a slice, a run from some other start never came near this plane.
             moved = not np.array_equal(start, np.asarray(self._start))
             if moved and is_slice(project) and not self.stays_in_plane:

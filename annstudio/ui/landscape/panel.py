@@ -27,7 +27,7 @@ from annstudio.ui.widgets.scene3d import Scene3D
 
 JOB = "surface"
 MOST_LISTED = 200
-SHARE_WHILE_TRAINING, SHORTEST_REST = 0.3, 0.08
+SHARE_WHILE_TRAINING, SHORTEST_REST = 0.15, 0.08
 KEY_STEPS_ACROSS = 30
 SLICE_TIP = "\nA slice: the weights off this plane are held as they are now, so a path is only a shadow on it."
 

@@ -33,7 +33,7 @@ class Relief:
         """From 0 to 1 by the square root, which spaces a bowl's contours evenly."""
         if self.is_flat:
             return np.full(errors.shape, 0.5)
-        return np.sqrt(((errors - self.lowest) / (self.highest - self.lowest)).clip(0, 1))
+        return np.asarray(((errors - self.lowest) / (self.highest - self.lowest)).clip(0, 1) ** 0.5)
 
     def _colours(self, tones: Floats, strength: float = STRENGTH, light: Floats | float = 1.0) -> NDArray[np.uint32]:
         low, high = (np.array(QColor(name).toTuple())[:3] for name in (self.theme.card, self.theme.high))
@@ -56,7 +56,7 @@ class Relief:
         tracer = contour_generator(
             surface.across, surface.up, self._tones(surface.errors), line_type=LineType.ChunkCombinedNan
         )
-        levels = [] if self.is_flat else (np.arange(LEVELS) + 0.5) / LEVELS
+        levels = (np.arange(0 if self.is_flat else LEVELS) + 0.5) / LEVELS
         traced = [np.asarray(line) for level in levels if (line := tracer.lines(level)[0][0]) is not None]
         gap = np.full((1, 2), np.nan)
         joined = np.concatenate([gap, *(part for line in traced for part in (line, gap))])

@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from annstudio.analysis.surface import fitted_plane, survey, two_weights
+from annstudio.engine.metrics import evaluate
+from annstudio.model.build import starter_project
+from annstudio.model.table import Part
+from tests.analysis.diagnosis.test_doctor import bowl, points, project
+
+SQUARE = (-3, 3), (-3, 3)
+
+
+def test_the_bowl_is_its_formula():
+    start = bowl(0.1)
+    surface = survey(start, two_weights(start.weights, (0, 1)), SQUARE, 1e7)
+    x, y = np.meshgrid(surface.across, surface.up)
+    assert surface.errors == pytest.approx(((x - 1) ** 2 + (3 * y - 3) ** 2) / 4)
+    assert surface.height(np.array([-1.01, 2.02])) == pytest.approx((2.01**2 + 3.06**2) / 4, rel=0.01)
+    assert not surface.is_sampled
+
+
+def test_a_slice_holds_the_other_weights():
+    start = starter_project()
+    surface = survey(start, two_weights(start.weights, (9, 2)), SQUARE, 1e6)
+    weights = start.weights.copy()
+    weights[[9, 2]] = surface.across[3], surface.up[7]
+    assert surface.errors[7, 3] == pytest.approx(evaluate(replace(start, weights=weights)).score(Part.TRAIN).error)
+
+
+def test_a_large_table_is_sampled():
+    start = project(points("circle", size=100_000), (8,))
+    surface = survey(start, two_weights(start.weights, (0, 1)), SQUARE, 1e7)
+    assert surface.is_sampled
+    assert 100 < surface.rows < 2000
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 60])
+def test_a_flat_path_lies_in_its_fitted_plane(count):
+    start, random = starter_project(), np.random.default_rng(count)
+    path = start.weights + random.normal(size=(count, 2)) @ (random.normal(size=(2, 19)) * start.graph.present)
+    plane, share = fitted_plane(replace(start, weights=path[-1]), [path], None)
+    assert share == pytest.approx(1)
+    assert plane.directions @ plane.directions.T == pytest.approx(np.eye(2))
+    assert plane.weights_at(plane.place(path)) == pytest.approx(path)
