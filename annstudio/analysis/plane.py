@@ -1,7 +1,7 @@
 """The line or plane through the input space on which the window pictures what units compute."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -83,4 +83,4 @@ def _typical(column: Column, stand_in: float | str | None) -> float:
 def _holding(column: Column, cells: Floats) -> Column:
     if column.kind is not ColumnKind.NUMBER:
         cells = cells.round().clip(0, max(len(column.levels) - 1, 0))
-    return replace(column, values=cells)
+    return Column(column.name, cells, column.role, column.kind, column.levels)

@@ -8,6 +8,7 @@ from annstudio.document.timeline import Timeline
 from annstudio.model.encoding import Encoding
 from annstudio.model.graph import Unit
 from annstudio.model.project import Project
+from annstudio.model.table import Column
 
 MOST_BYTES = 256_000_000
 MOST_STEPS = 500
@@ -66,16 +67,20 @@ class History:
 
 def _bytes_only_in(old: Project, new: Project) -> int:
     changed = [item.name for item in fields(old) if getattr(old, item.name) is not getattr(new, item.name)]
-    dropped, kept = (_array_sizes(tuple(getattr(project, name) for name in changed)) for project in (old, new))
+    dropped, kept = (_array_sizes(*(getattr(project, name) for name in changed)) for project in (old, new))
     return sum(size for key, size in dropped.items() if key not in kept)
 
 
-def _array_sizes(value: object) -> dict[int, int]:
-    if isinstance(value, np.ndarray):
-        return {id(value): value.nbytes}
-    parts: tuple[object, ...] = ()
-    if isinstance(value, tuple) and value and not isinstance(value[0], Unit | str):
-        parts = value
-    elif is_dataclass(value) and not isinstance(value, Encoding):
-        parts = tuple(getattr(value, item.name) for item in fields(value))
-    return {key: size for part in parts for key, size in _array_sizes(part).items()}
+def _array_sizes(*values: object) -> dict[int, int]:
+    sizes, waiting = {}, list(values)
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, np.ndarray):
+            sizes[id(value)] = value.nbytes
+        elif isinstance(value, Column):
+            waiting.append(value.values)
+        elif isinstance(value, tuple) and value and not isinstance(value[0], Unit | str):
+            waiting += value
+        elif is_dataclass(value) and not isinstance(value, Encoding):
+            waiting += (getattr(value, item.name) for item in fields(value))
+    return sizes

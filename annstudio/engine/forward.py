@@ -1,7 +1,7 @@
 """The forward pass in plain numpy. It draws the window and serves `predict`, so neither has to load numba."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -38,6 +38,15 @@ class Stage:
     sources: Ints
     places: Ints
 
+    @cached_property
+    def rows(self) -> tuple[Ints | slice, Ints | slice]:
+        """`units` and `sources`, as slices where they have no gaps, since a slice copies nothing."""
+        return _as_slice(self.units), _as_slice(self.sources)
+
+
+def _as_slice(rising: Ints) -> Ints | slice:
+    return slice(rising[0], rising[-1] + 1) if len(rising) and rising[-1] - rising[0] < len(rising) else rising
+
 
 @lru_cache(maxsize=4)
 def stages_of(graph: Graph, softmax_groups: tuple[range, ...]) -> list[Stage]:
@@ -47,15 +56,20 @@ def stages_of(graph: Graph, softmax_groups: tuple[range, ...]) -> list[Stage]:
         members.setdefault((int(graph.depth[unit]), graph.units[unit].activation, group_of.get(unit, 0)), []).append(
             unit
         )
+    in_order = sorted(members.items())
+    stage_of, row_of = np.zeros(len(graph.units), np.int32), np.zeros(len(graph.units), np.int64)
+    for number, (_, units) in enumerate(in_order):
+        stage_of[units], row_of[units] = number, range(len(units))
+    entered = stage_of[graph.target]
+    by_stage, ends = np.argsort(entered, kind="stable"), np.bincount(entered, minlength=len(in_order)).cumsum()
     stages = []
-    for (_, activation, _), units in sorted(members.items()):
-        row_of = np.full(len(graph.units), -1)
-        row_of[units] = np.arange(len(units))
-        links = np.flatnonzero(row_of[graph.target] >= 0)
-        feeds = np.bincount(graph.source[links], minlength=len(graph.units)) > 0
-        places = np.full((len(units), int(feeds.sum())), graph.size)
-        places[row_of[graph.target[links]], (np.cumsum(feeds) - 1)[graph.source[links]]] = links
-        stages.append(Stage(activation, np.array(units), np.flatnonzero(feeds), places))
+    for ((_, activation, _), units), links in zip(in_order, np.split(by_stage, ends)[:-1], strict=True):
+        sources = graph.source[links]
+        first = sources.min(initial=len(graph.units))
+        feeds = np.bincount(sources - first) > 0
+        places = np.full((len(units), np.count_nonzero(feeds)), graph.size)
+        places[row_of[graph.target[links]], (feeds.cumsum() - 1)[sources - first]] = links
+        stages.append(Stage(activation, np.array(units), first + feeds.nonzero()[0], places))
     return stages
 
 
@@ -63,13 +77,15 @@ def sums_and_values(project: Project, inputs: Floats) -> tuple[Floats, Floats]:
     """Every unit's weighted sum and value, as [row, unit], for encoded inputs [row, input]."""
     graph, weights = project.graph, np.append(project.active_weights, 0.0)
     nets, values = np.zeros((len(graph.units), len(inputs))), np.empty((len(graph.units), len(inputs)))
-    values[: graph.inputs.stop] = inputs.T
+    values[: graph.inputs.stop], biases = inputs.T, weights[graph.link_count :, None]
     # Weights near divergence can overflow; what comes out must still be drawable.
     with np.errstate(over="ignore", invalid="ignore"):
         for stage in stages_of(graph, tuple(project.softmax_groups)):
-            net = weights[stage.places] @ values[stage.sources] + weights[graph.link_count + stage.units, None]
-            nets[stage.units] = net = net if np.isfinite(net).all() else np.nan_to_num(net)
-            values[stage.units] = activate(stage.activation, net, project.settings.fire_at_ties)
+            units, sources = stage.rows
+            net = weights[stage.places] @ values[sources]
+            net += biases[units]
+            nets[units] = net = net if np.isfinite(net).all() else np.nan_to_num(net)
+            values[units] = activate(stage.activation, net, project.settings.fire_at_ties)
     return nets.T, values.T
 
 

@@ -55,16 +55,20 @@ class Evaluation:
         return Score(count, float((self.losses[chosen] / count).sum()), correct)
 
 
-def evaluate(project: Project, rows: Ints | None = None, report: Report = silent) -> Evaluation:
-    """On those rows of the project's table, or on all."""
+def evaluate(
+    project: Project, rows: Ints | None = None, report: Report = silent, *, inputs: Floats | None = None
+) -> Evaluation:
+    """On those rows of the project's table, or on all. `inputs` are those rows encoded, where the caller has them."""
     encoding, table, first_output = project.encoding, project.table, project.graph.outputs.start
-    rows = np.arange(table.row_count) if rows is None else rows
+    everything, rows = rows is None, np.arange(table.row_count) if rows is None else rows
     nets, outputs = np.empty((2, len(rows), len(project.graph.outputs)))
     tile = max(2048, VALUES_PER_TILE // max(1, len(project.graph.units)))
     for start in range(0, len(rows), tile):
         report(start / len(rows))
-        sums, values = sums_and_values(project, encode_inputs(encoding, table, rows[start : start + tile]))
-        nets[start : start + tile], outputs[start : start + tile] = sums[:, first_output:], values[:, first_output:]
+        some = slice(start, start + tile)
+        encoded = encode_inputs(encoding, table, some if everything else rows[some]) if inputs is None else inputs[some]
+        sums, values = sums_and_values(project, encoded)
+        nets[some], outputs[some] = sums[:, first_output:], values[:, first_output:]
     truth = true_answers(encoding, table, rows)
     with np.errstate(over="ignore", invalid="ignore"):
         answers = np.nan_to_num(decode_outputs(encoding, project.output_activations, outputs))

@@ -60,14 +60,14 @@ class Column:
     @cached_property
     def span(self) -> tuple[float, float]:
         """The lowest and highest of `values`; 0 and 1 where there are none."""
-        if np.isnan(self.values).all():
-            return 0.0, 1.0
-        return float(np.nanmin(self.values)), float(np.nanmax(self.values))
+        low, high = (float(extreme.reduce(self.values, initial=np.nan)) for extreme in (np.fmin, np.fmax))
+        return (0.0, 1.0) if np.isnan(low) else (low, high)
 
     @cached_property
     def two_values(self) -> tuple[float, float] | None:
         """(0, 1) or (-1, 1), for a column of numbers that holds no others."""
-        if self.kind is ColumnKind.NUMBER:
+        # The first few cells rule out most columns of measurements, however long.
+        if self.kind is ColumnKind.NUMBER and all(v in (-1, 0, 1) or v != v for v in self.values[:32].tolist()):
             others = self.values[(self.values != 1) & ~np.isnan(self.values)]
             for low in (0.0, -1.0):
                 if (others == low).all():

@@ -48,7 +48,8 @@ def add_rows(project: Project, cells: Cells, part: Part = Part.TRAIN) -> Project
         columns=tuple(replace(column, values=np.concatenate([column.values, blank])) for column in table.columns),
         parts=np.concatenate([table.parts, np.full(count, part, np.uint8)]),
     )
-    return _with_rows(project, _written(longer, table.row_count + np.arange(count), cells), cells) if count else project
+    filled = _written(longer, table.row_count + np.arange(count), cells, shared=False)
+    return _with_rows(project, filled, cells) if count else project
 
 
 def remove_rows(project: Project, rows: Collection[int] | Ints) -> Project:
@@ -102,14 +103,15 @@ def cell_code(column: Column, cell: Cell, levels: dict[str, int]) -> float:
     return np.nan if text.lower() in BLANKS else parse_number(text)
 
 
-def _written(table: Table, rows: Ints, cells: Cells) -> Table:
+def _written(table: Table, rows: Ints, cells: Cells, *, shared: bool = True) -> Table:
+    """The arrays of a table that is not `shared` yet are written in place."""
     changed = {}
     for name, given in cells.items():
         column = table.column(name)
         levels = {level: code for code, level in enumerate(column.levels)}
         codes = _codes(column, rows, np.atleast_1d(np.asarray(given, None if _is_numeric(given) else object)), levels)
         if not np.array_equal(column.values[rows], np.broadcast_to(codes, rows.shape), equal_nan=True):
-            values = column.values.copy()
+            values = column.values.copy() if shared else column.values
             values[rows] = codes
             changed[name] = replace(column, values=values, levels=tuple(levels))
     return replace(table, columns=tuple((table.by_name | changed).values())) if changed else table

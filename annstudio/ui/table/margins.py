@@ -6,12 +6,15 @@ from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainte
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from annstudio.engine.metrics import Evaluation, evaluate
+from annstudio.model.arrays import Floats
 from annstudio.model.edits.training import trains_alike
+from annstudio.model.encode import encode_inputs
 from annstudio.model.errors import StudioError
 from annstudio.model.images import image_shape, pixel_range, pixels_of
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
 from annstudio.model.table import Part
+from annstudio.ui.plots.memo import Memo
 from annstudio.ui.table.answers import AnswerStyle, describe_row
 from annstudio.ui.table.cells import CENTRE, CellsView, paint_chip, paint_heading
 from annstudio.ui.table.thumbnails import ink_picture
@@ -135,6 +138,7 @@ class Results(Margin):
         self.has_edge = False
         self.sorted_descending: bool | None = None
         self._answers: Evaluation | None = None
+        self._inputs: Memo[Floats] = Memo()
         self._places: dict[int, int] = {}
         self._problem = ""
 
@@ -145,7 +149,10 @@ class Results(Margin):
             return
         self._answers, self._problem = None, ""
         try:
-            self._answers = evaluate(project, rows) if project.graph.outputs and len(rows) else None
+            if project.graph.outputs and len(rows):
+                table, encoding = project.table, project.encoding
+                inputs = self._inputs.of(lambda: encode_inputs(encoding, table, rows), table, encoding, rows.tobytes())
+                self._answers = evaluate(project, rows, inputs=inputs)
         except StudioError as problem:
             self._problem = str(problem)
         self._places = {row: place for place, row in enumerate(rows.tolist())} if self._answers else {}
