@@ -1,6 +1,7 @@
 """Work done off the window's thread, with its result delivered back on it."""
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -24,17 +25,20 @@ class Job(threading.Thread):
         self.label = label
         self.fraction = 0.0
         self.cancelled = False
+        self.began = self.ended = 0.0
         self._work, self._done, self._failed = work, done, failed
         self._result: object = None
         self._failure: Exception | None = None
 
     def run(self) -> None:
+        self.began = time.monotonic()
         try:
             self._result = self._work(self._report)
         except CancelledError:
             self.cancelled = True
         except Exception as failure:
             self._failure = failure
+        self.ended = time.monotonic()
 
     def deliver(self) -> None:
         if self._failure is not None:
@@ -58,6 +62,7 @@ class Jobs(QObject):
         self._on_failure = on_failure
         self._running: dict[str, Job] = {}
         self._waiting: dict[str, Job] = {}
+        self._spans: dict[str, tuple[float, float]] = {}
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
 
@@ -90,6 +95,11 @@ class Jobs(QObject):
     def is_busy(self, key: str) -> bool:
         return key in self._waiting or (key in self._running and not self._running[key].cancelled)
 
+    def is_resting(self, key: str, share: float) -> bool:
+        """Whether doing that job again now would give it more than this share of the time."""
+        began, ended = self._spans.get(key, (0.0, 0.0))
+        return time.monotonic() < began + (ended - began) / share
+
     def fraction(self, key: str) -> float:
         """How far that job has come, for a dialog that shows its own progress."""
         job = self._waiting.get(key) or self._running.get(key)
@@ -118,6 +128,7 @@ class Jobs(QObject):
                 self._running[key] = self._waiting.pop(key)
                 self._running[key].start()
             if not job.cancelled:
+                self._spans[key] = job.began, job.ended
                 try:
                     job.deliver()
                 except Exception as failure:

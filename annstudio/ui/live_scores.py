@@ -1,6 +1,5 @@
 """The network's answers on the whole table, kept up to date without stalling the window."""
 
-import time
 from collections.abc import Callable
 
 from annstudio.engine.metrics import Evaluation, evaluate
@@ -20,7 +19,6 @@ class LiveScores:
         self._jobs, self._on_update = jobs, on_update
         self._asked: Project | None = None
         self._latest: Evaluation | None = None
-        self._rest_until = 0.0
 
     def of(self, project: Project, *, training: bool) -> Evaluation | None:
         """On a large table this may be for slightly older weights, or None until it has been computed."""
@@ -28,16 +26,17 @@ class LiveScores:
             if project.table.row_count * (project.graph.size + 60 * len(project.graph.units)) <= MOST_WORK_AT_ONCE:
                 self._jobs.cancel("scores")
                 self._asked, self._latest = project, _evaluation(project)
-            elif not training or not (self._jobs.is_busy("scores") or time.monotonic() < self._rest_until):
-                self._asked, began = project, time.monotonic()
-                self._jobs.start("scores", lambda report: _evaluation(project, report), lambda e: self._take(e, began))
+            elif not training or not (
+                self._jobs.is_busy("scores") or self._jobs.is_resting("scores", SHARE_WHILE_TRAINING)
+            ):
+                self._asked = project
+                self._jobs.start("scores", lambda report: _evaluation(project, report), self._take)
         if self._latest and self._latest.project.table is project.table:
             return self._latest if self._latest.project.encoding is project.encoding else None
         return None
 
-    def _take(self, evaluation: Evaluation | None, began: float) -> None:
+    def _take(self, evaluation: Evaluation | None) -> None:
         self._latest = evaluation
-        self._rest_until = began + (time.monotonic() - began) / SHARE_WHILE_TRAINING
         self._on_update()
 
 

@@ -30,6 +30,8 @@ def start_qt(*, offscreen: bool = False) -> "QApplication":
 
     if isinstance(running := QApplication.instance(), QApplication):
         return running
+    # Qt would share out each large fill among all cores, and then wait for the part that stands behind the trainer.
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     qInstallMessageHandler(explain_abort)
     app = QApplication(["annstudio", *(["-platform", "offscreen"] if offscreen else [])])
     qInstallMessageHandler(None)

@@ -65,7 +65,9 @@ class MainWindow(QMainWindow):
         document = self.studio.document
         name = document.path.name if document.path else self.studio.project.table.name or "Untitled"
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – ANN Studio")
-        self.setWindowModified(document.is_modified)
+        # Qt tells the window system each time, changed or not.
+        if document.is_modified != self.isWindowModified():
+            self.setWindowModified(document.is_modified)
 
     def _turn_to_page_of(self, panel_id: str) -> None:
         if panel_id not in self._pages.holders:

@@ -23,6 +23,7 @@ TOP = QModelIndex()
 MOST_LINES, MOST_LINES_WHILE_TRAINING = 256, 8
 MOST_WEIGHTS, MOST_ROWS = 2_000, 5_000
 COPIED_DIGITS = 12
+REPLAY_SHARE = 0.2
 
 
 class TraceModel(QAbstractTableModel):
@@ -75,7 +76,7 @@ class TracePanel(Panel):
 
     def refresh(self) -> None:
         studio, project, document = self.studio, self.studio.project, self.studio.document
-        if document.is_running and studio.jobs.is_busy("trace"):
+        if document.is_running and (studio.jobs.is_busy("trace") or studio.jobs.is_resting("trace", REPLAY_SHARE)):
             return
         thresholds, timeline = studio.view.thresholds, document.timeline
         if not self.differs("run", project.run, thresholds, document.is_running, studio.theme):

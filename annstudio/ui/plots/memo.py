@@ -1,6 +1,5 @@
 """Results that are worked out again only when what they came from has changed."""
 
-import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -37,30 +36,29 @@ class Lagging(Generic[T]):
         self._subject: tuple[object, ...] | None = None
         self._version: tuple[object, ...] | None = None
         self._result: T | None = None
-        self._rest_until = 0.0
 
     def of(
         self, work: Callable[[], T], subject: tuple[object, ...], version: tuple[object, ...], *, heavy: bool
     ) -> T | None:
         jobs = self._studio.jobs
         if not _alike(self._subject, subject):
-            self._subject, self._version, self._result, self._rest_until = subject, None, None, 0.0
+            self._subject, self._version, self._result = subject, None, None
             if jobs.is_busy(self._key):
                 jobs.cancel(self._key)
         if _alike(self._version, version):
             return self._result
-        resting = self._studio.document.is_running and time.monotonic() < self._rest_until
+        may_rest = self._studio.document.is_running and self._result is not None
+        resting = may_rest and jobs.is_resting(self._key, SHARE_WHILE_TRAINING)
         # A job under way is left to finish, and is then asked for again, so that a long drag still shows progress.
         if heavy and not (resting or jobs.is_busy(self._key)):
-            self._version, began = version, time.monotonic()
-            jobs.start(self._key, lambda _: work(), lambda result: self._take(result, began))
+            self._version = version
+            jobs.start(self._key, lambda _: work(), self._take)
         elif not heavy:
             if jobs.is_busy(self._key):
                 jobs.cancel(self._key)
             self._result, self._version = work(), version
         return self._result
 
-    def _take(self, result: T, began: float) -> None:
+    def _take(self, result: T) -> None:
         self._result = result
-        self._rest_until = began + (time.monotonic() - began) / SHARE_WHILE_TRAINING
         self._studio.changed.emit()
