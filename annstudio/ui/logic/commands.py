@@ -8,10 +8,10 @@ from annstudio.analysis.logic.formula import function_of, variables_of
 from annstudio.analysis.logic.networks import Form, build_network, formula_table
 from annstudio.analysis.logic.separability import Proof
 from annstudio.analysis.logic.wiring import with_network
-from annstudio.model.edits.columns import use_table
 from annstudio.model.errors import StudioError
 from annstudio.model.graph import Activation
 from annstudio.model.project import Project
+from annstudio.model.table import Table
 from annstudio.model.text import counted
 from annstudio.ui.actions.record import Action
 from annstudio.ui.logic.formula_field import FormulaField
@@ -25,15 +25,14 @@ FORMS = {
 }
 
 
-def with_formula(project: Project, text: str) -> Project:
-    """The formula's truth table in place of the project's table. The network stays."""
+def table_for(text: str, old: Table) -> Table:
+    """The formula's truth table, to take the old table's place."""
     from annstudio.analysis.logic.parser import parse
 
-    formula, old = parse(text), project.table
+    formula = parse(text)
     # A constant names no variable, and a network needs an input.
     present = [column.name for column in old.inputs] if old.is_truth_table else ["A"]
-    function = function_of(formula, variables_of(formula) or present)
-    return use_table(project, formula_table(text, function))
+    return formula_table(text, function_of(formula, variables_of(formula) or present))
 
 
 def usual_activation(project: Project) -> Activation:

@@ -6,8 +6,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy
 
 from annstudio.analysis.logic.errors import FormulaError
+from annstudio.model.edits.columns import use_table
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Report, silent
+from annstudio.model.table import Table
 from annstudio.ui.features import Lazy
 from annstudio.ui.logic.formula_field import FormulaField
 from annstudio.ui.logic.labels import shortened
@@ -16,7 +18,8 @@ from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set
 from annstudio.ui.widgets.panel import Panel
 
 READING_JOB = "logic.reading"
-with_formula = Lazy("logic.commands:with_formula")
+LONGEST_READ_AT_ONCE = 5_000
+table_for = Lazy("logic.commands:table_for")
 
 
 def _bracketed(text: str, report: Report = silent) -> str:
@@ -69,13 +72,24 @@ class FormulaPanel(Panel):
         if not text.strip():
             self._show_formula()
             return
-        try:
-            self._show_reading(_bracketed(text))
-        except StudioError as fault:
-            self._show_fault(fault, refused=True)
+        old, refuse = self.studio.project.table, partial(self._show_fault, refused=True)
+
+        def read(report: Report) -> tuple[str, Table]:
+            return _bracketed(text), table_for(text, old)
+
+        if len(text) > LONGEST_READ_AT_ONCE:
+            self.studio.jobs.start(READING_JOB, read, self._adopt, label="Reading the formula", failed=refuse)
             return
-        if text.strip() != self.studio.project.table.formula:
-            self.studio.edit("Type a formula", lambda project: with_formula(project, text))
+        try:
+            self._adopt(read(silent))
+        except StudioError as fault:
+            refuse(fault)
+
+    def _adopt(self, reading: tuple[str, Table]) -> None:
+        bracketed, table = reading
+        self._show_reading(bracketed)
+        if table.formula != self.studio.project.table.formula:
+            self.studio.edit("Type a formula", lambda project: use_table(project, table))
 
     def _show_reading(self, bracketed: str) -> None:
         self._field.mark(None)

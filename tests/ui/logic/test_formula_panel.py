@@ -36,6 +36,7 @@ def test_a_long_paste_is_not_cut_short(app):
     app.find("formula.text").end(False)
     app.find("formula.text").insert("(A | A) & " * 3500 + "C")
     app.press(Qt.Key.Key_Return)
+    app.wait_for_rest()
     assert targets(app) == "00000100"
 
 
