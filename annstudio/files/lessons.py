@@ -32,6 +32,8 @@ class Step:
     picture: str = ""
     output: str = "boundary"
     """The Output tab to bring forward."""
+    then: str = ""
+    """The tab or page to bring forward once it is done."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,8 @@ class Lesson:
     """The controls that it needs. The rest are put away."""
     locks: tuple[Lock, ...]
     steps: tuple[Step, ...]
+    thresholds: bool
+    """The notation that its words use."""
 
     def begin(self, number: int, previous: Project, report: Report = silent) -> Project:
         """That step's project, given the one with which the step before was finished."""
@@ -76,7 +80,8 @@ def load_lesson(key: str) -> Lesson:
     entries = tomllib.loads(lesson_paths()[key].read_text("utf-8"))
     steps = tuple(_step(**step) for step in entries["step"])
     locks = tuple(map(Lock, entries["locks"]))
-    return Lesson(key, entries["title"], entries["part"], tuple(entries["show"]), locks, steps)
+    thresholds = entries.get("thresholds", False)
+    return Lesson(key, entries["title"], entries["part"], tuple(entries["show"]), locks, steps, thresholds)
 
 
 def _step(**entries: Any) -> Step:

@@ -42,6 +42,7 @@ def made(project: Project, moves: Moves, report: Report = silent) -> Project:
         for source, weight in weights.items():
             project = _with_weight(project, source, unit, weight)
     if "off" in moves:
+        project = set_off(project, project.graph.hidden, (), False)
         project = set_off(project, [project.graph.index[name] for name in moves["off"]], (), True)
     return after_edit(before, _computed(project, moves, report))
 

@@ -7,6 +7,7 @@ from functools import partial
 from annstudio.analysis.exercises.locks import broken_locks
 from annstudio.analysis.exercises.moves import Moves, made
 from annstudio.document.selection import Selection
+from annstudio.document.stepper import Stride
 from annstudio.engine import warmup
 from annstudio.engine.readiness import precision_of
 from annstudio.files.lessons import Lesson, lesson_paths, load_lesson
@@ -14,6 +15,7 @@ from annstudio.model.build import starter_project
 from annstudio.model.exercise import Lock
 from annstudio.model.progress import Report
 from annstudio.model.project import Project
+from annstudio.model.settings import Rule
 from annstudio.ui.actions.record import Action
 from annstudio.ui.filing.saving import when_safe
 from annstudio.ui.inside.stepping import stepping_of
@@ -139,12 +141,8 @@ def _act(studio: Studio, moves: Moves) -> None:
     session, view = session_of(studio), moves.get("view", {})
     if "row" in view:
         studio.select(rows=[view["row"] - 1])
-    if "unit" in view and view["unit"] in studio.project.graph.index:
-        studio.select(units=[studio.project.graph.index[view["unit"]]])
     if "marked_rows" in view:
         studio.set_view(marked_rows=frozenset(row - 1 for row in view["marked_rows"]))
-    if "axes" in view:
-        studio.set_view(axes=tuple(view["axes"]))
     if "thresholds" in view:
         studio.set_view(thresholds=view["thresholds"])
     if "choose" in moves:
@@ -153,9 +151,10 @@ def _act(studio: Studio, moves: Moves) -> None:
         studio.play()
     if "command" in moves:
         studio.actions.trigger(moves["command"])
+    stride = Stride.ROW if studio.project.settings.rule is Rule.PERCEPTRON else Stride.PHASE
     for _ in range(MOST_STEPS if moves.get("step") else 0):
         if not session.is_done:
-            stepping_of(studio).forward()
+            stepping_of(studio).forward(stride)
 
 
 def leave(studio: Studio) -> None:

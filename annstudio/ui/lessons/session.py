@@ -47,6 +47,7 @@ class Session(QObject):
         """The project as it was when a lesson was left."""
         self._judged: tuple[Project, dict[str, Value]] | None = None
         self._next_verdict = 0.0
+        self._users_notation: bool | None = None
         self._strip: QObject | None = None
         studio.changed.connect(self._follow)
         studio.opened.connect(self._enter)
@@ -73,13 +74,19 @@ class Session(QObject):
         self.lesson = lesson if lesson and exercise and 0 <= exercise.step < len(lesson.steps) else None
         self.verdicts, self.problem, self.is_done, self.choice, self._judged = [], "", False, 0, None
         studio.jobs.cancel(JUDGING)
-        studio.set_view(hidden_controls=self._put_away())
+        studio.set_view(hidden_controls=self._put_away(), thresholds=self._notation())
         if step := self.step:
             studio.reveal(step.output)
             self._strip = self._strip or Lazy("lessons.strip:Strip")(studio)
         if exercise:
             studio.reveal("lesson")
         self.changed.emit()
+
+    def _notation(self) -> bool:
+        """A lesson's own while it is open, and the user's again afterwards."""
+        users = self._studio.view.thresholds if self._users_notation is None else self._users_notation
+        self._users_notation = users if self.lesson else None
+        return self.lesson.thresholds if self.lesson else users
 
     def _put_away(self) -> frozenset[str]:
         if self.lesson:
@@ -114,10 +121,8 @@ class Session(QObject):
         return {
             "choice": self.choice,
             "row": None if view.selection.row is None else view.selection.row + 1,
-            "hidden_units_selected": len(view.selection.units.intersection(stand.project.graph.hidden)),
             "thresholds": view.thresholds,
             "marked_rows": len(view.marked_rows),
-            "axes": " ".join(sorted(view.axes[:2])),
             "phase": stand.phase.name.lower() if stand.traces else "",
         }
 
@@ -126,6 +131,8 @@ class Session(QObject):
         if self.lesson and self.exercise and self.verdicts and all(verdict.met for verdict in self.verdicts):
             self.is_done = True
             remember_step(self.lesson.key, self.exercise.step)
+            if then := self.lesson.steps[self.exercise.step].then:
+                self._studio.reveal(then)
         self.changed.emit()
 
 

@@ -1,0 +1,28 @@
+"""`annstudio check EXERCISE SUBMISSION...`"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from annstudio.cli.output import print_json, progress
+from annstudio.files.marking import mark_all, open_teachers_copy
+from annstudio.files.tables.write import rows_csv
+
+FAILED = 1
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("exercise", metavar="EXERCISE", type=Path, help="the teacher's copy")
+    parser.add_argument(
+        "submissions", metavar="SUBMISSION", type=Path, nargs="+", help="projects, weights files, or folders of them"
+    )
+
+
+def run(args: Namespace) -> int:
+    with progress("Marking") as report:
+        sheet = mark_all(open_teachers_copy(args.exercise), args.submissions, args.exercise, report)
+    if args.json:
+        print_json(sheet.plain())
+    else:
+        sys.stdout.write(rows_csv(sheet.rows()))
+    return 0 if all(mark.passed for mark in sheet.marks) else FAILED

@@ -1,0 +1,218 @@
+"""Turn the open project into an exercise, and save the teacher's and the student's copy."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QPlainTextEdit
+from shiboken6 import isValid
+
+from annstudio.analysis.exercises.goals import Verdict, judge
+from annstudio.analysis.exercises.handout import Withheld, students_copy, teachers_copy
+from annstudio.analysis.exercises.locks import LOCKED
+from annstudio.files.opening import PROJECT_SUFFIX
+from annstudio.model.errors import StudioError
+from annstudio.model.exercise import Exercise, Lock, Start
+from annstudio.model.progress import Report
+from annstudio.model.project import Project
+from annstudio.model.table import Part
+from annstudio.model.text import counted
+from annstudio.ui.filing.commands import open_path
+from annstudio.ui.filing.saving import WRITING
+from annstudio.ui.lessons.goal_fields import GOAL_KINDS, GoalField
+from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, label, named, row, set_look, tooltip
+from annstudio.ui.widgets.fields import Choice
+from annstudio.ui.widgets.file_dialogs import ask_save_path
+
+TRYING = "exercise.try"
+SHARES = (0.2, 0.3, 0.5)
+STARTS = {
+    Start.SHAPE: "This network, with new random weights",
+    Start.BARE: "No hidden units, random weights",
+    Start.WEIGHTS: "This network, with its weights",
+}
+LOCK_TIPS = {
+    Lock.ROWS: "No cell, row or column can change. Students may still hold rows back for validation.",
+    Lock.INPUTS: "No input can be added or dropped, derived ones included. Scaling stays free.",
+    Lock.NETWORK: "No unit, link or bias can be added, removed or renamed.",
+    Lock.ACTIVATIONS: "Only the activations that students start with can be used.",
+    Lock.FROZEN: "Weights that you have frozen keep their values and stay frozen.",
+    Lock.SETTINGS: "Everything but the seed and the epoch limit.",
+}
+USUAL = Exercise("", locks=(Lock.ROWS, Lock.INPUTS), goals=(GOAL_KINDS[0].usual,))
+
+
+def open_dialog(studio: Studio) -> None:
+    studio.pause()
+    ExerciseDialog(studio).open()
+
+
+def _withheld_choices(project: Project) -> dict[Withheld, str]:
+    choices: dict[Withheld, str] = {None: "None"}
+    tests, validation = (len(project.table.rows(part)) for part in (Part.TEST, Part.VALIDATION))
+    also = ", and the test rows" if tests else ""
+    if tests:
+        choices[Part.TEST] = f"The {counted(tests, 'test row')}"
+    if validation:
+        choices[Part.VALIDATION] = f"The {counted(validation, 'validation row')}{also}"
+    return choices | {share: f"{share:.0%} at random{also}" for share in SHARES}
+
+
+class ExerciseDialog(QDialog):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio.window)
+        self.setObjectName("exercise")
+        self.setWindowTitle("Make an exercise")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._studio, self._project = studio, studio.project
+        self._title = named(QLineEdit(), "exercise.name", "Title")
+        self._instructions = named(QPlainTextEdit(tabChangesFocus=True), "exercise.task", "Instructions")
+        self._instructions.setPlaceholderText("What should students do, and what should they hand in?")
+        self._start = Choice(STARTS, lambda _: self._try(), name="exercise.start")
+        tip = "Only the teacher’s copy holds these rows, so they show how well a network does on new data."
+        self._withheld = Choice(
+            _withheld_choices(self._project), lambda _: self._try(), name="exercise.withhold", tip=tip
+        )
+        self._locks = {
+            lock: named(QCheckBox(text.capitalize()), f"exercise.lock.{lock}", text) for lock, text in LOCKED.items()
+        }
+        self._goals = [GoalField(kind, self._try) for kind in GOAL_KINDS]
+        self._message = label(name="exercise.message", wrap=True)
+        self._save = button("Save both copies…", self._save_copies, name="exercise.save", look="primary")
+        self._lay_out()
+        self._fill()
+        self._title.textEdited.connect(lambda: self._try())
+        self.finished.connect(lambda: studio.jobs.cancel(TRYING))
+        self._try()
+
+    def _lay_out(self) -> None:
+        goals, locks = QGridLayout(), QGridLayout()
+        goals.setVerticalSpacing(3)
+        goals.addWidget(label("Goals", "strong"), 0, 0)
+        goals.addWidget(label("Your network", "caption"), 0, 2)
+        goals.setColumnMinimumWidth(2, round(110 * self._studio.theme.zoom))
+        for line, field in enumerate(self._goals, 1):
+            for place, widget in enumerate((field.switch, field.number, field.yours)):
+                goals.addWidget(widget, line, place)
+        for place, (lock, box) in enumerate(self._locks.items()):
+            box.setToolTip(tooltip(LOCK_TIPS[lock]))
+            box.clicked.connect(lambda: self._try())
+            locks.addWidget(box, *divmod(place, 2))
+        left = column(
+            captioned("Title", self._title),
+            captioned("Instructions", self._instructions),
+            captioned("Students start from", self._start),
+            captioned("Rows to withhold", self._withheld),
+        )
+        right = column(goals, column(label("Students cannot change", "strong"), locks, margins=(0, 8, 0, 0)), STRETCH)
+        foot = row(self._message, button("Cancel", self.reject, name="exercise.cancel"), self._save)
+        foot.setStretch(0, 1)
+        self.setLayout(column(row(left, right, spacing=24), foot, spacing=14, margins=(18,)))
+
+    def _fill(self) -> None:
+        """A teacher's copy shows its own exercise, to be changed."""
+        existing = self._project.exercise
+        shown = existing if existing and existing.is_teachers else USUAL
+        self._title.setText(shown.title or self._project.table.name or "Exercise")
+        self._instructions.setPlainText(shown.instructions)
+        self._start.show_value(shown.start)
+        has_tests = len(self._project.table.rows(Part.TEST)) > 0
+        self._withheld.show_value(Part.TEST if has_tests and (shown.withholds or shown is USUAL) else None)
+        for lock, box in self._locks.items():
+            box.setChecked(lock in shown.locks)
+        goals = (GOAL_KINDS[1].usual,) if shown is USUAL and not self._project.encoding.classifies else shown.goals
+        for field in self._goals:
+            for goal in filter(field.is_for, goals):
+                field.show_goal(goal, ticked=True)
+
+    def _exercise(self) -> Exercise:
+        locks = tuple(lock for lock, box in self._locks.items() if box.isChecked())
+        goals = tuple(field.goal() for field in self._goals if field.switch.isChecked())
+        words = self._title.text().strip(), self._instructions.toPlainText().strip()
+        return Exercise(*words, locks, goals, start=self._start.value)
+
+    def _try(self) -> None:
+        """Make the copies as a trial, and hold the teacher's own network to the goals."""
+        self._studio.jobs.cancel(TRYING)
+        try:
+            exercise, withheld, project = self._exercise(), self._withheld.value, self._project
+        except StudioError as refusal:
+            self._refuse(refusal)
+            return
+
+        def work(report: Report) -> tuple[Project, list[Verdict]]:
+            teachers = teachers_copy(project, exercise, withheld)
+            assert teachers.exercise is not None
+            return teachers, judge(teachers.exercise, teachers, report=report)
+
+        self._studio.jobs.start(TRYING, work, lambda found: self._show_trial(*found), failed=self._refuse)
+
+    def _show_trial(self, teachers: Project, verdicts: list[Verdict]) -> None:
+        for field in self._goals:
+            field.show_verdict(next((verdict for verdict in verdicts if field.is_for(verdict.goal)), None))
+        rows = teachers.table.row_count
+        kept_back = int((teachers.table.parts == Part.TEST).sum()) if self._withheld.value is not None else 0
+        given = f"{rows - kept_back:,} of the {rows:,} rows" if kept_back else f"all {counted(rows, 'row')}"
+        weights = "your weights" if self._start.value is Start.WEIGHTS else "none of your weights but the frozen ones"
+        if self._start.value is not Start.WEIGHTS and not teachers.graph.held.any():
+            weights = "none of your weights"
+        self._say(f"Students get {given}, and {weights}.", fine=True)
+
+    def _refuse(self, problem: Exception) -> None:
+        if not isinstance(problem, StudioError):
+            raise problem
+        for field in self._goals:
+            field.show_verdict(None)
+        self._say(str(problem), fine=False)
+
+    def _say(self, text: str, *, fine: bool) -> None:
+        self._message.setText(text)
+        set_look(self._message, "muted" if fine else "bad")
+        self._save.setEnabled(fine)
+
+    def _save_copies(self) -> None:
+        studio, exercise, paths = self._studio, self._exercise(), []
+        for whose, advice in (("teacher", "keep it for marking"), ("student", "hand this one out")):
+            name = f"{exercise.title[:80]} ({whose})"
+            if not (
+                path := ask_save_path(studio, f"Save the {whose}’s copy: {advice}", name, {PROJECT_SUFFIX: "Project"})
+            ):
+                return
+            paths.append(path)
+        if paths[1].resolve() in (other.resolve() for other in (paths[0], studio.document.path) if other):
+            self._message.setText(f"The student’s copy would overwrite your own {paths[1].name}. Choose another name.")
+            set_look(self._message, "bad")
+            return
+        work = partial(_write_copies, self._project, exercise, self._withheld.value, paths)
+        self._save.setEnabled(False)
+        studio.jobs.start(
+            f"{WRITING}{paths[0]}",
+            work,
+            lambda _: self._saved(*paths),
+            label="Saving the exercise",
+            failed=self._not_saved,
+        )
+
+    def _not_saved(self, problem: Exception) -> None:
+        if isValid(self):
+            self._refuse(problem)
+            self._save.setEnabled(True)
+        else:
+            self._studio.report(problem)
+
+    def _saved(self, teachers: Path, students: Path) -> None:
+        if isValid(self):
+            self.accept()
+        self._studio.notify(
+            f"Hand out {students.name}, and keep {teachers.name} for marking.",
+            Offer("Open the student’s copy", partial(open_path, self._studio, students)),
+        )
+
+
+def _write_copies(project: Project, exercise: Exercise, withheld: Withheld, paths: list[Path], report: Report) -> None:
+    from annstudio.files.project_file import save_project
+
+    teachers = teachers_copy(project, exercise, withheld)
+    for copy, path in zip((teachers, students_copy(teachers)), paths, strict=True):
+        save_project(copy, path, report)

@@ -1,0 +1,92 @@
+"""An exercise: the teacher's instructions, and the goals ticking off."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from annstudio.analysis.exercises.goals import Verdict, goal_text, value_text
+from annstudio.analysis.exercises.locks import LOCKED
+from annstudio.model.exercise import Exercise
+from annstudio.model.text import listed
+from annstudio.ui.lessons.parts import scrolling, tick
+from annstudio.ui.lessons.session import session_of
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, row, set_look
+from annstudio.ui.widgets.panel import Panel
+
+AT_MARKING = "checked at marking"
+MOST_GOALS = 40
+
+
+class GoalLine(QWidget):
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.tick: QLabel = label(name=f"goal.{number}.tick")
+        self.text = label(name=f"goal.{number}.text", wrap=True)
+        self.value = LiveLabel(AT_MARKING, "caption", name=f"goal.{number}.value", align_right=True)
+        layout = row(self.tick, self.text, self.value, spacing=6)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+
+class GoalsCard(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._session = session_of(studio)
+        self._title = label(look="strong", name="exercise.title", wrap=True)
+        self._instructions = label(name="exercise.instructions", wrap=True)
+        self._instructions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._locks = label(look="caption", name="exercise.locks", wrap=True)
+        self._summary = label(name="exercise.summary", wrap=True)
+        self._lines: list[GoalLine] = []
+        self._goals = column(spacing=3)
+        self._remove = button("Remove the exercise", self._remove_exercise, name="exercise.remove", look="link")
+        self._teachers = QWidget()
+        mark = studio.actions.button("lessons.mark", look="link")
+        self._teachers.setLayout(row(mark, self._remove, STRETCH, spacing=12))
+        words = column(self._title, self._instructions, self._locks, self._teachers, STRETCH, spacing=4)
+        goals = column(self._summary, self._goals, STRETCH, spacing=4)
+        layout = row(scrolling(words, "exercise.words"), scrolling(goals, "exercise.goals"), spacing=16, margins=(0, 4))
+        layout.setStretch(0, 6)
+        layout.setStretch(1, 7)
+        self.setLayout(layout)
+        self._session.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        session, theme = self._session, self.studio.theme
+        if (exercise := session.exercise) is None:
+            return
+        if self.differs("exercise", exercise):
+            self._show_exercise(exercise)
+        if not self.differs("verdicts", session.verdicts, session.problem, theme):
+            return
+        verdicts = session.verdicts or [Verdict(goal, None, False) for goal in exercise.goals]
+        for line, verdict in zip(self._lines, verdicts, strict=False):
+            line.tick.setPixmap(tick(theme, verdict.met))
+            line.tick.setAccessibleName({True: "Met", False: "Not met", None: "Not known"}[verdict.met])
+            line.value.setText(AT_MARKING if verdict.met is None else value_text(verdict.goal, verdict.value))
+        known = [verdict.met for verdict in verdicts if verdict.met is not None]
+        summary = f"{sum(known)} of {len(known)} goals met" if known else "Goals"
+        if (complete := bool(known) and all(known)) and not exercise.is_teachers:
+            summary += ". Save the project and hand it in."
+        self._summary.setText(session.problem or summary)
+        set_look(self._summary, "bad" if session.problem else "good" if complete else "strong")
+
+    def _show_exercise(self, exercise: Exercise) -> None:
+        self._title.setText(exercise.title + (" (teacher’s copy)" if exercise.is_teachers else ""))
+        self._instructions.setText(exercise.instructions)
+        self._instructions.setVisible(bool(exercise.instructions))
+        self._locks.setText(f"Locked: {listed((LOCKED[lock] for lock in exercise.locks), len(LOCKED))}.")
+        self._locks.setVisible(bool(exercise.locks))
+        self._teachers.setVisible(exercise.is_teachers)
+        for number in range(len(self._lines), min(len(exercise.goals), MOST_GOALS)):
+            self._lines.append(GoalLine(number + 1))
+            self._goals.addWidget(self._lines[-1])
+        for number, line in enumerate(self._lines):
+            line.setVisible(number < len(exercise.goals))
+        for line, goal in zip(self._lines, exercise.goals, strict=False):
+            line.text.setText(goal_text(goal))
+
+    def _remove_exercise(self) -> None:
+        self.studio.edit("Remove the exercise", lambda project: replace(project, exercise=None))

@@ -1,0 +1,127 @@
+"""Mark a folder of submissions in the background, and show the sheet."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QTableWidget, QTableWidgetItem
+
+from annstudio.analysis.exercises.goals import goal_text, value_text
+from annstudio.files.atomic import write_text
+from annstudio.files.marking import Mark, Sheet, mark_all, open_teachers_copy
+from annstudio.files.opening import PROJECT_SUFFIX
+from annstudio.files.tables.write import rows_csv, rows_tsv
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Report
+from annstudio.model.text import counted
+from annstudio.ui.filing.commands import open_path
+from annstudio.ui.lessons.parts import tick
+from annstudio.ui.studio import Studio
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, set_look, tooltip
+from annstudio.ui.widgets.file_dialogs import ask_folder, ask_open_path, ask_save_path
+
+WIDEST_COLUMN = 230
+
+
+def choose_and_mark(studio: Studio) -> None:
+    """Against the open project if that is a teacher's copy; otherwise ask for one first."""
+    project, path = studio.project, studio.document.path
+    is_open = project.exercise is not None and project.exercise.is_teachers
+    if not is_open and not (
+        path := ask_open_path(studio, "Choose the teacher’s copy", f"Projects (*{PROJECT_SUFFIX})")
+    ):
+        return
+    if not (folder := ask_folder(studio, "Choose the folder of submissions")):
+        return
+
+    def work(report: Report) -> Sheet:
+        teachers = project if is_open or path is None else open_teachers_copy(path, report)
+        return mark_all(teachers, [folder], path, report)
+
+    studio.jobs.start("marking", work, lambda sheet: SheetWindow(studio, sheet).show(), label="Marking")
+
+
+class SheetWindow(QDialog):
+    def __init__(self, studio: Studio, sheet: Sheet) -> None:
+        super().__init__(studio.window)
+        self.setObjectName("marks")
+        self.setWindowTitle("Mark sheet")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._studio, self._sheet = studio, sheet
+        headings = [
+            "Submission",
+            "Result",
+            *(_in_two_lines(goal_text(goal)) for goal in sheet.exercise.goals),
+            "Remark",
+        ]
+        self._table = table = named(QTableWidget(len(sheet.marks), len(headings)), "marks.table", "Marks")
+        table.setHorizontalHeaderLabels(headings)
+        table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        table.setTabKeyNavigation(False)
+        table.verticalHeader().hide()
+        table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+        for line, mark in enumerate(sheet.marks):
+            self._fill(line, mark)
+        for place in range(len(headings) - 1):
+            table.resizeColumnToContents(place)
+            table.setColumnWidth(place, min(table.columnWidth(place) + 14, round(WIDEST_COLUMN * studio.theme.zoom)))
+        table.horizontalHeader().setStretchLastSection(True)
+        table.setTextElideMode(Qt.TextElideMode.ElideRight)
+        table.setWordWrap(False)
+        table.activated.connect(lambda index: open_path(studio, sheet.marks[index.row()].path))
+        self._message = label("Double-click a submission to open it.", "muted", name="marks.message", wrap=True)
+        foot = row(
+            self._message,
+            button("Copy", self._copy, name="marks.copy", tip="To paste into a spreadsheet"),
+            button("Close", self.reject, name="marks.close"),
+            button("Save as CSV…", self._save, name="marks.save", look="primary"),
+        )
+        foot.setStretch(0, 1)
+        heading = row(label(sheet.exercise.title[:80], "title"), STRETCH, label(_summary(sheet), name="marks.summary"))
+        self.setLayout(column(heading, table, foot, spacing=10, margins=(18,)))
+        self.resize(studio.window.size() * 0.8)
+
+    def _fill(self, line: int, mark: Mark) -> None:
+        theme, goals = self._studio.theme, len(self._sheet.exercise.goals)
+        result = "Not marked" if mark.problem else "Passed" if mark.passed else f"{mark.goals_met} of {goals} goals"
+        result = "Broke a lock" if mark.broken else result
+        values = [value_text(verdict.goal, verdict.value) for verdict in mark.verdicts] or [""] * goals
+        items = [QTableWidgetItem(text) for text in (mark.name, result, *values, mark.remark)]
+        items[1].setForeground(QColor(theme.good if mark.passed else theme.bad))
+        for item, verdict in zip(items[2:], mark.verdicts, strict=False):
+            item.setIcon(QIcon(tick(theme, verdict.met)))
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, "Met" if verdict.met else "Not met")
+        for place, item in enumerate(items):
+            item.setToolTip(tooltip(item.text()))
+            self._table.setItem(line, place, item)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(rows_tsv(self._sheet.rows()))
+        self._say("Copied the sheet.", "muted")
+
+    def _save(self) -> None:
+        name = f"{self._sheet.exercise.title[:80]} marks"
+        if path := ask_save_path(self._studio, "Save the mark sheet", name, {".csv": "Mark sheet"}):
+            try:
+                # With the mark in front, spreadsheets read accented names as UTF-8.
+                write_text(path, "\ufeff" + rows_csv(self._sheet.rows()))
+            except StudioError as refusal:
+                self._say(str(refusal), "bad")
+            else:
+                self._say(f"Saved {path.name}.", "muted")
+
+    def _say(self, text: str, look: str) -> None:
+        self._message.setText(text)
+        set_look(self._message, look)
+
+
+def _in_two_lines(text: str) -> str:
+    words = text.split()
+    half = (len(words) + 1) // 2
+    return f"{' '.join(words[:half])}\n{' '.join(words[half:])}"
+
+
+def _summary(sheet: Sheet) -> str:
+    passed, unmarked = sum(mark.passed for mark in sheet.marks), sum(bool(mark.problem) for mark in sheet.marks)
+    return f"{passed:,} of {counted(len(sheet.marks), 'submission')} passed" + f"; {unmarked:,} not marked" * bool(
+        unmarked
+    )
