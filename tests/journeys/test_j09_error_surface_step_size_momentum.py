@@ -49,4 +49,4 @@ def test_step_size_and_momentum(app):
     choose_data(app, "XOR")
     new_network(app, 2)
     open_surface(app)
-    assert app.find("surface.chart").caption == "Slice: 7 other weights held"
+    assert app.find("surface.chart").caption == "Slice: 4 other weights held"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from annstudio.analysis.exercises.locks import broken_locks
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Report
 from annstudio.model.project import Project
@@ -91,7 +92,8 @@ class Doctor(QObject):
 
     def _tell(self, found: "Diagnosis") -> None:
         self._told.add(found.cause)
-        notice = self._studio.notify(found.sentence, Offer(found.remedy.text, partial(self._treat, found)))
+        offer = Offer(found.remedy.text, partial(self._treat, found))
+        notice = self._studio.notify(found.sentence, *([offer] if _is_allowed(self._studio.project, found) else []))
         wanted = {"lit_units": frozenset(found.units), "marked_rows": frozenset(found.rows)}
         marks = {name: places for name, places in wanted.items() if places and not getattr(self._studio.view, name)}
         self._pointing = notice, marks
@@ -108,6 +110,12 @@ def _examine(project: Project, certain_only: bool, report: Report) -> "Verdict":
     from annstudio.analysis.diagnosis.doctor import examine
 
     return examine(project, report, certain_only=certain_only)
+
+
+def _is_allowed(project: Project, found: "Diagnosis") -> bool:
+    """A lesson or an exercise may have locked what the remedy would change."""
+    locks = project.exercise.locks if project.exercise else ()
+    return not (locks and broken_locks(locks, project, found.remedy.apply(project)))
 
 
 def _unless_refusal(problem: Exception) -> None:

@@ -12,6 +12,7 @@ from annstudio.model.arrays import Floats
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Report
 from annstudio.model.project import Project
+from annstudio.model.run import Stopped
 from annstudio.ui.widgets.scales import round_step
 
 NANOSECONDS_AT_REST, NANOSECONDS_WHILE_TRAINING = 5e8, 2e7
@@ -76,7 +77,9 @@ def draw_up(request: Request, before: Atlas | None, report: Report) -> Atlas:
 
 def _before_runaway(path: RunPath) -> Floats:
     assert path.timeline.end is not None
-    curve = path.timeline.end.run.curve
+    run = path.timeline.end.run
+    if len((curve := run.curve).epochs) < 2 and run.stopped is Stopped.DIVERGED:
+        return path.weights[:1]
     if len(curve.epochs) < 2 or curve.train[-1] <= RUNAWAY * curve.train[0]:
         return path.weights
     escape = curve.epochs[(curve.train > RUNAWAY * curve.train[0]).argmax()]

@@ -26,7 +26,10 @@ class Comparison:
 
     @property
     def runs(self) -> tuple[Run, ...]:
-        return (*self.earlier, self.present) if self.present else self.earlier
+        """The present run comes last, and takes the place of an earlier one that it repeats."""
+        if self.present is None:
+            return self.earlier
+        return (*(run for run in self.earlier if not _repeats(run, self.present)), self.present)
 
     def follow(self, document: Document) -> None:
         project, timeline, old = document.project, document.timeline, self._problem
@@ -35,10 +38,7 @@ class Comparison:
         if not (old and same_problem and same_weights(old.graph, project.graph)):
             self.earlier, self.present = (), None
         elif start is not self._start:
-            if self.present:
-                rest = (run for run in self.earlier if not _repeats(run, self.present))
-                most = 1 if project.graph.size > LARGE_NETWORK else MOST_EARLIER
-                self.earlier = (*rest, self.present)[-most:]
+            self.earlier = self.runs[-(1 if project.graph.size > LARGE_NETWORK else MOST_EARLIER) :]
             # On a slice, a run from some other start never came near this plane.
             moved = not np.array_equal(start, np.asarray(self._start))
             if moved and is_slice(project) and not self.stays_in_plane:

@@ -17,7 +17,7 @@ from annstudio.ui.widgets.marks import Line, Mark, Points, Still, Symbol
 from annstudio.ui.widgets.scales import Scale
 from annstudio.ui.widgets.scene3d import Dots, Scene3D, Solid, Trail
 
-RUN_COLOURS = (0, 2, 3, 6, 4, 5)
+RUN_COLOURS = (0, 2, 3, 5, 8, 6)
 """Among the class colours. Blue is the map's."""
 MOST_STEP_DOTS = 40
 
@@ -35,13 +35,15 @@ class SurfacePlot:
     def __init__(self, atlas: Atlas, relief: Relief, present: Run | None) -> None:
         self.atlas, self.relief, theme, surface = atlas, relief, relief.theme, atlas.surface
         runs, pair = atlas.request.runs, atlas.request.pair
+        is_live = bool(present and runs and runs[-1].start is present.start)
         names = names_of(runs)
+        if is_live:
+            names[:-1] = [f"{name}, earlier" if name == names[-1] else name for name in names[:-1]]
         order = list(dict.fromkeys(names))
         tracks = [
             Track(name, theme.class_colour(RUN_COLOURS[order.index(name) % len(RUN_COLOURS)]), places)
             for name, places in zip(names, atlas.places, strict=True)
         ]
-        is_live = bool(present and runs and runs[-1].start is present.start)
         self.earlier = tracks[:-1] if is_live else tracks
         self.present = Track(tracks[-1].name, theme.text, tracks[-1].places) if is_live else None
         titles = [atlas.request.project.graph.weight_name(n) for n in pair] if pair else ["along the path", "across"]
@@ -85,7 +87,7 @@ class SurfacePlot:
         latest = self._latest(project, is_training)
         tracks = [*self.earlier, *([self.present] if self.present else []), Track("", scene.theme.text, latest)]
         solids: list[Solid] = [self.relief.facets]
-        solids += [Trail(self._on_surface(track.places), track.colour, 1.6) for track in tracks]
+        solids += [Trail(on, track.colour, 1.6) for track in tracks if len(on := self._on_surface(track.places)) > 1]
         solids.append(Dots(self._on_surface(latest[-1:]), self._dot))
         keys = [key for key in self.keys if key.line]
         scene.plot([*self.scales, self.relief.heights], solids, keys=keys, caption=self.caption)

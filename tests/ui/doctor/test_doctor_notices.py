@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 
 from annstudio.model.edits.training import change_settings
+from annstudio.model.exercise import Exercise, Lock
 from annstudio.model.run import Stopped
 from tests.analysis.diagnosis.test_doctor import ILLS
 from tests.ui.canvas.driving import CTRL
@@ -62,3 +65,10 @@ def test_asking_always_gets_an_answer(app):
     app.menu("Train", "Ask the Doctor")
     app.wait_for_rest()
     assert app.text("notice.text").startswith("The Doctor finds nothing wrong")
+
+
+def test_a_locked_remedy_is_not_offered(app):
+    load(app, replace(ILLS["XOR perceptron"][1](), exercise=Exercise("One unit", locks=(Lock.NETWORK,))))
+    app.train()
+    assert app.text("notice.text").startswith("The network is too simple")
+    assert not app.is_showing("offer.0")

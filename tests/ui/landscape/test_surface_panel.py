@@ -85,3 +85,13 @@ def test_sampled_rows_and_an_empty_project_are_said_to_be_so(app, monkeypatch):
     assert panel.chart.caption.endswith("rows sampled")
     load(app, Project())
     assert panel.chart.message.startswith("An error surface needs two weights")
+
+
+@pytest.mark.parametrize("rate", [0.25, 1e300])
+def test_a_run_that_leaves_the_box_can_be_drawn(app, rate):
+    load(app, bowl(rate))
+    panel = open_surface(app)
+    app.click("surface.solid")
+    app.train()
+    assert not panel.scene.grab().isNull()
+    assert panel.scene.scales[1].high < 10
