@@ -9,7 +9,7 @@ from annstudio.analysis.worked.pieces import HtmlStyle
 from annstudio.files.report.blocks import Block, Cell, Contents, Facts, Figure, Grid, Maths, Note, Subheading
 
 PAGE_WIDTH = 700
-TALLEST_FIGURE = 760
+TALLEST_FIGURE = 660
 FIGURE_GAP = 16
 LONGEST_CELL = 120
 MOST_ROWS_KEPT_TOGETHER = 20

@@ -30,7 +30,7 @@ from annstudio.ui.experiments.results import Results
 from annstudio.ui.export.wording import data_blocks, headlines, network_sentence, training_blocks
 from annstudio.ui.plots.boundary_plot import why_no_plot
 from annstudio.ui.plots.error_plot import loss_formula
-from annstudio.ui.plots.pictures import boundary_picture, error_picture
+from annstudio.ui.plots.pictures import error_picture, prepared_boundary
 from annstudio.ui.plots.row_points import shown_rows
 from annstudio.ui.plots.score_plots import plot_predictions
 from annstudio.ui.theme import Theme
@@ -112,7 +112,7 @@ def _results(evaluation: Evaluation, view: ViewState, theme: Theme, draw: Draw) 
     blocks = score_blocks(evaluation)
     for number, target in enumerate(targets[:MOST_PLOTTED_TARGETS]):
         size = WIDE if len(project.encoding.input_columns) == 1 else MAP
-        boundary = partial(boundary_picture, project, theme, size, view=view, target=number, evaluation=evaluation)
+        boundary = prepared_boundary(project, theme, size, view=view, target=number, evaluation=evaluation)
         blocks.append(draw(f"What the network answers for {target.column}.", boundary))
         scores = part_scores(evaluation, number)
         if scores and isinstance(strictest := scores[max(scores)], NumberScores):

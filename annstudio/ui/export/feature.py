@@ -1,9 +1,18 @@
 """The Export menu's reports and pictures."""
 
+from collections.abc import Callable
 from functools import partial
 
 from annstudio.ui.actions.record import EXPORT_MENU, Action
 from annstudio.ui.features import Feature, Lazy
+from annstudio.ui.studio import Studio
+
+PICTURES: dict[str, Callable[[Studio], object]] = {
+    "network": lambda studio: studio.project.graph.units,
+    "boundary": lambda studio: studio.project.graph.inputs and studio.project.graph.outputs,
+    "error": lambda studio: len(studio.project.run.curve.epochs),
+}
+"""Each with the test of whether there is anything to show."""
 
 FEATURE = Feature(
     actions=(
@@ -32,8 +41,9 @@ FEATURE = Feature(
                 Lazy(f"export.picture_commands:save_{name}"),
                 group=30,
                 tip="As PNG or SVG.",
+                enabled=enabled,
             )
-            for name in ("network", "boundary", "error")
+            for name, enabled in PICTURES.items()
         ),
         Action(
             "export.plots",

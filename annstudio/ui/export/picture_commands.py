@@ -1,16 +1,19 @@
 """The Export menu's pictures. They also give the keyboard a way to each plot's right-click menu."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
+from annstudio.engine.metrics import evaluate
+from annstudio.model.progress import Report
 from annstudio.ui.actions.record import Action
 from annstudio.ui.canvas.context_menu import shown_picture
 from annstudio.ui.filing.state import project_name
-from annstudio.ui.plots.pictures import boundary_picture, error_picture
+from annstudio.ui.plots.pictures import error_picture, prepared_boundary
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.pictures import add_picture_entries, save_picture
+from annstudio.ui.widgets.pictures import Picture, add_picture_entries, save_picture
 
 BOUNDARY, ERROR = QSize(600, 560), QSize(720, 400)
 
@@ -20,12 +23,16 @@ def save_network(studio: Studio) -> None:
 
 
 def save_boundary(studio: Studio) -> None:
-    save_picture(
-        studio,
-        f"{project_name(studio)} boundary",
-        lambda: boundary_picture(
-            studio.project, studio.theme, BOUNDARY, view=studio.view, evaluation=studio.evaluation
-        ),
+    project, theme, view = studio.project, studio.theme, studio.view
+
+    def prepare(report: Report) -> Callable[[], Picture]:
+        return prepared_boundary(project, theme, BOUNDARY, view=view, evaluation=evaluate(project, report=report))
+
+    studio.jobs.start(
+        "export.boundary",
+        prepare,
+        partial(save_picture, studio, f"{project_name(studio)} boundary"),
+        label="Drawing the boundary",
     )
 
 

@@ -1,5 +1,7 @@
 """Pictures of a project's plots, made without a window. They need a `QApplication`, and its thread."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSize
 
 from annstudio.analysis.plane import plane_of
@@ -14,7 +16,7 @@ from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.pictures import Picture
 
 
-def boundary_picture(
+def prepared_boundary(
     project: Project,
     theme: Theme,
     size: QSize | None = None,
@@ -22,18 +24,22 @@ def boundary_picture(
     view: ViewState | None = None,
     target: int = 0,
     evaluation: Evaluation | None = None,
-) -> Picture:
-    """The curve, the map or a labelled slice. Of `view`, only the slice counts. Pass an evaluation if there is one."""
-    chart = Chart(theme)
-    if problem := why_no_plot(project):
-        chart.show_message(problem)
-    else:
+) -> Callable[[], Picture]:
+    """Does the arithmetic, on any thread, for the curve, the map or a labelled slice. Of `view`, the slice counts."""
+    if not (problem := why_no_plot(project)):
         plane = plane_of(project, view.axes, view.fixed_inputs) if view else plane_of(project)
         sampled = Sampler(plane).sample(project, grid_for(project, plane, training=False)[0])
-        BoundaryPlot().draw(
-            chart, Sight(project, plane, theme, evaluation or evaluate(project), target=target), sampled
-        )
-    return chart.picture(size or QSize(440, 440))
+        sight = Sight(project, plane, theme, evaluation or evaluate(project), target=target)
+
+    def draw() -> Picture:
+        chart = Chart(theme)
+        if problem:
+            chart.show_message(problem)
+        else:
+            BoundaryPlot().draw(chart, sight, sampled)
+        return chart.picture(size or QSize(440, 440))
+
+    return draw
 
 
 def error_picture(project: Project, theme: Theme, size: QSize | None = None, *, log: bool = True) -> Picture:

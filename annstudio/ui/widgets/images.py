@@ -1,5 +1,7 @@
 """Drawing images so that they come out the same in an SVG as on screen."""
 
+import re
+
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
@@ -22,3 +24,9 @@ def draw_cells(painter: QPainter, box: QRectF, image: QImage) -> None:
     """Each pixel as a sharp cell. Browsers blur a small image, so an SVG gets an enlarged one."""
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     painter.drawImage(box, image if is_raster(painter) else image.scaled((box.size() * PIXELS_PER_POINT).toSize()))
+
+
+def portable_svg(drawing: bytes) -> bytes:
+    """Qt names only this computer's fonts, and copies control characters from a text, which XML forbids."""
+    drawing = re.sub(rb'(<(?:text|g) [^>]*?font-family="[^"]*)"', rb'\1,sans-serif"', drawing)
+    return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", drawing.replace(b"Qt SVG Document", b"ANN Studio", 1))

@@ -14,7 +14,7 @@ from annstudio.model.project import Project
 from annstudio.model.settings import Settings
 from annstudio.model.table import Column, ColumnKind
 from annstudio.ui.plots.line_marks import Straights
-from annstudio.ui.plots.pictures import boundary_picture
+from annstudio.ui.plots.pictures import prepared_boundary
 from annstudio.ui.widgets.marks import Backdrop, Points
 from tests.ui.plots import driving as plots
 from tests.ui.plots.projects import gate, numbers, one_unit, three_classes
@@ -26,7 +26,7 @@ def test_the_upper_half_then_the_right_half_is_class_1_on_screen_and_in_the_pict
     for weights, upper_left, lower_right in (((0, 1), "high", "low"), ((1, 0), "low", "high")):
         plots.load(app, gate(weights, -0.5))
         assert [plots.side_at(app, 0.25, 0.75), plots.side_at(app, 0.75, 0.25)] == [upper_left, lower_right]
-        image = boundary_picture(app.project, app.studio.theme, QSize(400, 400)).image()
+        image = prepared_boundary(app.project, app.studio.theme, QSize(400, 400))().image()
         assert [plots.side_of(image.pixelColor(*at)) for at in ((280, 250), (560, 480))] == [upper_left, lower_right]
 
 

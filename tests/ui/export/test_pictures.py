@@ -1,0 +1,59 @@
+import base64
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from annstudio.ui.canvas.context_menu import shown_picture
+from annstudio.ui.export.picture_commands import plots_in_sight
+from annstudio.ui.features import Area
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.scene3d import Scene3D
+from tests.ui.export.driving import svg_texts
+from tests.ui.filing.driving import through_dialog
+
+
+@pytest.mark.parametrize(("entry", "words"), [("Network", "h4"), ("Boundary", "4 of 4 correct"), ("Error", "epoch")])
+def test_the_menu_saves_png_and_svg(app, tmp_path, entry, words):
+    app.train()
+    for name in ("p.svg", "p.png"):
+        through_dialog(app, tmp_path / name, "File", "Export", f"{entry} picture")
+    assert words in svg_texts((tmp_path / "p.svg").read_bytes())
+    assert QImage(str(tmp_path / "p.png")).width() > 1000
+
+
+def test_the_keyboard_copies_every_plot(app):
+    def take(menu, steps):
+        for key in [Qt.Key.Key_Down] * steps + [Qt.Key.Key_Return]:
+            QTest.keyClick(menu, key)
+
+    app.train()
+    menu, copied = app.studio.actions.qt["export.plots"].menu(), set()
+    for panel in sorted(app.studio.panels, key=lambda panel: panel.area is Area.PAGE):
+        if app.is_showing(f"tab.{panel.id}"):
+            app.click(f"tab.{panel.id}")
+            app.wait_for_rest()
+            plots = plots_in_sight(app.studio)
+            charts = [*app.window.findChildren(Chart), *app.window.findChildren(Scene3D)]
+            assert {chart for chart in charts if chart.isVisible()} <= set(plots)
+            for place, plot in enumerate([None, *plots]):
+                if plot not in copied:
+                    copied.add(plot)
+                    QApplication.clipboard().clear()
+                    menu.popup(app.window.pos())
+                    take(menu, place + 1)
+                    take(QApplication.activePopupWidget(), 1)
+                    size = plot.size() if plot else shown_picture(app.studio).size
+                    assert QApplication.clipboard().image().size() == size * 2
+                    assert b"<svg" in QApplication.clipboard().mimeData().data("image/svg+xml").data()
+    QApplication.clipboard().clear()
+    assert len(copied) >= 9
+
+
+def test_each_unit_has_its_own_picture_in_an_svg(app):
+    found = re.findall(rb'base64,([^"]+)"', shown_picture(app.studio).svg())
+    images = [QImage.fromData(base64.b64decode(text)) for text in found]
+    assert len(set(found)) == 7 and all(image.width() == image.height() for image in images)
