@@ -1,15 +1,16 @@
 """The scenes that window.py plays."""
 
+import tempfile
 import time
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from annstudio.analysis.proposal import propose
-from annstudio.document.pace import Pace
-from annstudio.engine.trainer import Trainer
+from annstudio.files.tables.write import table_pieces
 from annstudio.model.build import Shape, new_project, starter_project
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import set_weights
@@ -19,76 +20,12 @@ from annstudio.model.graph import Activation
 from annstudio.model.settings import Loss, Settings, StopRule
 from annstudio.model.table import Column, ColumnKind, Recipe, Role, table_of
 from annstudio.ui.features import Area
+from annstudio.ui.filing.commands import open_path
+from annstudio.ui.plots.rewinding import Rewinder
+from annstudio.ui.table.data_grid import DataGrid
 from tests.benchmarks.memory import resident_megabytes
 
-
 ENDLESS = {"stop": StopRule.NONE, "epochs": 10**12}
-
-
-class Stage(QObject):
-    """Notes when the window repaints with a run that has moved on."""
-
-    def __init__(self, window, spin):
-        super().__init__()
-        self.window, self.studio, self.spin = window, window.studio, spin
-        self.frames, self._position = [], None
-        window.installEventFilter(self)
-        self.rest()
-
-    def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.UpdateRequest and self.studio.project.run.position != self._position:
-            self._position = self.studio.project.run.position
-            self.frames.append(time.perf_counter())
-        return False
-
-    def rest(self):
-        self.spin(0.2)
-        while not self.studio.jobs.is_idle:
-            self.spin(0.05)
-
-    def open(self, project, size=(1280, 640)):
-        self.window.resize(*size)
-        self.studio.open(project)
-        self.studio.document.pace = Pace.FULL
-        self.rest()
-
-    def until_repainted(self, action):
-        began = time.perf_counter()
-        action()
-        QApplication.processEvents()
-        QApplication.processEvents()
-        return 1000 * (time.perf_counter() - began)
-
-    def train(self, title, seconds=4):
-        project = self.studio.project
-        self.studio.play()
-        while self.studio.project.run.position == project.run.position:
-            self.spin(0.02)
-        self.spin(0.5)
-        self.frames.clear()
-        began, first = time.perf_counter(), rows_learnt(self.studio.project, self.studio.project.run.position)
-        self.spin(seconds)
-        elapsed, last = time.perf_counter() - began, rows_learnt(self.studio.project, self.studio.project.run.position)
-        gaps = 1000 * np.diff([began, *self.frames])
-        pause = self.until_repainted(self.studio.pause)
-        self.rest()
-        share = (last - first) / elapsed / headless_rate(project)
-        print(
-            f"{title}: {len(gaps) / elapsed:.0f} frames/s, longest gap {gaps.max():.0f} ms, "
-            f"{share:.0%} of the headless rate, pause {pause:.0f} ms"
-        )
-
-
-def rows_learnt(project, position):
-    return position[0] * int((project.table.parts == 0).sum()) + position[1]
-
-
-def headless_rate(project, seconds=2):
-    trainer = Trainer(project)
-    trainer.advance(seconds=0.5)
-    began, first = time.perf_counter(), rows_learnt(project, trainer.position)
-    trainer.advance(seconds=seconds)
-    return (rows_learnt(project, trainer.position) - first) / (time.perf_counter() - began)
 
 
 def spiral_project():
@@ -111,78 +48,151 @@ def image_project(rows=60_000, hidden=100):
     return new_project(random_table(rows, 784, 10), Shape((hidden,)), settings)
 
 
+def million_project():
+    return change_settings(propose(random_table(1_000_000, 19, 3)), **ENDLESS)
+
+
 def idle(stage):
-    stage.spin(2)
+    stage.spin(1)
     began = time.process_time()
-    stage.spin(10)
-    print(f"idle: {resident_megabytes()} MB, {(time.process_time() - began) / 10:.2%} CPU")
+    stage.spin(5)
+    print(f"idle: {resident_megabytes()} MB, {(time.process_time() - began) / 5:.2%} CPU")
 
 
 def spiral(stage):
     for size in ((1280, 640), (1920, 1080)):
         stage.open(spiral_project(), size)
-        stage.train(f"spiral on 2-8-8-1 at {size[0]}x{size[1]}")
+        stage.train(f"spiral on 2-8-8-1 at {size[0]}x{size[1]}", 4)
+    print(f"  slowest of 20 jumps back: {slowest_jump(stage):.0f} ms")
 
 
 def views(stage):
     for panel in stage.studio.panels:
-        if panel.area in (Area.OUTPUT, Area.DRAWER):
+        if panel.area in (Area.OUTPUT, Area.DRAWER) and panel.id not in ("boundary", "lesson"):
             stage.open(spiral_project())
+            stage.studio.select(units=[stage.studio.project.graph.hidden[0]] * (panel.id == "unit"))
             for shown in ("boundary", "lesson", panel.id):
                 stage.studio.reveal(shown)
-            stage.train(f"  with the {panel.title} tab", seconds=2)
+            stage.train(f"spiral with the {panel.title} tab", 1.5, compare=False)
+    stage.open(spiral_project())
+    stage.studio.reveal("lesson")
+    stage.studio.reveal("boundary")
+    stage.train("spiral with those tabs hidden again", 1.5, compare=False)
 
 
 def images(stage):
     stage.open(image_project())
-    stage.train("784-100-10 on 60,000 rows", seconds=6)
+    stage.train("784-100-10 on 60,000 rows", 8)
 
 
 def million(stage):
-    stage.open(change_settings(propose(random_table(1_000_000, 19, 3)), **ENDLESS))
-    stage.train("the proposed network on 1,000,000 x 20", seconds=6)
+    stage.open(million_project())
+    bar = stage.window.findChild(DataGrid).view.verticalScrollBar()
+    scrolls = [stage.until_repainted(partial(bar.setValue, row)) for row in range(1, 1_000_000, 50_000)]
+    stage.train("the proposed network on 1,000,000 x 20", 8)
+    print(f"  a scroll until repainted: {np.median(scrolls):.0f} ms")
 
 
 def edits(stage):
     studio = stage.studio
-    projects = {"XOR": starter_project(), "spiral": spiral_project()}
-    projects |= {"80,000 links": image_project(), "800,000 links": image_project(6_000, 1_000)}
-    for title, project in projects.items():
-        stage.open(project)
-        unit, times = project.graph.hidden[0], {}
+    projects = {"XOR": starter_project, "spiral": spiral_project, "80,000 links": image_project}
+    for title, make in (projects | {"800,000 links": partial(image_project, 6_000, 1_000)}).items():
+        stage.open(make())
+        unit, times = studio.project.graph.hidden[0], {}
         for turn in range(7):
             for name, action in {
-                "weight": lambda turn=turn: studio.edit("Weight", lambda p: set_weights(p, 0, turn)),
-                "select": lambda unit=unit: studio.select(units=[unit]),
-                "delete a unit": lambda unit=unit: studio.edit("Delete", lambda p: remove_units(p, [unit])),
-                "undo": lambda: studio.actions.trigger("edit.undo"),
+                "weight": partial(studio.edit, "Weight", partial(set_weights, places=0, values=turn)),
+                "select": partial(studio.select, units=[unit]),
+                "delete a unit": partial(studio.edit, "Delete", partial(remove_units, units=[unit])),
+                "undo": partial(studio.actions.trigger, "edit.undo"),
             }.items():
                 times.setdefault(name, []).append(stage.until_repainted(action))
-                stage.spin(0.05)
-        print(f"until repainted, {title}:", ", ".join(f"{name} {np.median(ms):.0f} ms" for name, ms in times.items()))
+                stage.spin(0.03)
+            studio.select(units=())
+        medians = (f"{name} {np.median(ms):.0f} ms" for name, ms in times.items())
+        print(f"until repainted (median of 7), {title}:", ", ".join(medians))
+
+
+def files(stage):
+    """The first save and open of a session include loading the code for them."""
+    studio = stage.studio
+    for title, project in {"80,000 links": image_project(100), "1,000,000 x 20": million_project()}.items():
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "project.ann")
+            studio.open(project, path, saved=False)
+            stage.rest()
+            save = stage.watch(partial(studio.actions.trigger, "file.save"), lambda: not studio.document.is_modified)
+            opening = stage.watch(partial(open_path, studio, path), lambda old=project: studio.project is not old)
+            stage.rest()
+        print("{}: save {:.2f} s (longest stall {:.0f} ms), open {:.2f} s ({:.0f} ms)".format(title, *save, *opening))
+
+
+def importing(stage):
+    studio = stage.studio
+    table = random_table(100_000, 19, 3)
+    rounded = tuple(replace(column, values=column.values.round(4)) for column in table.columns)
+    header, rows = "".join(table_pieces(replace(table, columns=rounded))).split("\n", 1)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rows.csv")
+        path.write_text(f"{header}\n{rows * 10}")
+        preview = stage.watch(partial(open_path, studio, path), QApplication.activeModalWidget)
+        confirm = stage.window.findChild(QPushButton, "import.confirm")
+        whole = stage.watch(confirm.click, lambda: studio.project.table.row_count == 1_000_000)
+    figures = "preview {:.2f} s (longest stall {:.0f} ms), then the rows {:.2f} s ({:.0f} ms)".format(*preview, *whole)
+    print(f"importing 1,000,000 x 20: {figures}, {resident_megabytes()} MB")
+
+
+def cancelling(stage):
+    """The window acts on Cancel at once. This is how long the work itself goes on."""
+    studio = stage.studio
+    for title, project in {"1,000,000 x 20": million_project(), "800,000 links": image_project(6_000, 1_000)}.items():
+        stage.open(project)
+        starts = {"copy": stage.window.findChild(DataGrid).edit_copy}
+        starts |= {"doctor": partial(studio.actions.trigger, "train.doctor")}
+        starts |= {panel: partial(studio.reveal, panel) for panel in ("surface", "damage", "prune")}
+        times = {}
+        for name, start in starts.items():
+            start()
+            stage.spin(0.3)
+            if not studio.jobs.is_idle:
+                times[name] = stage.watch(partial(cancel_all, studio), lambda: studio.jobs.is_idle)[0]
+        print(f"cancelling on {title}:", ", ".join(f"{name} {1000 * took:.0f} ms" for name, took in times.items()))
+
+
+def cancel_all(studio):
+    """A tab's own work ends when the tab is hidden."""
+    studio.reveal("boundary")
+    studio.reveal("lesson")
+    for key in studio.jobs.labelled:
+        studio.jobs.cancel(key)
+
+
+def slowest_jump(stage):
+    studio, rewinder = stage.studio, Rewinder(stage.studio)
+    epochs = np.random.default_rng(0).integers(studio.project.run.epoch, size=20).tolist()
+    return 1000 * max(
+        stage.watch(partial(rewinder.go_to, epoch), lambda epoch=epoch: studio.project.run.epoch == epoch)[0]
+        for epoch in epochs
+    )
 
 
 def rewind(stage):
-    studio, start = stage.studio, starter_project()
-    stage.open(replace(start, settings=replace(start.settings, stop=StopRule.NONE, epochs=10_000_000)))
+    stage.open(change_settings(starter_project(), stop=StopRule.NONE, epochs=10_000_000))
     before = resident_megabytes()
-    studio.play()
-    while studio.document.is_running:
-        stage.spin(0.1)
-
-    def jump(epoch):
-        with studio.acting() as document:
-            document.rewind(document.timeline.project_at((epoch, 0)))
-
-    epochs = np.random.default_rng(0).integers(10_000_000, size=40).tolist()
-    slowest = max(stage.until_repainted(lambda epoch=epoch: jump(epoch)) for epoch in epochs)
-    print(f"10,000,000 epochs of XOR: {resident_megabytes() - before} MB more, slowest of 40 jumps {slowest:.0f} ms")
+    stage.studio.play()
+    stage.wait_until(lambda: not stage.studio.document.is_running)
+    growth = resident_megabytes() - before
+    print(f"10,000,000 epochs of XOR: {growth} MB more, slowest of 20 jumps back {slowest_jump(stage):.0f} ms")
 
 
 def long(stage):
     stage.open(spiral_project())
-    stage.studio.play()
-    stage.spin(5)
-    before = resident_megabytes()
-    stage.spin(600)
-    print(f"ten minutes of the spiral at full speed: {resident_megabytes() - before} MB more")
+    stage.start_training()
+    # The first autosave loads its libraries.
+    stage.spin(7)
+    before, growth = resident_megabytes(), []
+    for _ in range(10):
+        stage.spin(60)
+        growth.append(resident_megabytes() - before)
+    print(f"the spiral at full speed, MB more after each of ten minutes: {growth}")
+    print(f"  slowest of 20 jumps back: {slowest_jump(stage):.0f} ms")
