@@ -209,6 +209,8 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         theme, whole = self.theme, QRectF(self.rect())
+        # Qt's SVG writer cannot go back to an outer clip, and would cut the titles and the legend to the data area.
+        painter.setClipping(False)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.message:
             painter.setFont(theme.font())

@@ -1,6 +1,8 @@
 import base64
 import re
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
@@ -10,7 +12,9 @@ from PySide6.QtWidgets import QApplication
 from annstudio.ui.canvas.context_menu import shown_picture
 from annstudio.ui.export.picture_commands import plots_in_sight
 from annstudio.ui.features import Area
+from annstudio.ui.plots.pictures import prepared_boundary
 from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.pictures import Picture, picture_of
 from annstudio.ui.widgets.scene3d import Scene3D
 from tests.ui.export.driving import svg_texts
 from tests.ui.filing.driving import through_dialog
@@ -57,3 +61,30 @@ def test_each_unit_has_its_own_picture_in_an_svg(app):
     found = re.findall(rb'base64,([^"]+)"', shown_picture(app.studio).svg())
     images = [QImage.fromData(base64.b64decode(text)) for text in found]
     assert len(set(found)) == 7 and all(image.width() == image.height() for image in images)
+
+
+def clipped_texts(drawing):
+    """Those that start outside the rectangle that clips them. Qt's own SVG reader does not clip, but browsers do."""
+    root, lost = ElementTree.fromstring(drawing), []
+
+    def numbers(text):
+        return np.array(re.findall(r"-?[\d.]+(?:e[-+]?\d+)?", text), float).reshape(-1, 2)
+
+    corners = {f"url(#{clip.get('id')})": numbers(clip[0].get("d")) for clip in root.iterfind(".//{*}clipPath")}
+    for group in root.iterfind(".//{*}g[@clip-path]"):
+        box = corners[group.get("clip-path")]
+        for moved in group.iterfind("{*}g"):
+            for text in moved.iterfind("{*}text"):
+                place = np.array([text.get("x"), text.get("y"), 1], float) @ numbers(moved.get("transform"))
+                if (place < box.min(axis=0) - 2).any() or (place > box.max(axis=0) + 2).any():
+                    lost.append(text.text)
+    return lost
+
+
+def test_no_label_of_a_chart_is_clipped_away_in_an_svg(app):
+    app.train()
+    chart = prepared_boundary(app.project, app.studio.theme)()
+    moved = Picture(chart.size * 2, lambda painter: (painter.translate(300, 300), chart.draw(painter)), "white")
+    for picture in (chart, moved, picture_of(app.find("error.chart"), "white")):
+        assert len(svg_texts(picture.svg())) > 6
+        assert clipped_texts(picture.svg()) == []
