@@ -65,7 +65,9 @@ class ErrorPlot:
         if run.best is not None and run.best_error is not None and len(curve.validation):
             # The label keeps clear of the steep start, and of the marker at the end.
             anchor = (float(run.best_epoch > run.epoch / 2), 1.2 if y.fraction(run.best_error) < 0.75 else -0.2)
-            self.best = Text(run.best_epoch, run.best_error, f"best: {run.best_epoch:,}", theme.good, anchor, bold=True)
+            self.best = Text(
+                run.best_epoch, run.best_error, f"best: {run.best_epoch:,}", theme.good, anchor, bold=True, plate=True
+            )
             marks += [self.best, Points(run.best_epoch, run.best_error, Symbol(theme.good, "diamond", 9, theme.card))]
         if marker and run.has_begun:
             marks.append(Line([marker.epoch] * 2, [y.low, y.high], theme.accent, 1.4))
