@@ -89,4 +89,5 @@ def _step(**entries: Any) -> Step:
     if choices := tuple(entries.pop("choices", ())):
         right = entries.pop("right")
         entries |= {"goals": [f"choice = {right}"], "solve": {"choose": right}, "answer": f"{choices[right - 1]}."}
-    return Step(**entries | {"goals": tuple(map(parse_goal, entries["goals"])), "choices": choices})
+    entries |= {"goals": tuple(map(parse_goal, entries["goals"])), "choices": choices}
+    return Step(**entries)

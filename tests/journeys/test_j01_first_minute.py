@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from annstudio.document.pace import Pace
 from annstudio.engine.forward import unit_values
@@ -15,6 +16,9 @@ def test_one_click_learns_xor_and_hovering_enlarges_a_units_map(app):
     assert [len(graph.inputs), len(graph.hidden), len(graph.outputs)] == [2, 4, 1]
     assert (app.project.table.name, settings.rate, settings.momentum) == ("XOR", 0.5, 0.9)
     assert app.studio.document.pace is Pace.WATCH
+    assert "teaches itself XOR" in app.text("lesson.welcome")
+    history = " ".join(label.text() for label in app.find("lesson.card").findChildren(QLabel) if label.isVisible())
+    assert all(name in history for name in ("Rosenblatt", "Minsky and Papert", "Back-propagation"))
     errors_shown = set()
     app.studio.changed.connect(lambda: errors_shown.add(app.text("error.value")))
 

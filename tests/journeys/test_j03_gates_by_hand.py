@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from annstudio.engine.forward import output_values
 from annstudio.model.truth import input_rows
 from tests.ui.canvas import driving as canvas
+from tests.ui.lessons.driving import go_to_step, open_lesson
 from tests.ui.plots.driving import equation, shift_line, tally
 from tests.ui.table.driving import choose_data, shown_marks, shown_outputs
 
@@ -35,6 +36,19 @@ def test_gates_by_hand(app):
     for attempt in ((1, 1, 1.5), (-1, -1, -0.5), (-1, 1, -0.5), (1, -1, -0.5)):
         canvas.type_weights(app, "A", "y", *attempt)
         assert tally(app) == "3 of 4 correct"
+
+
+def test_revealing_the_answer(app):
+    open_lesson(app, "gates")
+    go_to_step(app, 3)
+    assert (app.project.table.name, tally(app)) == ("IMPLIES", "0 of 4 correct")
+    app.click("lesson.answer")
+    assert "weights −1 and 1, with t = −0.5" in app.text("lesson.text")
+    assert tally(app) == "0 of 4 correct"
+    app.click("lesson.apply")
+    app.wait_for_rest()
+    assert (canvas.weight(app, "A", "y"), canvas.weight(app, "B", "y"), canvas.bias(app, "y")) == (-1, 1, 0.5)
+    assert tally(app) == "4 of 4 correct"
 
 
 def test_dragging_the_line_turns_or_into_and(app):

@@ -68,8 +68,9 @@ def _keeps_network(given: Project, other: Project) -> bool:
     if _unit_outline(old) != _unit_outline(new):
         return False
     renumbered = np.array([old.index[unit.id] for unit in new.units], np.int64)
-    links = (old.source, old.target), (renumbered[new.source], renumbered[new.target])
-    return np.array_equal(*(np.sort(source * len(old.units) + target) for source, target in links))
+    count = len(old.units)
+    old_links, new_links = old.source * count + old.target, renumbered[new.source] * count + renumbered[new.target]
+    return np.array_equal(np.sort(old_links), np.sort(new_links))
 
 
 def _unit_outline(graph: Graph) -> set[tuple[object, ...]]:
@@ -93,7 +94,8 @@ def _first_hidden(given: Project) -> list[Activation]:
 
 def _frozen_weights(project: Project) -> dict[str, float]:
     graph = project.graph
-    return {graph.weight_name(place): project.weights[place] for place in np.flatnonzero(graph.held & graph.present)}
+    places = np.flatnonzero(graph.held & graph.present).tolist()
+    return {graph.weight_name(place): project.weights[place] for place in places}
 
 
 def _keeps_frozen(given: Project, other: Project) -> bool:

@@ -57,8 +57,8 @@ def measure(project: Project, yardstick: Yardstick, rows: Ints, report: Report =
                 loss = _class_losses(votes, truth, activation, yardstick.loss)
             else:
                 hits = np.abs(answers - truth) <= yardstick.tolerance * abs(wanted.scale)
-                scaled = ((values[:, None] - wanted.offset) / wanted.scale for values in (answers, truth))
-                loss = _losses(*scaled, activation, yardstick.loss)
+                given, true = ((values[:, None] - wanted.offset) / wanted.scale for values in (answers, truth))
+                loss = _losses(given, true, activation, yardstick.loss)
             right &= hits | np.isnan(truth)
             losses += np.where(np.isnan(truth), 0.0, np.nan_to_num(loss, nan=LARGEST_LOSS).clip(max=LARGEST_LOSS))
     return Result(float(right.mean()), float((losses / len(rows)).sum()))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from annstudio.analysis.exercises.goals import Verdict, goal_text, value_text
 from annstudio.analysis.exercises.locks import LOCKED
 from annstudio.model.exercise import Exercise
-from annstudio.model.text import listed
+from annstudio.model.text import counted, listed
 from annstudio.ui.lessons.parts import scrolling, tick
 from annstudio.ui.lessons.session import session_of
 from annstudio.ui.studio import Studio
@@ -24,7 +24,7 @@ class GoalLine(QWidget):
         super().__init__()
         self.tick: QLabel = label(name=f"goal.{number}.tick")
         self.text = label(name=f"goal.{number}.text", wrap=True)
-        self.value = LiveLabel(AT_MARKING, "caption", name=f"goal.{number}.value", align_right=True)
+        self.value = LiveLabel("0.00000", "caption", name=f"goal.{number}.value", align_right=True)
         layout = row(self.tick, self.text, self.value, spacing=6)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -41,15 +41,17 @@ class GoalsCard(Panel):
         self._summary = label(name="exercise.summary", wrap=True)
         self._lines: list[GoalLine] = []
         self._goals = column(spacing=3)
-        self._remove = button("Remove the exercise", self._remove_exercise, name="exercise.remove", look="link")
+        self._remove = button(
+            "Remove", self._remove_exercise, name="exercise.remove", look="link", tip="Make this a plain project again"
+        )
         self._teachers = QWidget()
-        mark = studio.actions.button("lessons.mark", look="link")
+        mark = studio.actions.button("lessons.mark", "Mark…", look="link")
         self._teachers.setLayout(row(mark, self._remove, STRETCH, spacing=12))
         words = column(self._title, self._instructions, self._locks, self._teachers, STRETCH, spacing=4)
         goals = column(self._summary, self._goals, STRETCH, spacing=4)
         layout = row(scrolling(words, "exercise.words"), scrolling(goals, "exercise.goals"), spacing=16, margins=(0, 4))
-        layout.setStretch(0, 6)
-        layout.setStretch(1, 7)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 3)
         self.setLayout(layout)
         self._session.changed.connect(self._follow)
 
@@ -65,11 +67,11 @@ class GoalsCard(Panel):
         for line, verdict in zip(self._lines, verdicts, strict=False):
             line.tick.setPixmap(tick(theme, verdict.met))
             line.tick.setAccessibleName({True: "Met", False: "Not met", None: "Not known"}[verdict.met])
-            line.value.setText(AT_MARKING if verdict.met is None else value_text(verdict.goal, verdict.value))
+            line.value.setText(value_text(verdict.goal, verdict.value))
         known = [verdict.met for verdict in verdicts if verdict.met is not None]
-        summary = f"{sum(known)} of {len(known)} goals met" if known else "Goals"
+        summary = f"{sum(known)} of {counted(len(known), 'goal')} met" if known else "Goals"
         if (complete := bool(known) and all(known)) and not exercise.is_teachers:
-            summary += ". Save the project and hand it in."
+            summary += ". Save the project to hand it in."
         self._summary.setText(session.problem or summary)
         set_look(self._summary, "bad" if session.problem else "good" if complete else "strong")
 
@@ -86,7 +88,9 @@ class GoalsCard(Panel):
         for number, line in enumerate(self._lines):
             line.setVisible(number < len(exercise.goals))
         for line, goal in zip(self._lines, exercise.goals, strict=False):
-            line.text.setText(goal_text(goal))
+            later = goal.withheld and not exercise.is_teachers
+            line.text.setText(f"{goal_text(goal)}: {AT_MARKING}" if later else goal_text(goal))
+            line.value.setHidden(later)
 
     def _remove_exercise(self) -> None:
         self.studio.edit("Remove the exercise", lambda project: replace(project, exercise=None))

@@ -19,6 +19,7 @@ from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, r
 from annstudio.ui.widgets.file_dialogs import ask_folder, ask_open_path, ask_save_path
 
 WIDEST_COLUMN = 230
+ADVICE = "Double-click a submission to open it."
 
 
 def choose_and_mark(studio: Studio) -> None:
@@ -67,8 +68,9 @@ class SheetWindow(QDialog):
         table.horizontalHeader().setStretchLastSection(True)
         table.setTextElideMode(Qt.TextElideMode.ElideRight)
         table.setWordWrap(False)
+        table.currentCellChanged.connect(lambda line, *_: self._say(sheet.marks[line].remark or ADVICE, "muted"))
         table.activated.connect(lambda index: open_path(studio, sheet.marks[index.row()].path))
-        self._message = label("Double-click a submission to open it.", "muted", name="marks.message", wrap=True)
+        self._message = label(ADVICE, "muted", name="marks.message", wrap=True)
         foot = row(
             self._message,
             button("Copy", self._copy, name="marks.copy", tip="To paste into a spreadsheet"),

@@ -19,9 +19,9 @@ from annstudio.ui.studio import Studio
 JUDGING = "lesson.goals"
 MOST_WORK_AT_ONCE = 300_000
 SECONDS_BETWEEN_VERDICTS = 0.25
-FIELDS = ("pace", "rule", "rate", "momentum", "batch", "more", "palette", "datasets")
+FIELDS = ("pace", "rule", "rate", "momentum", "batch", "more", "palette", "datasets", "add_rows")
 ALWAYS_SHOWN = ("studio", "data", "network", "error", "boundary", "lesson", "weights")
-PUT_AWAY_BY_LOCK = {Lock.ROWS: ("datasets", "formula"), Lock.NETWORK: ("palette",)}
+PUT_AWAY_BY_LOCK = {Lock.ROWS: ("datasets", "formula", "add_rows"), Lock.NETWORK: ("palette",)}
 
 
 def session_of(studio: Studio) -> "Session":
@@ -46,7 +46,7 @@ class Session(QObject):
         self.left_behind: Project | None = None
         """The project as it was when a lesson was left."""
         self._judged: tuple[Project, dict[str, Value]] | None = None
-        self._next_verdict = 0.0
+        self._next_verdict, self._is_entering = 0.0, False
         self._users_notation: bool | None = None
         self._strip: QObject | None = None
         studio.changed.connect(self._follow)
@@ -74,13 +74,17 @@ class Session(QObject):
         self.lesson = lesson if lesson and exercise and 0 <= exercise.step < len(lesson.steps) else None
         self.verdicts, self.problem, self.is_done, self.choice, self._judged = [], "", False, 0, None
         studio.jobs.cancel(JUDGING)
+        # The window passes through states on its way to the step's own, and none of them may count.
+        self._is_entering = True
         studio.set_view(hidden_controls=self._put_away(), thresholds=self._notation())
         if step := self.step:
             studio.reveal(step.output)
             self._strip = self._strip or Lazy("lessons.strip:Strip")(studio)
         if exercise:
             studio.reveal("lesson")
+        self._is_entering = False
         self.changed.emit()
+        self._follow()
 
     def _notation(self) -> bool:
         """A lesson's own while it is open, and the user's again afterwards."""
@@ -99,7 +103,7 @@ class Session(QObject):
         studio, project = self._studio, self._studio.project
         if project.exercise is not self.exercise:
             self._enter()
-        if (exercise := self.exercise) is None or self.is_done:
+        if (exercise := self.exercise) is None or self.is_done or self._is_entering:
             return
         running = studio.document.is_running
         if running and (self.lesson or time.monotonic() < self._next_verdict or studio.jobs.is_busy(JUDGING)):

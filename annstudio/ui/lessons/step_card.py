@@ -66,7 +66,7 @@ class StepCard(Panel):
         session, theme = self._session, self.studio.theme
         if (lesson := session.lesson) is None or (step := session.step) is None:
             return
-        if self.differs("stage", step, session.is_done, session.choice):
+        if self.differs("stage", session.exercise, session.is_done, session.choice):
             self._help = "hint" if session.choice and not session.is_done else ""
         if self.differs("step", step, theme):
             self._title.setText(lesson.title)

@@ -42,7 +42,8 @@ class DataPanel(Panel):
         title.setStretchFactor(self._name, 1)
         counts.setStretchFactor(self._count, 1)
         tools = row(self._filter, self._encoding, spacing=0)
-        buttons = row(actions.button("data.add_row", "+ Row"), self._add_column, STRETCH, tools, spacing=5)
+        self._add_row = actions.button("data.add_row", "+ Row")
+        buttons = row(self._add_row, self._add_column, STRETCH, tools, spacing=5)
         header, footer = Slot(studio, Area.DATA_HEADER), Slot(studio, Area.DATA_FOOTER)
         self._header = header
         self._pictures = actions.button("data.weight_pictures", look="link")
@@ -60,6 +61,8 @@ class DataPanel(Panel):
         if self.differs("hidden", self.studio.view.hidden_controls):
             for widget in (self._favourites, self._import):
                 widget.setHidden("datasets" in self.studio.view.hidden_controls)
+            for widget in (self._add_row, self._add_column):
+                widget.setHidden("add_rows" in self.studio.view.hidden_controls)
         if self.differs("table", table):
             self._name.setText(table.name)
             self._header.setVisible(table.has_boolean_inputs or not table.inputs)
