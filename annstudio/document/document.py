@@ -144,6 +144,8 @@ class Document:
         """Take the result of training done elsewhere from what is shown, such as one stepped update."""
         self.pause()
         self._leave_the_past()
+        # It may have been worked out before an edit that training does not look at, such as a moved unit.
+        trained = replace(self.present, weights=trained.weights, run=trained.run)
         self.timeline = self.timeline.begin(self.present).extend(trained)
         self._push(label, trained)
 

@@ -15,7 +15,6 @@ from annstudio.resources import resource_path
 from annstudio.ui.export.contents import Subject, contents_of
 from annstudio.ui.export.pdf import pdf_of
 from annstudio.ui.theme import load_theme
-from annstudio.ui.widgets.images import portable_svg
 from annstudio.ui.widgets.pictures import Picture
 
 WithWidgets: TypeAlias = Callable[[Callable[[], Figure]], Figure]
@@ -45,5 +44,5 @@ def _figure(caption: str, make: Callable[[], Picture], *, as_drawing: bool) -> F
     picture = make()
     size = picture.size.width(), picture.size.height()
     if as_drawing and len(drawing := picture.svg()) <= LARGEST_SVG_BYTES:
-        return Figure(caption, "image/svg+xml", portable_svg(drawing), *size)
+        return Figure(caption, "image/svg+xml", drawing, *size)
     return Figure(caption, "image/png", picture.png(), *size)

@@ -60,9 +60,15 @@ def label(text: str = "", look: str = "", *, name: str = "", wrap: bool = False)
 
 
 def button(
-    text: str, on_click: Callable[[], object] | None = None, *, name: str = "", look: str = "", tip: str = ""
+    text: str,
+    on_click: Callable[[], object] | None = None,
+    *,
+    name: str = "",
+    look: str = "",
+    tip: str = "",
+    kind: type[QPushButton] = QPushButton,
 ) -> QPushButton:
-    made = QPushButton(literal(text))
+    made = kind(literal(text))
     made.setObjectName(name)
     made.setAccessibleName(text or tip)
     made.setToolTip(tooltip(tip))

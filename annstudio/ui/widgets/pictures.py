@@ -7,11 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMimeData, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QWidget
 
 from annstudio.files.atomic import write_bytes
 from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.images import portable_svg
 
 PNG_DENSITY = 2
 SCREEN_DOTS_PER_INCH = 96
@@ -43,7 +44,7 @@ class Picture:
         generator.setViewBox(QRect(QPoint(), self.size))
         with QPainter(generator) as painter:
             self._paint(painter)
-        return bytes(buffer.data().data())
+        return portable_svg(bytes(buffer.data().data()))
 
     def save(self, path: Path) -> None:
         write_bytes(path, self.svg() if path.suffix.lower() == ".svg" else self.png())
@@ -60,7 +61,12 @@ def picture_of(widget: QWidget, background: str) -> Picture:
     def draw(painter: QPainter) -> None:
         QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
 
-    return Picture(widget.size(), draw, background)
+    picture = Picture(widget.size(), draw, background)
+    if not isinstance(widget, QAbstractItemView):
+        return picture
+    # In an SVG, Qt misplaces the clipping of a table's headers, so a table goes in as an image.
+    image = picture.image()
+    return Picture(picture.size, lambda painter: painter.drawImage(QRect(QPoint(), picture.size), image), background)
 
 
 def add_picture_entries(menu: QMenu, studio: Studio, name: str, picture: Callable[[], Picture]) -> None:

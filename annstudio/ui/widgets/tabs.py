@@ -4,9 +4,21 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy
+from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QSizePolicy
 
 from annstudio.ui.widgets.basics import button, row, set_look
+
+SPARE_PADDING = 14
+
+
+class Tab(QPushButton):
+    """Where room is short it gives up its padding, but never its text."""
+
+    def minimumSizeHint(self) -> QSize:
+        return super().sizeHint()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint() + QSize(SPARE_PADDING, 0)
 
 
 class Tabs(QFrame):
@@ -17,16 +29,15 @@ class Tabs(QFrame):
         set_look(self, "tabs")
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.buttons = {
-            key: button(title, partial(on_choice, key), name=f"tab.{key}", look="tab") for key, title in titles.items()
+            key: button(title, partial(on_choice, key), name=f"tab.{key}", look="tab", kind=Tab)
+            for key, title in titles.items()
         }
         group = QButtonGroup(self)
         for tab in self.buttons.values():
             tab.setCheckable(True)
+            tab.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             group.addButton(tab)
         self.setLayout(row(*self.buttons.values(), spacing=0, margins=(2,)))
 
     def show_current(self, key: str) -> None:
         self.buttons[key].setChecked(True)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(self.sizeHint().width() * 9 // 10, self.sizeHint().height())
