@@ -1,7 +1,8 @@
 """The Lesson tab: a welcome, the step of a lesson, or an exercise's goals."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
 from annstudio.ui.features import Lazy
 from annstudio.ui.lessons.parts import scrolling
@@ -11,10 +12,8 @@ from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 from annstudio.ui.widgets.panel import Panel
 
-GOALS = (
-    "Press Play, and this network teaches itself XOR. Hover over a hidden unit to see its part in the answer. "
-    "The lessons show what one unit can do, how it learns, and why layers do more."
-)
+XOR = "Press Play, and this network teaches itself XOR. "
+GOALS = "The lessons show what one unit can do, how it learns, and why layers do more."
 HISTORY = (
     ("1958", "Rosenblatt’s perceptron learns from examples."),
     ("1969", "Minsky and Papert: one unit cannot do XOR."),
@@ -27,14 +26,24 @@ class Welcome(Panel):
         super().__init__(studio)
         self._start = studio.actions.button("lessons.continue", "", "primary")
         self._list = button("All lessons", self._open_list, name="lesson.list")
-        history = (row(label(year, "current"), label(event, "muted"), STRETCH, spacing=6) for year, event in HISTORY)
-        foot = row(column(*history, spacing=1), self._list, self._start)
-        body = column(label(GOALS, name="lesson.welcome", wrap=True), foot, STRETCH, spacing=8, margins=(0, 4, 0, 0))
+        self._words = label(name="lesson.welcome", wrap=True)
+        history = QGridLayout()
+        history.setVerticalSpacing(1)
+        history.setColumnStretch(1, 1)
+        for line, (year, event) in enumerate(HISTORY):
+            history.addWidget(label(year, "current"), line, 0, Qt.AlignmentFlag.AlignTop)
+            history.addWidget(label(event, "muted", wrap=True), line, 1)
+        words = column(self._words, history, STRETCH, spacing=6)
+        body = row(words, column(self._start, self._list, STRETCH, spacing=6), spacing=14, margins=(0, 4, 0, 0))
+        body.setStretch(0, 1)
         self.setLayout(column(scrolling(body, "lesson.card")))
         session_of(studio).changed.connect(self._name_start)
 
     def refresh(self) -> None:
-        if self.differs("once"):
+        project = self.studio.project
+        is_starter = project.table.name == "XOR" and bool(project.graph.hidden)
+        if self.differs("words", is_starter):
+            self._words.setText(XOR + GOALS if is_starter else GOALS)
             self._name_start()
 
     def _name_start(self) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton
 
 from annstudio.files.lessons import Lesson, Step, lesson_paths
@@ -77,6 +78,17 @@ class StepCard(Panel):
             self._show_state(step)
             self._show_dots(lesson, step)
             self._show_choices(step)
+            self._fit_choices()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_choices()
+
+    def _fit_choices(self) -> None:
+        """Side by side where there is room."""
+        shown = [choice for choice in self._choices if not choice.isHidden()]
+        fits = sum(choice.sizeHint().width() + self._choice_row.spacing() for choice in shown) <= self.width()
+        self._choice_row.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
     def _show_state(self, step: Step) -> None:
         done, wrong = self._session.is_done, "Not quite. " if self._session.choice and not self._session.is_done else ""

@@ -8,6 +8,8 @@ from annstudio.ui.lessons.step_card import next_text
 from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import button, label, row, set_look
 
+PIXELS = 42
+
 
 class Strip(QFrame):
     def __init__(self, studio: Studio) -> None:
@@ -31,6 +33,8 @@ class Strip(QFrame):
         session, step = self._session, self._session.step
         self._bar.setHidden(step is None or session.is_tab_showing)
         if step is not None and not session.is_tab_showing and not self._studio.is_drawing_frame:
+            # A wrapping label asks for the height that a narrow column would need.
+            self.setFixedHeight(round(PIXELS * self._studio.theme.zoom))
             self._tick.setPixmap(tick(self._studio.theme, session.is_done))
             self._text.setText(step.after if session.is_done else step.task)
             self._next.setText(next_text(session))
