@@ -74,7 +74,7 @@ def evaluate(
         answers = np.nan_to_num(decode_outputs(encoding, project.output_activations, outputs))
         losses = row_losses(project, nets, outputs, encode_answers(encoding, project.output_activations, truth))
         allowed = np.array([0.0 if t.classes else project.settings.tolerance * abs(t.scale) for t in encoding.targets])
-        right = ~(np.abs(answers - truth) > allowed).any(axis=1)
+        right = np.asarray(~(np.abs(answers - truth) > allowed).any(axis=1))
     return Evaluation(project, rows, outputs, answers, truth, losses, right)
 
 
