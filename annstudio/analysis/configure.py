@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from annstudio.analysis.options import Options
-from annstudio.analysis.proposal import VALIDATION_SHARE, proposal_for, suited_rate, within_limits
+from annstudio.analysis.proposal import VALIDATION_SHARE, classroom_hidden, proposal_for, suited_rate, within_limits
 from annstudio.model.build import Shape, new_project, shape_of
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.properties import change_units, set_activation
@@ -38,11 +38,16 @@ def _for_table(table: Table, options: Options) -> Project:
     classifies = all(map(holds_classes, table.targets))
     base, shape = proposal.settings, proposal.shape
     if perceptron:
-        base = Settings(epochs=base.epochs)
+        base = Settings(epochs=base.epochs, tolerance=base.tolerance)
         shape = Shape(output_activation=Activation.STEP if classifies else None)
     elif "loss" in options and classifies:
         shape = replace(shape, output_activation=Activation.SIGMOID if options["loss"] is Loss.SQUARED else None)
+    elif "activation" in options and not shape.hidden:
+        shape = replace(shape, hidden=classroom_hidden(table))
     shape = _shape_with(shape, options)
+    if shape.hidden or shape.output_activation not in (None, Activation.LINEAR):
+        # Only a linear network can be held to the close fit that is proposed for rows on a line.
+        base = replace(base, tolerance=Settings().tolerance)
     settings = replace(base, **{"shuffle": True, **_setting_changes(base, options)})
     if (share := _validation_share(table, options, settings, proposal.validation)) is not None:
         table = split_table(table, share, settings.seed)

@@ -8,7 +8,7 @@ import numpy as np
 from annstudio.model import limits
 from annstudio.model.build import Shape, new_project
 from annstudio.model.edits.splitting import holds_classes, split_table
-from annstudio.model.encode import encode_inputs
+from annstudio.model.encode import encode_answers, encode_inputs, true_answers
 from annstudio.model.encoding import Encoding, Scaling
 from annstudio.model.fitting import fit_encoding
 from annstudio.model.graph import Activation, UnitKind
@@ -20,6 +20,8 @@ TINY_ROWS = 30
 """Up to here, too few rows would be held back to tell anything."""
 VALIDATION_SHARE = 0.2
 RPROP_FIRST_STEP = 0.1
+CLOSE_FIT = 1e-5
+"""The tolerance for rows that lie exactly on a line."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,14 @@ def proposal_for(table: Table) -> Proposal:
     classifies = all(map(holds_classes, table.targets))
     if is_classroom(table):
         outputs = Activation.SIGMOID if classifies else None
-        shape = Shape((min(max(2 * len(table.inputs), 4 if classifies else 8), 32),), output_activation=outputs)
+        shape = Shape(classroom_hidden(table), output_activation=outputs)
         scaling = Scaling.NONE if all(map(holds_classes, (*table.inputs, *table.targets))) else scaling
-        return Proposal(shape, Settings(shuffle=not is_complete_truth_table(table)), scaling, None)
+        settings = Settings(shuffle=not is_complete_truth_table(table))
+        if (miss := _straight_line_miss(table)) <= settings.tolerance:
+            # Hidden units would only bend the line beyond the rows, and a loose tolerance would stop short of it.
+            shape = replace(shape, hidden=())
+            settings = replace(settings, tolerance=min(max(_rounded(2 * miss), CLOSE_FIT), settings.tolerance))
+        return Proposal(shape, settings, scaling, None)
     rows = _learning_rows(table)
     batch = 2 ** min(max(round(math.log2(rows) / 2), 4), 8)
     settings = Settings(
@@ -65,6 +72,26 @@ def proposal_for(table: Table) -> Proposal:
     )
     validation = None if len(table.rows(Part.VALIDATION)) else VALIDATION_SHARE if rows < 100_000 else 0.1
     return Proposal(Shape(_hidden_sizes(table, rows), Activation.RELU), settings, scaling, validation)
+
+
+def classroom_hidden(table: Table) -> tuple[int, ...]:
+    return (min(max(2 * len(table.inputs), 4 if all(map(holds_classes, table.targets)) else 8), 32),)
+
+
+def _straight_line_miss(table: Table) -> float:
+    """The largest error of the best linear fit to standardised targets. Infinite where that would say nothing."""
+    rows = table.rows(Part.TRAIN)
+    if table.recipe or not table.targets or any(map(holds_classes, table.targets)):
+        return math.inf
+    encoding = fit_encoding(table, Scaling.STANDARD)
+    if not 0 < len(encoding.inputs) < len(rows):
+        return math.inf
+    inputs = np.column_stack([encode_inputs(encoding, table, rows), np.ones(len(rows))])
+    linear = [Activation.LINEAR] * len(encoding.targets)
+    wanted = encode_answers(encoding, linear, true_answers(encoding, table, rows))
+    if not (np.isfinite(inputs).all() and np.isfinite(wanted).all()):
+        return math.inf
+    return float(np.abs(inputs @ np.linalg.lstsq(inputs, wanted)[0] - wanted).max())
 
 
 def _hidden_sizes(table: Table, rows: int) -> tuple[int, ...]:

@@ -17,8 +17,10 @@ UNKNOWN_CLASS = -1.0
 def encode_inputs(encoding: Encoding, table: Table, rows: Ints | slice = EVERY_ROW) -> Floats:
     """[row, input unit]. A category that no feature names leaves all of its column's inputs at 0."""
     encoded = np.empty((len(encoding.inputs), len(table.parts[rows])))
-    for place, feature in enumerate(encoding.inputs):
-        encoded[place] = _feature_values(feature, table, rows)
+    # A cell near the largest float can overflow. The engine and the forward pass bound what they are given.
+    with np.errstate(over="ignore", invalid="ignore"):
+        for place, feature in enumerate(encoding.inputs):
+            encoded[place] = _feature_values(feature, table, rows)
     return encoded.T
 
 
@@ -47,7 +49,8 @@ def encode_answers(encoding: Encoding, activations: Sequence[Activation], answer
             named = np.arange(target.unit_count) if target.unit_count > 1 else 1
             wanted[:, span] = np.where(np.isnan(answer), np.nan, np.where(answer == named, 1.0, lows[span]))
         else:
-            wanted[:, span] = (answer - target.offset) / target.scale
+            with np.errstate(over="ignore"):
+                wanted[:, span] = (answer - target.offset) / target.scale
     return wanted
 
 

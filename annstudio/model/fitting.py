@@ -12,6 +12,7 @@ from annstudio.model import limits
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.encoding import Encoding, Feature, Scaling, Target
 from annstudio.model.errors import LimitError
+from annstudio.model.oddities import wild_cells
 from annstudio.model.table import Column, ColumnKind, Part, Table
 from annstudio.model.text import exact_text
 
@@ -50,6 +51,8 @@ def refit_encoding(encoding: Encoding, table: Table) -> Encoding:
 def fit_features(column: Column, rows: Ints, scaling: Scaling) -> list[Feature]:
     known = _known(column.values[rows])
     if column.kind is ColumnKind.NUMBER:
+        if scaling is Scaling.STANDARD and len(wild := wild_cells(known)):
+            known = np.delete(known, wild)
         offset, scale = _offset_and_scale(column, known, scaling)
         return [Feature(column.name, offset, scale, missing=_without_overflow(np.mean, known) if len(known) else 0.0)]
     counts = np.bincount(known.astype(np.int64), minlength=len(column.levels))

@@ -9,6 +9,7 @@ from annstudio.model.arrays import Ints
 from annstudio.model.edits.splitting import split_table, stratified_order, validation_share
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT
+from annstudio.model.oddities import originals_of
 from annstudio.model.settings import Settings, StopRule
 from annstudio.model.table import Part, Table
 from annstudio.model.text import counted
@@ -24,7 +25,7 @@ def shared_rows(table: Table) -> Ints:
 
 
 def fold_count(table: Table, folds: int) -> int:
-    rows = len(shared_rows(table))
+    rows = len(np.unique(originals_of(table, shared_rows(table))))
     if rows < 2:
         raise StudioError(f"Cross-validation needs at least 2 rows with targets, and the table has {rows}.")
     if folds == LEAVE_ONE_OUT:
@@ -40,9 +41,14 @@ def fold_count(table: Table, folds: int) -> int:
 
 
 def fold_rows(table: Table, folds: int, fold: int, seed: int) -> Ints:
-    """Rows sorted by their targets are dealt like cards, so every fold has its share of each class or range."""
-    order = stratified_order(table, shared_rows(table), np.random.default_rng([seed, FOLD_STREAM]))
-    return np.sort(order[fold::folds])
+    """Rows sorted by their targets are dealt like cards, so every fold has its share of each class or range.
+
+    A copy goes into the fold of its original.
+    """
+    rows = shared_rows(table)
+    originals = originals_of(table, rows)
+    order = stratified_order(table, rows[originals == rows], np.random.default_rng([seed, FOLD_STREAM]))
+    return rows[np.isin(originals, order[fold::folds])]
 
 
 def without_fold(table: Table, fold: Ints, settings: Settings) -> Table:

@@ -7,6 +7,7 @@ import numpy as np
 from annstudio.model.arrays import Ints
 from annstudio.model.edits.binding import refit
 from annstudio.model.errors import StudioError
+from annstudio.model.oddities import originals_of, wild_cells
 from annstudio.model.project import Project
 from annstudio.model.table import Column, ColumnKind, Part, Table
 
@@ -20,21 +21,31 @@ def split(project: Project, fraction: float) -> Project:
 
 
 def split_table(table: Table, fraction: float, seed: int = 0) -> Table:
-    """Shuffled and stratified. Test rows stay test rows, and every class keeps a row to train on."""
+    """Shuffled and stratified. Test rows stay test rows, and every class keeps a row to train on.
+
+    A copy goes where its original goes, or the score would be for rows that the network has learnt.
+    """
     if not 0 <= fraction < 1:
         raise StudioError(f"The validation share must be at least 0 and below 1, not {fraction:g}.")
     parts = np.where(table.parts == Part.TEST, Part.TEST, Part.TRAIN).astype(np.uint8)
-    rows = np.flatnonzero(table.labelled & (parts == Part.TRAIN))
+    shared = np.flatnonzero(table.labelled & (parts == Part.TRAIN))
+    originals = originals_of(table, shared) if fraction else shared
+    rows = shared[originals == shared]
     if fraction and len(rows) > 1:
         random = np.random.default_rng([seed, SPLIT_STREAM, 1])
         count = min(max(round(fraction * len(rows)), 1), len(rows) - 1)
         # Even steps through rows that are sorted by their targets take the same share of every class or range.
         steps = (np.arange(count) * len(rows) + random.integers(len(rows))) // count
-        parts[stratified_order(table, rows, random)[steps]] = Part.VALIDATION
+        held = stratified_order(table, rows, random)[steps]
+        # One wild input would outweigh all other rows in the error that early stopping goes by.
+        wild = [wild_cells(column.values) for column in table.inputs if column.kind is ColumnKind.NUMBER]
+        tame = held[~np.isin(held, np.concatenate(wild))] if wild else held
+        parts[tame if 2 * len(tame) > len(held) else held] = Part.VALIDATION
         for column in filter(holds_classes, table.targets):
             known = rows[~np.isnan(column.values[rows])]
             unseen = known[~np.isin(column.values[known], column.values[known[parts[known] == Part.TRAIN]])]
             parts[unseen[np.unique(column.values[unseen], return_index=True)[1]]] = Part.TRAIN
+        parts[shared] = parts[originals]
     return table if np.array_equal(parts, table.parts) else replace(table, parts=parts)
 
 
