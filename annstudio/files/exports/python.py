@@ -9,6 +9,7 @@ from annstudio.files.description import check_exportable, empty_table, feature_e
 from annstudio.files.exports.plan import Layer, layers_of
 from annstudio.files.predictions import prediction_names
 from annstudio.files.tables.cells import EMPTY, NO_NUMBER, TRUTH
+from annstudio.files.tables.rows import TOTAL
 from annstudio.files.tables.write import rows_csv
 from annstudio.model.project import Project
 from annstudio.resources import resource_path
@@ -38,7 +39,7 @@ def python_source(project: Project) -> str:
         _listing("OUTPUTS", map(repr, outputs)),
         _assignments(FIRE_AT_TIES=project.settings.fire_at_ties, TIE_MARGIN=forward.TIE_MARGIN),
         "# How cells are read, and how names are printed so that a spreadsheet takes them as text.\n"
-        + _assignments(EMPTY=sorted(EMPTY), NO_NUMBER=sorted(NO_NUMBER), TRUTH=TRUTH),
+        + _assignments(EMPTY=sorted(EMPTY), NO_NUMBER=sorted(NO_NUMBER), TRUTH=TRUTH, TOTAL=TOTAL.pattern),
         _assignments(CSV_HEADER=_csv(prediction_names(project)), CSV_CELLS=quoted),
     ]
     template = Template(resource_path("exports", "network.py.in").read_text("utf-8"))

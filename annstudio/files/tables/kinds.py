@@ -17,9 +17,17 @@ from annstudio.model.text import exact_text, listed
 
 _ID_NAME = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|uuid|key)|id[ _.-].*|index|idx|#|n[or]\.?|row(?:[ _.]?(?:names?|number|no\.?))?"
-    r"|unnamed: 0|(?:serial|sample|case|record|sr\.?|s\.)[ _.]?(?:no\.?|number|code))|.*[a-z](?:Id|ID)"
+    r"|unnamed: 0|.*[ _.-]n[or]\.?|.*#|(?:serial|sample|case|record|sr\.?|s\.|student|roll|candidate|patient"
+    r"|participant|subject|customer|employee|account|order|invoice|ticket|phone)[ _.]?(?:no\.?|num(?:ber)?|code))"
+    r"|.*[a-z](?:Id|ID)"
 )
 _TEXT_NAME = re.compile(r"(?:.*[ _])?(?:name|notes?|comments?|remarks?|description)", re.IGNORECASE)
+_REMARKS_NAME = re.compile(r"\b(?:notes?|comments?|remarks?|feedback)\b", re.IGNORECASE)
+_AMOUNT_NAME = re.compile(
+    r"(?:.*[ _])?(?:count|total|sum|amount|quantity|qty|age|price|cost|years|days|hours|minutes)"
+    r"|(?:number of|no\.? of|how many|num|n)[ _].*",
+    re.IGNORECASE,
+)
 _DATE_NAME = re.compile(r"(?:.*[ _])?(?:date|datetime|timestamp)(?:[ _].*)?", re.IGNORECASE)
 _CLASS_NAME = re.compile(r"class|label|digit|category|letter", re.IGNORECASE)
 _SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
@@ -189,6 +197,8 @@ def _unfit_words(name: str, codes: Floats, levels: tuple[str, ...]) -> str:
     sample = levels[:: len(levels) // 100 + 1]
     if 2 * sum(map(is_date, sample)) > len(sample):
         return _DATES
+    if _REMARKS_NAME.search(name) and 2 * count < len(codes):
+        return _FREE_TEXT
     hinted = _ID_NAME.fullmatch(name) or _TEXT_NAME.fullmatch(name)
     all_differ = len(levels) == count and (count >= 6 or (hinted and len(codes) >= 2))
     sentences = sum(level.count(" ") for level in sample) >= 3 * len(sample) and 3 * len(levels) > count
@@ -235,6 +245,7 @@ def _settle_kinds(drafts: list[_Draft]) -> list[str]:
             draft.column = classes
             notes.append(
                 f"The target '{column.name}' has only {len(classes.levels)} whole numbers, so they are read as classes."
+                " To predict an amount, make it a number (--numeric)."
             )
     spelt = [draft for draft in used if draft.column.kind is ColumnKind.CATEGORY]
     if len(used) > 1 and spelt and all(map(_is_true_or_false, used)):
@@ -252,7 +263,9 @@ def _is_true_or_false(draft: _Draft) -> bool:
 
 
 def _may_name_classes(draft: _Draft) -> bool:
-    return draft.column.kind is ColumnKind.NUMBER and not draft.kind_is_set and not draft.column.two_values
+    column = draft.column
+    is_open = not (draft.kind_is_set or _AMOUNT_NAME.fullmatch(column.name))
+    return is_open and column.kind is ColumnKind.NUMBER and not column.two_values
 
 
 def _as_classes(column: Column) -> Column | None:

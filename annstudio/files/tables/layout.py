@@ -15,7 +15,8 @@ from annstudio.model import limits
 from annstudio.model.errors import StudioError
 from annstudio.model.text import counted
 
-_UNITS = re.compile(rf"|-|[(\[].*[)\]]|{UNIT}|[$€£]|years?|days?|count|units?")
+_LAB_UNIT = rf"[kMhmµμun]?(?:Pa|bar|mol|Wh|Ω|[JNs])|K|rpm|pp[mb]|psi|atm|dB|deg ?[CF]?|rad|sec|hrs?|nm|kcal|{UNIT}"
+_UNITS = re.compile(rf"|-|[(\[].*[)\]]|(?:{_LAB_UNIT})(?:/\w+)?|[$€£]|years?|days?|count|units?")
 _RULE = re.compile(r"[-=_+:|` ]*")
 _USUAL_NAMES = frozenset({"class", "label", "target", "output", "id", "name", "species", "category", "result"})
 _MOST_TITLES = 30
@@ -216,8 +217,8 @@ def _is_subheader(cells: list[str], numeric: list[int]) -> bool:
     if all(_RULE.fullmatch(cell) for cell in cells) and (numeric or all(len(cell) >= 3 for cell in cells if cell)):
         return True
     values = _under(cells, numeric)
-    enough = len(values) >= 2 or any(cell.startswith(("(", "[")) for cell in values)
-    alike = len(set(values)) < len(values) or any(len(cell) > 1 for cell in values)
+    enough = len(values) >= 2 or any(cell.startswith(("(", "[", "$", "€", "£")) for cell in values)
+    alike = len(set(values)) < len(values) or any(len(cell) > 1 or not cell.isalpha() for cell in values)
     return enough and alike and all(_UNITS.fullmatch(cell) and is_word(cell) for cell in values)
 
 

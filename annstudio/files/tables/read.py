@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
+from annstudio.files.tables.cautions import cautions
 from annstudio.files.tables.kinds import Wishes, make_columns
 from annstudio.files.tables.options import Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
@@ -13,7 +12,6 @@ from annstudio.files.tables.scan import Scan
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Report, silent
 from annstudio.model.table import ColumnKind, table_of
-from annstudio.model.text import counted
 
 __all__ = ["DETECT", "ReadOptions", "Reading", "naming", "read_origin", "read_table", "read_text"]
 
@@ -42,11 +40,7 @@ def read_origin(
     raws = scan.columns(as_spelt, lambda done: report(_ROWS_SHARE * done), enough_cells)
     columns, notes = make_columns(raws, wishes, options, lambda done: report(_ROWS_SHARE + (1 - _ROWS_SHARE) * done))
     table = table_of(*columns, name=origin.name)
-    if table.targets and (count := int(np.count_nonzero(~table.labelled))):
-        first = int(np.argmin(table.labelled)) + 1
-        notes.append(
-            f"No target in {counted(count, 'row')}, from row {first:,}: kept, but left out of training and scores."
-        )
+    notes += cautions(table)
     return Reading(table, scan.options_used, (*scan.notes, *notes), scan.source.sheets, scan.complete)
 
 

@@ -9,7 +9,7 @@ from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, quoted
 from annstudio.files.tables.source import Row, Source, is_blank
 from annstudio.model.text import counted, listed
 
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"(?:grand |sub)?(?:(?P<sure>totals?|sums?|summe|gesamt)|(?P<likely>means?|averages?|avg|median|std|st\.? ?dev)"
     r"|min|max|count)(?:\W*| \(.*\)| of .*)",
     re.IGNORECASE,
@@ -101,11 +101,11 @@ class RowFilter:
         place, label = next(((place, cell) for place, cell in enumerate(cells) if cell), (0, ""))
         if is_comment(cells, self._width):
             return "a comment"
-        place = next((p for p, cell in enumerate(cells) if is_word(cell) and _TOTAL.fullmatch(cell)), place)
+        place = next((p for p, cell in enumerate(cells) if is_word(cell) and TOTAL.fullmatch(cell)), place)
         label = cells[place]
         if not is_word(label) or any(place < len(other) and clean(other[place]) == label for _, other in above):
             return ""
-        if (total := _TOTAL.fullmatch(label)) and any(self._numeric) and sum(map(is_word, cells)) == 1:
+        if (total := TOTAL.fullmatch(label)) and any(self._numeric) and sum(map(is_word, cells)) == 1:
             # Among words, Max is more likely a name, and average a class.
             among_numbers = place < self._width and self._numeric[place]
             if among_numbers or total["sure"] or (total["likely"] and place == 0):

@@ -20,6 +20,7 @@ from annstudio.model.text import counted, exact_text, listed
 
 WORDS_AS_EMPTY = Fix("Read such cells as empty", "--words-as-empty", {"words_as_empty": True})
 _MOST_SORTED = 20_000
+_MOST_CASE_SLIPS = 8
 
 T = TypeVar("T")
 
@@ -120,6 +121,7 @@ class Values:
         if only_numbers and any(map(read_number, present)):
             present = [text for text in present if text in exact or not is_empty_number(text)]
         truthful = all(truth_of(text) is not None for text in known or present)
+        cased = not known and _case_matters(present)
 
         def key(text: str) -> object:
             if truthful and (truth := truth_of(text)) is not None:
@@ -127,8 +129,7 @@ class Values:
             number = None if is_code(text) and not known else read_number(text, self.raw.decimal or ".")
             if number and not number.unit and abs(number.value) < 1e15:
                 return number.value
-            # Short codes may differ by case alone, as the genotypes Aa and aa do.
-            return name_key(text).removesuffix(".") if len(text) > 2 or known else text
+            return text if cased and len(text) <= 2 else name_key(text).removesuffix(".")
 
         totals: Counter[str] = Counter()
         for text, count in zip(texts, counts, strict=True):
@@ -195,6 +196,13 @@ class Values:
 
 def truth_of(text: str) -> int | None:
     return {"0": 0, "1": 1, "0.0": 0, "1.0": 1}.get(text, TRUTH.get(text.lower()))
+
+
+def _case_matters(texts: list[str]) -> bool:
+    """As in the genotypes Aa and aa, or an alphabet in both cases; not in M, F, m and f."""
+    codes = {text for text in texts if len(text) <= 2}
+    alleles = any(len(code) == 2 and code[0] != code[1] == code[0].swapcase() for code in codes)
+    return alleles or len(codes) - len({code.casefold() for code in codes}) > _MOST_CASE_SLIPS
 
 
 def _in_order(levels: list[str]) -> list[str]:

@@ -26,11 +26,16 @@ def workbook_source(origin: Origin, options: ReadOptions) -> Source:
     height = sheet.end[0] + 1
     limits.check_table_size(sheet.height - 1, sheet.width)
     skipped = options.skip_lines or 0
+    merged_into = {} if _is_ods(origin) else _merged_down(sheet)
 
     def pieces() -> Iterator[Piece]:
+        tops: dict[tuple[int, int], str] = {}
         numbered = islice(enumerate(sheet.iter_rows(preserve_errors=True), 1), skipped, None)
         while run := list(islice(numbered, PIECE_CELLS // sheet.width + 1)):
             rows = [(line, [_text(cell) for cell in cells]) for line, cells in run]
+            for line, cells in rows:
+                for place, top in merged_into.get(line, ()):
+                    cells[place] = tops.setdefault((top, place), cells[place])
             yield Piece(run[0][0], run[-1][0] / height, rows.copy)
 
     notes = (f"Read the sheet '{sheet.name}', one of {len(names)}.",) if len(names) > 1 and not options.sheet else ()
@@ -51,7 +56,7 @@ def _open_sheet(origin: Origin, wanted: str | int | None) -> tuple[tuple[str, ..
 
     def unpacked(name: str) -> Any:
         if origin.sheets[name] is None:
-            origin.sheets[name] = book.get_sheet_by_name(name, load_merged_cells=False)
+            origin.sheets[name] = book.get_sheet_by_name(name, load_merged_cells=not _is_ods(origin))
         return origin.sheets[name]
 
     if wanted is not None:
@@ -59,6 +64,21 @@ def _open_sheet(origin: Origin, wanted: str | int | None) -> tuple[tuple[str, ..
     visible = [sheet.name for sheet in listing if sheet.visible == SheetVisibleEnum.Visible] or names
     tables = (sheet for sheet in map(unpacked, visible) if sheet.width > 1 and sheet.height > 1)
     return names, next(tables, None) or max(map(unpacked, visible), key=lambda sheet: sheet.height)
+
+
+def _is_ods(origin: Origin) -> bool:
+    """The merged cells of such a file cannot be listed."""
+    return origin.data.startswith(b"PK") and "content.xml" in zipfile.ZipFile(io.BytesIO(origin.data)).namelist()
+
+
+def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By sheet row, the columns in which it is part of a cell that spans rows, each with that cell's top row."""
+    found: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+        if left == right and sheet.start[1] <= left <= sheet.end[1]:
+            for row in range(top, min(bottom, sheet.end[0]) + 1):
+                found.setdefault(row + 1, []).append((left - sheet.start[1], top))
+    return found
 
 
 def _text(cell: object) -> str:

@@ -61,7 +61,7 @@ def test_orange():
     assert roles(table) == ["target", "input", "input"]
 
 
-def xlsx(**sheets):
+def xlsx(merged=(), **sheets):
     """Each sheet is a list of rows that starts at B2."""
     space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     links = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -89,7 +89,9 @@ def xlsx(**sheets):
                 f'<row r="{r}">{"".join(cell(f"{c}{r}", v) for c, v in zip("BCDE", row, strict=False))}</row>'
                 for r, row in enumerate(rows, 2)
             )
-            book.writestr(f"xl/worksheets/{name}.xml", f"<worksheet {space}><sheetData>{body}</sheetData></worksheet>")
+            merges = "".join(f'<mergeCell ref="{span}"/>' for span in merged)
+            body = f"<sheetData>{body}</sheetData><mergeCells>{merges}</mergeCells>"
+            book.writestr(f"xl/worksheets/{name}.xml", f"<worksheet {space}>{body}</worksheet>")
     return data.getvalue()
 
 
@@ -108,6 +110,19 @@ def test_workbook(tmp_path):
     ]:
         with pytest.raises(StudioError, match=message):
             read_table(path, ReadOptions(sheet=sheet))
+
+
+def test_a_merged_cell_counts_in_every_row_that_it_spans(tmp_path):
+    top = [["Plant trial"], [], ["soil", "given", "", "crop"], ["", "water", "light", ""]]
+    rows = [["clay", 1, 5, 0.5], ["", 2, 6, 1.5], ["sand", 3, 7, 2.5], ["", 4, 8, 3.5], ["", 5, 9, 4.5]]
+    merged = ["B2:E3", "B4:B5", "C4:D4", "E4:E5", "B6:B7", "B8:B9"]
+    (tmp_path / "a.xlsx").write_bytes(xlsx(merged, Data=top + rows))
+    assert contents(read_table(tmp_path / "a.xlsx").table) == {
+        "soil": ["clay", "clay", "sand", "sand", None],
+        "water": [1, 2, 3, 4, 5],
+        "light": [5, 6, 7, 8, 9],
+        "crop": [0.5, 1.5, 2.5, 3.5, 4.5],
+    }
 
 
 def test_ods(tmp_path):
