@@ -29,8 +29,19 @@ def _factors(word: str) -> list[str]:
     return factors if alike and "".join(factors) == word and all(factor[0].isalpha() for factor in factors) else []
 
 
+def _has_stray_letter(word: str, words: Collection[str]) -> bool:
+    """Variables are taken from runs of the alphabet, as in `ax + by`. The u of `up + on` belongs to none."""
+    letters = "".join(words)
+    return any(
+        letters.count(letter) == 1 and not any(0 < abs(ord(letter) - ord(other)) <= 2 for other in letters)
+        for letter in word
+    )
+
+
 def _reads_as_word(word: str, split: dict[str, list[str]]) -> bool:
     factors = split[word]
+    if word.isalpha() and not any(letter in split for letter in word) and _has_stray_letter(word, split):
+        return True
     if len(factors) < 3 or not word.isalpha() or factors in (sorted(factors), sorted(factors, reverse=True)):
         return len(factors) > 2 and len(set(factors)) < len(factors)
     alone = sum(not any(letter in other for other in split if other != word) for letter in factors)
