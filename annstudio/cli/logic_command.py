@@ -16,8 +16,8 @@ from annstudio.analysis.logic.problem import Problem, problems_of
 from annstudio.analysis.logic.separability import Proof, Separator, decide
 from annstudio.analysis.logic.trees import smallest_tree
 from annstudio.cli.data_options import add_reading_options, read_options
+from annstudio.cli.destinations import check_destination
 from annstudio.cli.output import print_json, print_table, progress
-from annstudio.files.atomic import check_writable
 from annstudio.model.errors import StudioError
 from annstudio.model.fitting import fit_encoding
 from annstudio.model.graph import Activation
@@ -42,12 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.export:
-        check_writable(args.export)
     # Path.exists would raise for a formula that is longer than a file's name can be.
     if os.path.exists(args.source) or _FILE_NAME.search(args.source):  # noqa: PTH110
+        check_destination(args.export, Path(args.source))
         project, result = _project_for(_file_table(Path(args.source), args)), {}
     else:
+        check_destination(args.export)
         table, bracketed = _formula_table(args.source)
         project, result = _project_for(table), {"formula": bracketed}
     if len(project.encoding.targets) > 1:
@@ -122,7 +122,7 @@ def _findings(problem: Problem, proof: Proof) -> dict[str, Any]:
 
 
 def _export(project: Project, proof: Proof, args: argparse.Namespace) -> None:
-    from annstudio.files.weights import write_weights
+    from annstudio.cli.export_command import write_export
 
     if not project.encoding.inputs:
         raise StudioError("A network needs an input, and this has none. For a constant, write A or not A.")
@@ -131,7 +131,7 @@ def _export(project: Project, proof: Proof, args: argparse.Namespace) -> None:
             built = build_network(project, args.form and Form(args.form), Activation(args.activation), report, [proof])
     except NormalFormTooLargeError as error:
         raise StudioError(f"{str(error).removesuffix('.')}, with --form gates.") from None
-    write_weights(built, args.export)
+    write_export(built, args.export)
 
 
 def _print(result: dict[str, Any], problem: Problem, proof: Proof) -> None:

@@ -44,14 +44,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     use_one_blas_thread()
     if getattr(sys, "frozen", False):
         _serve_as_child()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            # The stream was closed before the start, or this is a bundle with no console.
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, TextIOWrapper):
             # Output is the same in every locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        if sys.stdout is not None:
-            sys.stdout.flush()
+        sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

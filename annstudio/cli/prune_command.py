@@ -6,9 +6,9 @@ from pathlib import Path
 from annstudio.analysis.pruning.path import prune
 from annstudio.analysis.pruning.saliency import Method, weight_count
 from annstudio.cli.destinations import check_destination
+from annstudio.cli.export_command import write_export
 from annstudio.cli.output import note, print_json, print_scores, progress, scores_of
 from annstudio.cli.reading import open_model
-from annstudio.files.exports.formats import FORMATS
 from annstudio.files.opening import FileKind, kind_of
 from annstudio.files.project_file import save_project
 from annstudio.model.edits.training import after_edit
@@ -42,7 +42,7 @@ def run(args: Namespace) -> int:
     if args.save:
         save_project(pruned, args.save)
     if args.export:
-        FORMATS.get(args.export.suffix.lower(), FORMATS[".json"]).write(pruned, args.export)
+        write_export(pruned, args.export)
     before, after, scores = weight_count(project), weight_count(pruned), scores_of(pruned)
     if args.json:
         print_json({"weights_before": before, "weights_after": after, **scores})

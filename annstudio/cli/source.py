@@ -11,11 +11,12 @@ from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note
 from annstudio.cli.reading import open_model, read_data, read_rows
 from annstudio.files.opening import FileKind, kind_of, load_model
+from annstudio.files.predictions import unseen_categories, unseen_classes
 from annstudio.files.tables.matching import attach_test_rows
 from annstudio.files.tables.options import ReadOptions, find_named
 from annstudio.files.tables.read import naming
 from annstudio.model.edits.binding import follow_roles
-from annstudio.model.edits.training import after_edit
+from annstudio.model.edits.training import after_edit, reseed
 from annstudio.model.errors import StudioError
 from annstudio.model.fitting import fit_encoding
 from annstudio.model.project import Project
@@ -81,6 +82,8 @@ def load_source(args: Namespace) -> Source:
     if args.test:
         like = base if isinstance(base, Project) else Project(base, fit_encoding(base))
         test_rows = read_rows(args.test, like, reading, need_targets=True)
+        for text in (*unseen_categories(like, test_rows), *unseen_classes(like, test_rows)):
+            note(f"{args.test.name}: {text}")
     return Source(base, options, bool(args.start), test_rows)
 
 
@@ -116,4 +119,7 @@ def _with_roles(project: Project, options: ReadOptions) -> Project:
     for name, role in roles.items():
         if table.column(name).role is not role:
             table = table.with_column(replace(table.column(name), role=role))
-    return project if table is project.table else after_edit(project, follow_roles(project, table))
+    if table is project.table:
+        return project
+    changed = after_edit(project, follow_roles(project, table))
+    return changed if changed.encoding.targets == project.encoding.targets else reseed(changed, changed.settings.seed)

@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    check_destination(args.save, args.source if kind_of(args.source) is FileKind.DATA else None, args.test)
+    check_destination(args.save, args.source if kind_of(args.source) is FileKind.DATA else None, args.test, args.start)
     check_destination(args.export, args.source, args.test, args.save)
     project = load_source(args).project()
     check_ready(project)

@@ -120,7 +120,8 @@ def _checks(project: Project) -> list[dict[str, Any]]:
     for place, column in enumerate(empty_table(project.encoding).inputs):
         if column.kind is ColumnKind.NUMBER:
             factor = next(factor for factor in factors[column.name] if factor.equals is None)
-            values = np.nan_to_num(factor.offset + CHECK_STEPS[:, place % 2] * factor.scale)
+            with np.errstate(over="ignore"):
+                values = np.nan_to_num(factor.offset + CHECK_STEPS[:, place % 2] * factor.scale)
         else:
             values = (place + np.arange(CHECK_COUNT, dtype=np.float64)) % len(column.levels)
         columns.append(replace(column, values=values))

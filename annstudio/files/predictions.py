@@ -29,17 +29,23 @@ def predictions_table(project: Project, rows: Table, report: Report = silent) ->
     )
 
 
+def unseen_classes(project: Project, rows: Table) -> list[str]:
+    """A sentence for each target in which some rows have a class that the network cannot answer."""
+    found = [(t.column, _strangers(rows.column(t.column), t.classes)) for t in project.encoding.targets if t.classes]
+    return [f"Column '{name}' has {which}. They count as wrong." for name, which in found if which]
+
+
 def unseen_categories(project: Project, rows: Table) -> list[str]:
     """A sentence for each column in which some rows have a category that no input stands for."""
-    notes = []
-    for known in empty_table(project.encoding).inputs:
-        if known.levels:
-            column = rows.column(known.name)
-            unseen = ~np.isin(column.values, [column.code_of(name) for name in known.levels]) & ~np.isnan(column.values)
-            if unseen.any():
-                firsts = np.flatnonzero(unseen)[np.unique(column.values[unseen], return_index=True)[1]]
-                notes.append(
-                    f"Column '{column.name}' has {listed(repr(column.text(row)) for row in firsts)}, not seen in "
-                    f"training, in {counted(int(unseen.sum()), 'row')}. All that column's inputs are 0 there."
-                )
-    return notes
+    columns = [column for column in empty_table(project.encoding).inputs if column.levels]
+    found = [(column.name, _strangers(rows.column(column.name), column.levels)) for column in columns]
+    return [f"Column '{name}' has {which}. All that column's inputs are 0 there." for name, which in found if which]
+
+
+def _strangers(column: Column, known: tuple[str, ...]) -> str:
+    unseen = ~np.isin(column.values, [column.code_of(name) for name in known]) & ~np.isnan(column.values)
+    if not unseen.any():
+        return ""
+    firsts = np.flatnonzero(unseen)[np.unique(column.values[unseen], return_index=True)[1]]
+    names = listed(repr(column.text(row)) for row in firsts)
+    return f"{names}, not seen in training, in {counted(int(unseen.sum()), 'row')}"

@@ -1,0 +1,172 @@
+"""Tables as people bring them, judged by what the default settings make of them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from annstudio.analysis.experiments.folds import fold_count, fold_rows
+from annstudio.cli.main import main
+from annstudio.files.project_file import load_project
+from annstudio.files.tables.read import read_table
+from annstudio.model.edits.splitting import split_table
+from annstudio.model.experiment import LEAVE_ONE_OUT
+from annstudio.model.table import Part
+from tests.cli.running import Commands
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Commands(capsys)
+
+
+def write(header, rows, name="data.csv"):
+    Path(name).write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n", "utf-8")
+
+
+def answer(cli, header, *cells):
+    write(header, [cells], "new.csv")
+    return cli.json("predict w.json new.csv")[0]["y"]
+
+
+@pytest.mark.parametrize("options", ["", "--hidden none", "--scale minmax", "--optimizer rprop"])
+def test_rows_on_a_line_give_that_line(cli, options):
+    write("x,y", [(10, 25), (20, 45), (30, 65)])
+    assert cli.json("train data.csv --export w.json", options)["stopped"] == "solved"
+    assert answer(cli, "x", 40) == pytest.approx(85, abs=1e-3)
+
+
+def test_rows_near_a_line_give_the_best_line(cli):
+    x = np.arange(12.0)
+    y = 3 * x + 0.2 * np.sin(5 * x)
+    write("x,y", zip(x, y, strict=True))
+    cli.json("train data.csv --export w.json")
+    assert answer(cli, "x", 24) == pytest.approx(np.polyval(np.polyfit(x, y, 1), 24), rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("power", "options", "hidden"), [(2, "", [8]), (1, "--hidden 3", [3]), (1, "--activation tanh", [8])]
+)
+def test_hidden_units_keep_the_classroom_tolerance(cli, power, options, hidden):
+    write("x,y", [(x, x**power) for x in range(9)])
+    settings = cli.json("train data.csv", options)["settings"]
+    assert (settings["hidden"], settings["tolerance"]) == (hidden, 0.1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("wild", "count"), [(99999, 1), (-999, 10)])
+def test_a_few_wild_cells_do_not_drown_their_column(cli, wild, count, seed):
+    a, b = np.random.default_rng(seed).normal(size=(2, 300))
+    y = a + b
+    a[:count] = wild
+    write("a,b,y", zip(a, b, y, strict=True))
+    result = cli.run(f"train data.csv --seed {seed} --export w.json")
+    assert f"Row 1, column 'a': {wild} is far from" in result.err
+    assert answer(cli, "a,b", 1, 0) - answer(cli, "a,b", -1, 0) == pytest.approx(2, abs=0.4)
+
+
+def test_a_skewed_or_sparse_column_is_standardised_as_usual(cli):
+    random = np.random.default_rng(0)
+    skewed, sparse = random.lognormal(0, 1.5, 300), np.arange(300) // 295 * 1e5
+    write("a,b,y", zip(skewed, sparse, random.random(300), strict=True))
+    assert "far from" not in cli.run("train data.csv --validation 0 --epochs 0 --save p.ann").err
+    scales = [feature.scale for feature in load_project(Path("p.ann")).encoding.inputs]
+    assert scales == pytest.approx([skewed.std(), sparse.std()])
+
+
+def test_copies_of_a_row_are_never_on_both_sides_of_a_score(cli):
+    random = np.random.default_rng(0)
+    write("a,b,c,y", [(*random.random(3), "pq"[row % 2]) for row in range(40)] * 6)
+    table = read_table("data.csv").table
+    held = split_table(table, 0.2).parts.reshape(6, 40) == Part.VALIDATION
+    assert (held == held[0]).all() and held[0].sum() == 8
+    assert fold_count(table, LEAVE_ONE_OUT) == 40
+    folds = [fold_rows(table, 5, fold, 0) for fold in range(5)]
+    assert sorted(np.concatenate(folds)) == list(range(240)) and all(len(set(fold % 40)) == 8 for fold in folds)
+
+
+def test_rows_that_are_bound_to_recur_are_split_one_by_one(cli):
+    write("a,b,y", [(row % 3, row % 5, "pq"[row % 2]) for row in range(200)])
+    assert cli.json("train data.csv --epochs 1")["validation"]["rows"] == 40
+
+
+def test_a_survey_is_read_by_the_sense_of_its_names(cli):
+    rows = [(2023000 + 37 * row % 101, row % 7, row % 4, "good" if row % 5 == 0 else "") for row in range(60)]
+    write("Student No,sleep,Number of pets,Any comments?", rows)
+    columns = cli.json("inspect data.csv")["columns"]
+    assert [column["role"] for column in columns] == ["ignored", "input", "target", "ignored"]
+    assert columns[2]["kind"] == "number"
+
+
+@pytest.mark.parametrize("units", ["s,kPa,%", "min,mol/L,K", ",$,"])
+def test_a_row_of_units_belongs_to_the_header(cli, units):
+    write(f"time,load,gain\n{units}", [(1, 2.5, 3), (2, 3.5, 5)])
+    assert cli.json("inspect data.csv")["rows"] == 2
+
+
+def test_a_single_class_is_pointed_out(cli):
+    write("x,y", [(1.5, "cat"), (2, "cat"), (4, "cat")])
+    assert "is always 'cat'" in cli.run("train data.csv").err
+
+
+def test_a_test_file_with_other_names_is_pointed_out(cli):
+    write("coat,y", [("fur", "cat"), ("down", "hen")] * 2)
+    write("coat,y", [("fur", "Katze"), ("scales", "hen")], "new.csv")
+    notes = cli.run("train data.csv --test new.csv").err
+    assert "'coat' has 'scales', not seen" in notes and "'y' has 'Katze', not seen in training, in 1 row" in notes
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", ["", "--scale none", "--scale minmax", "--precision single"])
+@pytest.mark.parametrize("repeats", [1, 20])
+def test_the_largest_numbers_give_no_warning(cli, options, repeats):
+    write("a,b,y", [(1.7e308, 0.1, -1.7e308), (-1.7e308, 0.2, 1.7e308), *[(1.7e308, 0.3, 1.7e308)] * repeats * 2])
+    write("a,b,y", [(1e308, -1e308, 1)], "new.csv")
+    cli.json("inspect data.csv")
+    assert cli.run("train data.csv --epochs 5 --test new.csv --export w.json --json", options).status in (0, 1)
+    assert np.isfinite(cli.json("predict w.json new.csv")[0]["y"])
+
+
+def test_another_target_begins_a_new_run(cli):
+    write("A,B,C,y", [(0, 0, 0, 0), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 0)])
+    cli.json("train data.csv --epochs 500 --stop none --save p.ann")
+    assert cli.json("train p.ann --target C")["train"]["accuracy"] == 1
+
+
+@pytest.mark.parametrize("words", ["logic data.csv --export data.csv", "train data.csv --start w.json --save w.json"])
+def test_an_input_is_never_overwritten(cli, words):
+    write("A,y", [(0, 1), (1, 0)])
+    cli.json("logic data.csv --export w.json")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert "would overwrite" in cli.refusal(words)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_command_runs_with_its_streams_closed(cli, monkeypatch):
+    write("A,y", [(0, 1), (1, 0)])
+    cli.json("logic data.csv --export w.json")
+    for name in ("stdout", "stderr"):
+        monkeypatch.setattr(sys, name, None)
+    assert main(["predict", "w.json", "data.csv"]) == 0
+    sys.stdout.close()
+    sys.stderr.close()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "size;price;kind\n1,5;1.200;café\n2,5;950;tea\n",
+        "size,price,kind\n1.5,1200,cafe\u0301\n2.5,950,tea\n",
+        "Shop list\n\nsize,price,kind\n1.5,1200,café\n2.5,950,tea\n",
+        "kind,size,price\ncafé,1.5,1200\ntea,2.5,950\nTotal,4,2150\n",
+    ],
+)
+def test_the_python_export_reads_what_predict_reads(cli, text):
+    write("size,price,kind,y", [(1.5, 1000, "café", "a"), (2.5, 2000, "tea", "b"), (2, 1200, "tea", "a")])
+    cli.json("train data.csv --epochs 3 --save p.ann --export w.py")
+    Path("new.csv").write_text(text, "utf-8")
+    script = subprocess.run([sys.executable, "w.py", "new.csv"], capture_output=True, encoding="utf-8", check=True)
+    assert script.stdout == cli.run("predict p.ann new.csv").out and script.stdout.count("\n") == 3
