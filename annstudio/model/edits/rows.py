@@ -72,7 +72,7 @@ def flip_cells(project: Project, rows: Sequence[int] | Ints, name: str) -> Proje
     if (pair := two_choices(project, name)) is None:
         raise StudioError(f"Column '{name}' has more than two values, so there is nothing to flip to. Type a value.")
     was_first = column.values[np.asarray(rows, np.int64)] == column.code_of(pair[0])
-    return set_cells(project, rows, {name: [pair[int(first)] for first in was_first]})
+    return set_cells(project, rows, {name: [pair[first] for first in was_first.tolist()]})
 
 
 def two_choices(project: Project, name: str) -> tuple[str, str] | None:
@@ -124,13 +124,13 @@ def _is_numeric(given: object) -> bool:
 def _codes(column: Column, rows: Ints, given: np.ndarray, levels: dict[str, int]) -> Floats:
     if column.kind is ColumnKind.NUMBER and _is_numeric(given) and not np.isinf(given).any():
         return given.astype(np.float64)
-    codes = np.empty(len(given))
-    for place, cell in enumerate(given[: len(rows)]):
+    cells, codes = given.tolist(), {}
+    for cell in dict.fromkeys(cells[: len(rows)]):
         try:
-            codes[place] = cell_code(column, cell, levels)
+            codes[cell] = cell_code(column, cell, levels)
         except StudioError as refusal:
-            raise StudioError(f"Row {rows[place] + 1:,}, column '{column.name}': {refusal}") from None
-    return codes
+            raise StudioError(f"Row {rows[cells.index(cell)] + 1:,}, column '{column.name}': {refusal}") from None
+    return np.array(list(map(codes.get, cells)), np.float64)
 
 
 def _with_rows(project: Project, table: Table, names: Collection[str]) -> Project:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from annstudio.model.arrays import Ints, no_ints
+from annstudio.model.arrays import Floats, Ints, no_ints
 from annstudio.model.edits.rows import Cell, add_rows, flip_cells, remove_rows, set_cells, two_choices
 from annstudio.model.progress import Report, silent
 from annstudio.model.project import Project
@@ -92,10 +92,7 @@ class EditableGrid(Grid):
         rows = self.chosen_rows()
 
         def doubled(project: Project) -> Project:
-            columns = project.table.columns
-            return add_rows(
-                project, {c.name: [c.text(r) for r in rows] if c.levels else c.values[rows] for c in columns}
-            )
+            return add_rows(project, {column.name: _cells(column, rows) for column in project.table.columns})
 
         self.sheet.edit(f"Duplicate {counted(len(rows), 'row')}", doubled)
 
@@ -172,6 +169,13 @@ class EditableGrid(Grid):
             deliver(text_of(silent))
         else:
             self.studio.jobs.start("copy", text_of, deliver, label="Copying the rows")
+
+
+def _cells(column: Column, rows: Ints) -> Floats | list[str]:
+    if not column.levels:
+        return column.values[rows]
+    codes = np.nan_to_num(column.values[rows], nan=-1).astype(np.int64)
+    return list(np.array([*column.levels, ""], object)[codes])
 
 
 def typical_row(project: Project) -> dict[str, Cell]:
