@@ -59,14 +59,13 @@ class Monkey:
         # A modal dialog keeps the gesture that opened it from returning, so it is worked from a timer.
         self._timer = QTimer(driver.window, interval=1)
         self._timer.timeout.connect(self._work_dialog)
+        self._timer.start()
 
     def act(self, count):
-        self._timer.start()
         for _ in range(count):
             self._one_action()
             self.driver.settle()
             check_project(self.driver.project)
-        self._timer.stop()
 
     def _one_action(self):
         chance = self.random.random()
