@@ -98,8 +98,9 @@ class Trainer:
             job.stopped, weights, first, second = codes.DIVERGED, self._finite, None, None
         self._finite = weights
         best = machine.unload("best", self._given) if job.best_error < np.inf else None
+        last = None
         if best is not None and settings.stop is StopRule.EARLY and job.stopped in (codes.EARLY, codes.LIMIT):
-            weights = best
+            weights, last = best, weights if job.stopped == codes.LIMIT else None
         curve, length = self._curve, job.curve_length
         validation = curve.validation[: length if job.validation_rows else 0]
         run = RunState(
@@ -113,6 +114,7 @@ class Trainer:
             best=best,
             best_epoch=job.best_epoch,
             best_error=None if best is None else job.best_error,
+            last=last,
             anchor=machine.unload("anchor", self._given) if job.has_anchor else None,
             anchor_epoch=job.anchor_epoch,
             curve=Curve(curve.epochs[:length].copy(), curve.train[:length].copy(), validation.copy()),
@@ -170,6 +172,9 @@ class Trainer:
 
 def train(project: Project, report: Report = silent) -> Project:
     """Run until a stop rule or the epoch limit."""
+    run = project.run
+    if run.last is not None and run.best is not None and np.array_equal(project.weights, run.best):
+        project = replace(project, weights=run.last)
     trainer = Trainer(project, report=lambda _: report(0.0))
     first = project.run.epoch
     while not trainer.stopped:

@@ -50,6 +50,8 @@ class RunState:
     """The weights at `best_epoch`, the epoch with the lowest validation error so far."""
     best_epoch: int = 0
     best_error: float | None = None
+    last: Floats | None = None
+    """The weights at the epoch limit, where `best` then took their place. A higher limit goes on from these."""
     anchor: Floats | None = None
     """Earlier weights, those of `anchor_epoch`, against which the perceptron rule looks for a repeat."""
     anchor_epoch: int = 0
@@ -65,7 +67,7 @@ class RunState:
         return self.position != (0, 0)
 
 
-PER_WEIGHT_FIELDS = ("start", "first_memory", "second_memory", "best", "anchor")
+PER_WEIGHT_FIELDS = ("start", "first_memory", "second_memory", "best", "last", "anchor")
 """The vectors that follow their links through an edit."""
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from annstudio.analysis.experiments.folds import fold_count, fold_rows
 from annstudio.cli.main import main
+from annstudio.files.opening import load_model
 from annstudio.files.project_file import load_project
 from annstudio.files.tables.read import read_table
 from annstudio.model.edits.splitting import split_table
@@ -128,6 +129,38 @@ def test_the_largest_numbers_give_no_warning(cli, options, repeats):
     cli.json("inspect data.csv")
     assert cli.run("train data.csv --epochs 5 --test new.csv --export w.json --json", options).status in (0, 1)
     assert np.isfinite(cli.json("predict w.json new.csv")[0]["y"])
+
+
+def test_a_run_that_was_saved_past_its_best_epoch_goes_on_to_the_same_bits(cli):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 100))
+    write("a,b,y", zip(a, b, (a + noise > 0).astype(int), strict=True))
+    half = cli.json("train data.csv --rate 0.1 --epochs 20 --save p.ann")
+    assert half["best_epoch"] < half["epochs"] == 20
+    assert cli.json("train p.ann")["validation"] == half["validation"]
+    cli.json("train p.ann --epochs 45 --save parts.ann")
+    cli.json("train data.csv --rate 0.1 --epochs 45 --save whole.ann")
+    parts, whole = (load_project(Path(name)) for name in ("parts.ann", "whole.ann"))
+    assert np.array_equal(parts.run.curve.train, whole.run.curve.train) and np.array_equal(parts.weights, whole.weights)
+
+
+def test_compared_networks_share_one_tolerance(cli):
+    write("x,y", [(10, 25), (20, 45), (30, 65)])
+    lines = cli.json("experiment data.csv --runs 1 --epochs 5 --vary hidden=none,2")
+    assert lines[0]["settings"]["tolerance"] == lines[1]["settings"]["tolerance"]
+
+
+@pytest.mark.parametrize("scale", ["standard", "minmax"])
+def test_a_constant_column_is_scaled_to_finite_values(cli, scale):
+    write("same,x,y", [(7, x, "pq"[x > 4]) for x in range(10)])
+    assert cli.json(f"train data.csv --scale {scale} --export w.json")["train"]["accuracy"] == 1
+    assert answer(cli, "same,x", 7, 9) == "q"
+
+
+def test_classes_keep_their_names_and_order_through_both_files(cli):
+    write("x,y", enumerate("X10X10"))
+    cli.json("train data.csv --epochs 1 --save p.ann --export w.json")
+    for name in ("p.ann", "w.json"):
+        assert load_model(Path(name)).encoding.targets[0].classes == ("0", "1", "X")
 
 
 def test_another_target_begins_a_new_run(cli):

@@ -71,6 +71,7 @@ def with_best_weights(project: Project) -> Project:
         curve=replace(run.curve),
         row=0,
         stopped=None,
+        last=None,
         anchor=None,
         first_memory=None,
         second_memory=None,
