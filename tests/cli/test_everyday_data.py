@@ -108,6 +108,13 @@ def test_a_row_of_units_belongs_to_the_header(cli, units):
     assert cli.json("inspect data.csv")["rows"] == 2
 
 
+@pytest.mark.parametrize("tick", ["x", "1"])
+def test_an_empty_cell_among_ticks_is_no_tick(cli, tick):
+    write("x,member,y", [(row % 7, "" if row % 3 else tick, "pq"[row % 3 == 0]) for row in range(60)])
+    assert cli.json("train data.csv --export w.json")["validation"]["accuracy"] == 1
+    assert [answer(cli, "x,member", 3, cell) for cell in ("", tick)] == ["p", "q"]
+
+
 def test_a_single_class_is_pointed_out(cli):
     write("x,y", [(1.5, "cat"), (2, "cat"), (4, "cat")])
     assert "is always 'cat'" in cli.run("train data.csv").err

@@ -134,9 +134,11 @@ def _under(cells: list[str], places: list[int]) -> list[str]:
 def _named_row(head: list[Row], expected: Expected) -> int | None:
     """The first row that holds most of the names that a project expects."""
     for place, (_, cells) in enumerate(head[:_MOST_TITLES]):
-        found = {name for name in map(name_key, cells) if name in expected.names and name not in expected.levels}
-        words = [name for name in found if is_word(name)]
-        if (words and 2 * len(found) >= len(expected.names)) or len(found) >= len(expected.names) - 1 > 1:
+        found = {name for name in map(name_key, cells) if name in expected.names}
+        sure = [name for name in found if name not in expected.levels]
+        if (any(map(is_word, sure)) and 2 * len(found) >= len(expected.names)) or len(sure) >= len(
+            expected.names
+        ) - 1 > 1:
             return place
     return None
 
