@@ -1,14 +1,15 @@
 """The line or plane through the input space on which the window pictures what units compute."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from annstudio.engine.forward import unit_values
+from annstudio.engine.forward import sums_and_values
 from annstudio.model.arrays import Floats
 from annstudio.model.encode import encode_inputs
 from annstudio.model.encoding import Encoding
+from annstudio.model.graph import Activation, Unit, UnitKind
 from annstudio.model.project import Project
 from annstudio.model.table import Column, ColumnKind, Table
 
@@ -23,6 +24,18 @@ class Axis:
 
     def centres(self, cells: int) -> Floats:
         return self.low + (np.arange(cells) + 0.5) * ((self.high - self.low) / cells)
+
+
+@dataclass(frozen=True, eq=False)
+class Sampled:
+    """The units' sums and values at the centres of a grid's cells: [unit, up, across], lowest first."""
+
+    axes: Sequence[Axis]
+    sums: Floats
+    values: Floats
+
+    def of(self, units: range) -> "Sampled":
+        return Sampled(self.axes, self.sums[units.start : units.stop], self.values[units.start : units.stop])
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +56,13 @@ class Plane:
         columns = tuple(_holding(self.table.column(name), cells) for name, cells in values.items())
         return encode_inputs(self.encoding, Table(columns, np.zeros(count, np.uint8)))
 
-    def sample(self, project: Project, cells: int) -> Floats:
-        """Every unit's value at the cell centres: [up, across, unit], lowest first. With one axis, `up` has size 1."""
+    def sample(self, project: Project, cells: int) -> Sampled:
+        """With one axis, `up` has size 1."""
         if cells not in self._grids:
             grids = np.meshgrid(*(axis.centres(cells) for axis in self.axes))
             self._grids[cells] = self.encode(*(grid.ravel() for grid in grids))
-        return unit_values(project, self._grids[cells]).reshape(-1, cells, len(project.graph.units))
+        both = sums_and_values(project, self._grids[cells])
+        return Sampled(self.axes, *(part.T.reshape(part.shape[1], -1, cells) for part in both))
 
 
 def plane_of(project: Project, chosen: tuple[str, ...] = (), fixed: Mapping[str, float] | None = None) -> Plane:
@@ -71,6 +85,16 @@ def axis_of(column: Column) -> Axis:
     low, high = column.two_values or column.span
     margin = (high - low) * (0.25 if column.two_values else 0.08) or max(abs(low) * 0.1, 0.5)
     return Axis(column.name, low - margin, high + margin)
+
+
+def value_range(unit: Unit, least: float, most: float) -> tuple[float, float]:
+    """The ends of a unit's scale: what its activation can give, or else a range about 0 that holds its values."""
+    if unit.kind is UnitKind.INPUT and least < most:
+        return least, most
+    if unit.kind is not UnitKind.INPUT and unit.activation not in (Activation.LINEAR, Activation.RELU):
+        return unit.activation.low, 1.0
+    size = min(max(-least, most), 1e300) or 1.0
+    return -size, size
 
 
 def _typical(column: Column, stand_in: float | str | None) -> float:

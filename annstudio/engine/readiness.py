@@ -5,16 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from annstudio.model.arrays import Ints
-from annstudio.model.errors import NotReadyError
+from annstudio.model.errors import NotReadyError, Remedy
 from annstudio.model.graph import Activation, Graph
 from annstudio.model.project import Project
 from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Precision, Rule, Settings
 from annstudio.model.table import Part
 from annstudio.model.text import listed
-
-
-class HardUnitsError(NotReadyError):
-    """Back-propagation would have to pass through step or sign units. `soften_hard_units` mends it."""
 
 
 def precision_of(project: Project) -> Precision:
@@ -33,9 +29,9 @@ def check_ready(project: Project) -> None:
     """Raise a `NotReadyError` that says what is missing and points at it."""
     graph = project.graph
     if not graph.inputs:
-        raise NotReadyError("The network has no inputs. Drag one in from the palette.")
+        raise NotReadyError("The network has no inputs. Drag one in from the palette.", (), [Remedy.NEW_NETWORK])
     if not graph.outputs:
-        raise NotReadyError("The network has no outputs. Drag one in from the palette.")
+        raise NotReadyError("The network has no outputs. Drag one in from the palette.", (), [Remedy.NEW_NETWORK])
     _check_rows(project)
     live = graph.active[: graph.link_count]
     working = graph if live.all() else replace(graph, source=graph.source[live], target=graph.target[live])
@@ -45,7 +41,9 @@ def check_ready(project: Project) -> None:
     heard = working.reached_from(graph.outputs, backwards=True)
     learners = np.flatnonzero(heard & (np.bincount(graph.owner[graph.trainable], minlength=len(graph.units)) > 0))
     if not len(learners):
-        raise NotReadyError("Every weight that reaches an output is frozen. Unfreeze some to train them.")
+        raise NotReadyError(
+            "Every weight that reaches an output is frozen. Unfreeze some to train them.", (), [Remedy.UNFREEZE]
+        )
     if lone := [group[0] for group in project.softmax_groups if len(group) == 1]:
         raise NotReadyError(f"Softmax needs one output per class; alone, {_names(graph, lone)} is always 1.", lone)
     if project.settings.rule is Rule.PERCEPTRON:
@@ -58,7 +56,9 @@ def _check_rows(project: Project) -> None:
     table, outputs = project.table, project.graph.outputs
     training = table.labelled & (table.parts == Part.TRAIN)
     if not table.row_count:
-        raise NotReadyError("The table has no rows to learn from. Add some, or choose a data set.")
+        raise NotReadyError(
+            "The table has no rows to learn from. Add some, or choose a data set.", (), [Remedy.CHOOSE_DATA]
+        )
     if not training.any():
         raise NotReadyError("No training row has a target. Fill in some targets, or hold fewer rows out.")
     for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
@@ -71,6 +71,7 @@ def _check_rows(project: Project) -> None:
                     f"Row {row + 1} has '{column.text(row)}' in column '{column.name}', and the network has no output "
                     "for that class. Choose Refit to give it one, or change the cell.",
                     outputs[span],
+                    [Remedy.REFIT],
                 )
 
 
@@ -80,16 +81,18 @@ def _check_perceptron(graph: Graph, learners: Ints) -> None:
             f"The perceptron rule cannot train hidden units ({_names(graph, hidden)}). "
             "Use back-propagation, or freeze their weights and biases.",
             hidden,
+            [Remedy.SINGLE_LAYER, Remedy.BACKPROP],
         )
 
 
 def _check_backprop(project: Project, passed_through: Ints) -> None:
     graph = project.graph
     if hard := [int(unit) for unit in passed_through if graph.units[unit].activation.is_hard]:
-        raise HardUnitsError(
+        raise NotReadyError(
             f"Back-propagation cannot train step or sign units ({_names(graph, hard)}): they have no slope to follow. "
             "Swap them for sigmoids" + ("." if hard[0] in graph.hidden else ", or use the perceptron rule."),
             hard,
+            [Remedy.SOFTEN] if graph.hidden else [Remedy.SOFTEN, Remedy.PERCEPTRON],
         )
     suited = (Activation.SIGMOID, Activation.SOFTMAX)
     others = [unit for unit in graph.outputs if graph.units[unit].activation not in suited]
@@ -98,6 +101,7 @@ def _check_backprop(project: Project, passed_through: Ints) -> None:
             f"Cross-entropy needs sigmoid or softmax outputs, unlike {_names(graph, others)}. "
             "Change the activation, or use squared error.",
             others,
+            [Remedy.SQUARED_ERROR],
         )
 
 

@@ -1,6 +1,7 @@
 """Errors whose text is written for the user: what happened, where, and what to try."""
 
 from collections.abc import Iterable
+from enum import Enum
 
 
 class StudioError(Exception):
@@ -15,9 +16,24 @@ class LinkError(StudioError):
     """A link that the network cannot have."""
 
 
+class Remedy(Enum):
+    """An obvious way forward, in the words of its button."""
+
+    NEW_NETWORK = "New network…"
+    CHOOSE_DATA = "Choose a data set…"
+    REFIT = "Refit"
+    UNFREEZE = "Unfreeze all"
+    SOFTEN = "Swap for sigmoids"
+    SINGLE_LAYER = "Use no hidden units"
+    BACKPROP = "Use back-propagation"
+    PERCEPTRON = "Use the perceptron rule"
+    SQUARED_ERROR = "Use squared error"
+
+
 class NotReadyError(StudioError):
     """The project cannot be trained as it stands. `units` are the ones to point at."""
 
-    def __init__(self, message: str, units: Iterable[int] = ()) -> None:
+    def __init__(self, message: str, units: Iterable[int] = (), remedies: Iterable[Remedy] = ()) -> None:
         super().__init__(message)
         self.units = tuple(int(unit) for unit in units)
+        self.remedies = tuple(remedies)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,6 @@ from PySide6.QtWidgets import QWidget
 from annstudio.analysis.plane import Plane, plane_of
 from annstudio.document.document import Document, Edit
 from annstudio.engine.metrics import Evaluation
-from annstudio.engine.readiness import HardUnitsError
-from annstudio.model.edits.properties import soften_hard_units
 from annstudio.model.errors import NotReadyError, StudioError
 from annstudio.model.project import Project
 from annstudio.model.run import Position
@@ -170,9 +169,10 @@ class Studio(QObject):
         self._follow_document()
         offers = []
         if isinstance(problem, NotReadyError):
+            from annstudio.ui.remedies import apply_remedy
+
             self.view = replace(self.view, lit_units=frozenset(problem.units))
-        if isinstance(problem, HardUnitsError):
-            offers.append(Offer("Swap for sigmoids", lambda: self.edit("Swap for sigmoids", soften_hard_units)))
+            offers = [Offer(remedy.value, partial(apply_remedy, self, remedy)) for remedy in problem.remedies]
         self.notify(str(problem), *offers, is_problem=True)
 
     def sync(self) -> None:

@@ -1,8 +1,8 @@
 """The main window. It only lays out what the features supply."""
 
-from PySide6.QtCore import QByteArray
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtCore import QByteArray, QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QWidget
 
 from annstudio.model.project import Project
 from annstudio.ui.actions.registry import Actions
@@ -10,6 +10,7 @@ from annstudio.ui.actions.viewing import preferred_theme
 from annstudio.ui.features import Area, PanelSpec, load_features
 from annstudio.ui.preferences import preferences
 from annstudio.ui.shell.cards import TabbedPanels
+from annstudio.ui.shell.focus import FocusRing, order_tabs
 from annstudio.ui.shell.notices import NoticeBanner
 from annstudio.ui.shell.status import StatusLine
 from annstudio.ui.shell.toolbar import Toolbar
@@ -33,11 +34,14 @@ class MainWindow(QMainWindow):
         studio.actions.fill_menu_bar(self.menuBar())
         self._pages = TabbedPanels(studio, [panel for panel in studio.panels if panel.area is Area.PAGE])
         body = QWidget()
-        layout = column(Toolbar(studio, self._pages.tabs), self._pages, StatusLine(studio), spacing=0)
+        self._toolbar = Toolbar(studio, self._pages.tabs)
+        layout = column(self._toolbar, self._pages, StatusLine(studio), spacing=0)
         layout.setStretch(1, 1)
         body.setLayout(layout)
         self.setCentralWidget(body)
         NoticeBanner(studio, self._pages)
+        self._ring = FocusRing(self)
+        self._toolbar.play.setFocus()
         self.setWindowIcon(theme.icon("annstudio"))
         self.setMinimumSize(1000, 560)
         self.resize(self.screen().availableSize().boundedTo(self.size().expandedTo(self.minimumSize() * 1.45)))
@@ -51,6 +55,27 @@ class MainWindow(QMainWindow):
         for feature in self._features:
             if feature.start:
                 feature.start(self.studio)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_tabs(self)
+        moved = super().focusNextPrevChild(forwards)
+        self._ring.follow_tab()
+        return moved
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QAbstractButton):
+            focused.click()
+        elif event.key() == Qt.Key.Key_Escape and (notices := self.studio.notices) and not notices[-1].lasting:
+            self.studio.dismiss(notices[-1])
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        # With nothing focused Qt would pick the first button, and Space would then throw the weights away.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not self.focusWidget():
+            self._toolbar.play.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not all(may_close() for may_close in self.studio.close_guards):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from annstudio.engine.readiness import HardUnitsError, check_ready
+from annstudio.engine.readiness import check_ready
 from annstudio.engine.trainer import Trainer, train
 from annstudio.model.build import starter_project
 from annstudio.model.edits.properties import change_links, change_units, set_activation, soften_hard_units
@@ -43,7 +43,7 @@ def test_it_says_what_is_missing_and_points_at_it(project, words, units):
 
 def test_hard_units_are_refused_until_they_are_softened():
     project = set_activation(XOR, [3, 6], Activation.STEP)
-    with pytest.raises(HardUnitsError) as caught:
+    with pytest.raises(NotReadyError, match="step or sign") as caught:
         check_ready(project)
     assert caught.value.units == (3, 6)
     assert train(soften_hard_units(project)).run.stopped == "solved"

@@ -63,6 +63,6 @@ def test_the_spiral_needs_units_that_bend(app):
     app.train()
     assert app.studio.evaluation.score(Part.VALIDATION).accuracy < 0.75
     # The output's sum is a plane over the whole plot, so the boundary is a straight line.
-    outputs = app.studio.plane.sample(app.project, 12)[..., -1]
+    outputs = app.studio.plane.sample(app.project, 12).values[-1]
     sums = np.log(outputs / (1 - outputs))
     assert max(np.abs(np.diff(sums, 2, axis)).max() for axis in (0, 1)) < 1e-6 < np.ptp(sums)

@@ -101,8 +101,14 @@ class TextStyle:
         return "\n\n".join("\n".join([title, *(f"  {self.equation(e)}" for e in lines)]) for title, lines in sections)
 
 
+@dataclass(frozen=True)
 class HtmlStyle(TextStyle):
+    stacked: bool = False
+    """The numbers go on a line of their own, under the formula."""
+
     def chain(self, steps: list[str], result: str) -> str:
+        if self.stacked and len(steps) == 3:
+            return f"{steps[0]} =&nbsp;{steps[1]}<br>=&nbsp;{steps[2]} =&nbsp;<b>{result}</b>"
         return " =&nbsp;".join([*steps, f"<b>{result}</b>"])
 
     def operators(self, text: str) -> str:

@@ -14,6 +14,7 @@ from annstudio.ui.theme import Theme
 CAPTION_PIXELS = 12
 HEADER_HEIGHT = 40
 CAPTION_HEIGHT = 17
+BIAS_WIDTH = 62
 LANE_ROOM = 28
 WIDEST_NAME = 104
 WIDEST_COLUMN = 480
@@ -53,7 +54,7 @@ class Camera:
     def side(self, zoom: float) -> float:
         """Of a unit's picture. It gives way to the caption for as long as it stays large enough to read."""
         crowded = min(self.row * 0.86, CROWDED_SIDE)
-        captioned = min(self.row - (CAPTION_HEIGHT + 3) * zoom, self.row * 0.56 + 8)
+        captioned = min(self.row - (CAPTION_HEIGHT + 6) * zoom, self.row * 0.56 + 8)
         return max(min(max(crowded, captioned), self.column * 0.36), 1.0)
 
     @property
@@ -86,11 +87,13 @@ def fitted(folding: Folding, positions: Floats, room: QRectF, theme: Theme) -> C
         name = max((metrics.horizontalAdvance(graph.units[unit].id) for unit in units[:128]), default=0.0)
         name = min(name, WIDEST_NAME * zoom)
         beside = row < side + CAPTION_HEIGHT * zoom
+        if extra and len(units) > 1 and not beside:
+            name, beside = max(name, BIAS_WIDTH * zoom), True
         margin = max(side / 2 + name + 12 if beside else (name + extra) / 2 + 6, 58 * zoom)
         is_block = bool(units) and folding.group_at(units[0]) in folding.blocks
         margins.append(min(room.width() / (4 * columns + 2), WIDEST_COLUMN / 4) + 12 if is_block else margin)
     width = max(room.width() - sum(margins), 20.0)
     column = min(width / columns, WIDEST_COLUMN * zoom) if columns else COLUMN_GAP
     middle = (low + high) / 2 * Camera(column, row).scale
-    lift = CAPTION_HEIGHT * zoom / 2 if row >= side + CAPTION_HEIGHT * zoom and not folding.blocks else 0.0
+    lift = CAPTION_HEIGHT * zoom / 2 if row >= side + CAPTION_HEIGHT * zoom and len(folding.loose) else 0.0
     return Camera(column, row, room.left() + margins[0] + width / 2 - middle[0], room.center().y() - lift - middle[1])

@@ -80,9 +80,9 @@ FEATURE = Feature(
         _entry(40, "off", "Switch off or on", _command("toggle_off"), enabled=_passes_on),
         _entry(40, "bias", "Switch the bias off or on", _command("toggle_bias"), enabled=_computes),
         _entry(80, "tidy", "Tidy", _menu("tidy"), tip="Put the units in columns"),
-        _entry(80, "fit", "Fit to the window", _menu("fit"), "Ctrl+0", tip="Show the whole network"),
-        _entry(80, "zoom_in", "Zoom in", _menu("zoom_in"), ("Ctrl++", "Ctrl+=")),
-        _entry(80, "zoom_out", "Zoom out", _menu("zoom_out"), "Ctrl+-"),
+        Action("network.fit", "Fit the network", "View", _menu("fit"), "Ctrl+0", 30, tip="Show the whole network"),
+        Action("network.zoom_in", "Zoom in", "View", _menu("zoom_in"), ("Ctrl++", "Ctrl+="), 30),
+        Action("network.zoom_out", "Zoom out", "View", _menu("zoom_out"), "Ctrl+-", 30),
     ),
     panels=(PanelSpec("network", "Network", Area.NETWORK, Lazy("canvas.panel:NetworkPanel")),),
 )

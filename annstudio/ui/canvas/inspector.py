@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
@@ -62,9 +61,6 @@ class Inspector(QFrame):
             margins=(8, 6, 6, 4),
         )
         self.setLayout(self._layout)
-        fields = self._name, self._size, self._activation, self._bias, self._value, self._connect
-        for before, after in pairwise((view, *fields, self._frozen, self._off, self._delete)):
-            self.setTabOrder(before, after)
         self.hide()
 
     def follow(self, edited: QRect | None) -> None:

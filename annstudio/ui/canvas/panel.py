@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QSizePolicy, QWidget
 
 from annstudio.ui.canvas import commands
@@ -65,12 +65,6 @@ class PaletteButton(QPushButton):
             self._canvas.carry_on(self._on_canvas(event))
             self._canvas.end()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
-
     def _on_canvas(self, event: QMouseEvent) -> QPointF:
         return self._canvas.mapFromGlobal(self.mapToGlobal(event.position()))
 
@@ -81,8 +75,8 @@ class NetworkPanel(Panel):
         self.canvas = Canvas(studio)
         self._hint = label("Drag in:", "muted")
         self._buttons = [PaletteButton(text, self.canvas, drop, add, tip) for text, drop, add, tip in PALETTE]
-        self._new = studio.actions.button("network.new", "New…")
-        tools = self._new, studio.actions.button("network.tidy"), studio.actions.button("network.fit", "Fit")
+        self._new, self._tidy = studio.actions.button("network.new", "New…"), studio.actions.button("network.tidy")
+        tools = self._new, self._tidy, studio.actions.button("network.fit", "Fit")
         self._title = label("Network", "title")
         self._title.setContentsMargins(0, 0, 10, 0)
         self._header = QWidget()
@@ -90,8 +84,6 @@ class NetworkPanel(Panel):
         self._header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self._header, self.canvas, spacing=6))
         self.setMinimumWidth(380)
-        for before, after in zip((*self._buttons, *tools), (*self._buttons[1:], *tools, self.canvas), strict=True):
-            self.setTabOrder(before, after)
 
     def refresh(self) -> None:
         theme, put_away = self.studio.theme, "palette" in self.studio.view.hidden_controls
@@ -101,9 +93,9 @@ class NetworkPanel(Panel):
             button.setIcon(theme.icon("grip", theme.muted))
             button.setHidden(put_away)
         # In a narrow card, what can be done without goes first.
-        spare: list[QWidget] = [self._hint, self._new, self._title]
+        spare: list[QWidget] = [self._hint, self._tidy, self._new, self._title]
         for widget in spare:
-            widget.setHidden(put_away and widget is not self._title)
+            widget.setHidden(put_away and widget in (self._hint, self._new))
         for widget in spare:
             if self._header.sizeHint().width() > self.width():
                 widget.hide()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetricsF
 from annstudio.model.arrays import Floats
 from annstudio.model.graph import UnitKind
 from annstudio.model.layout import column_x
-from annstudio.ui.canvas.camera import CAPTION_HEIGHT, CAPTION_PIXELS, WIDEST_NAME, Camera
+from annstudio.ui.canvas.camera import BIAS_WIDTH, CAPTION_HEIGHT, CAPTION_PIXELS, WIDEST_NAME, Camera
 from annstudio.ui.canvas.folding import Folding, Group
 from annstudio.ui.canvas.headers import Header, header_of
 from annstudio.ui.canvas.routes import Routes, corners_of
@@ -19,6 +19,7 @@ from annstudio.ui.theme import Theme
 SMALLEST_PICTURE = 7
 SMALLEST_PORT = 14
 NARROWEST_HEADER = 26
+SMALLEST_NAMED = 22
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class Scene:
         return QRectF(x - width / 2, y - height / 2, width, height)
 
     def _caption(self, group: Group) -> None:
-        """Under each unit where there is room. Otherwise inputs and outputs have their names at the side."""
+        """Under each unit where there is room. Otherwise, and for a column of outputs, at the side."""
         units = [unit for unit in group.units if unit in self.boxes]
         if not units:
             return
@@ -141,12 +142,20 @@ class Scene:
                 self.graph.units[unit].id, Qt.TextElideMode.ElideMiddle, min(WIDEST_NAME * zoom, self.camera.column)
             )
             width = self._bold_metrics.horizontalAdvance(name)
-            if pitch >= self.side + height and self.camera.column >= 40:
+            fits_under = pitch >= self.side + height and self.camera.column >= 40
+            if fits_under and group.kind is UnitKind.OUTPUT and len(group.units) > 1:
+                name_box = QRectF(box.right() + 7, box.center().y() - height + 1, width, height)
+                bias_box = QRectF(name_box.left(), name_box.bottom() - 2, BIAS_WIDTH * zoom, height)
+                self.captions[unit] = Caption(name, name_box, bias_box)
+            elif fits_under:
                 has_room = group.kind is not UnitKind.INPUT and self.camera.column >= width + 72 * zoom
-                bias = 62 * zoom if has_room else 0.0
+                bias = BIAS_WIDTH * zoom if has_room else 0.0
                 name_box = QRectF(box.center().x() - (width + bias) / 2, box.bottom() + 1, width, height)
                 bias_box = QRectF(name_box.right() + 5 * zoom, name_box.top(), bias, height) if bias else None
                 self.captions[unit] = Caption(name, name_box, bias_box)
             elif group.kind is not UnitKind.HIDDEN and pitch >= 11 * zoom:
                 left = box.left() - width - 6 if group.kind is UnitKind.INPUT else box.right() + 6
                 self.captions[unit] = Caption(name, QRectF(left, box.center().y() - height / 2, width, height), None)
+            elif self.side >= SMALLEST_NAMED * zoom and width < self.camera.column / 5:
+                over_port = QRectF(box.right() + 4, box.center().y() - height - 2, width, height)
+                self.captions[unit] = Caption(name, over_port, None)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage, QPolygonF
 
-from annstudio.analysis.plane import Plane
+from annstudio.analysis.plane import Plane, value_range
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.errors import StudioError
 from annstudio.model.graph import Activation
@@ -37,7 +37,7 @@ class Thumbnails:
         cells = next((cells for cells in affordable if cells <= wanted), CELL_CHOICES[-1])
         units = np.array(list(scene.boxes))
         try:
-            values = np.nan_to_num(plane.sample(project, cells)[::-1, :, units]).transpose(2, 0, 1).clip(-1e100, 1e100)
+            values = np.nan_to_num(plane.sample(project, cells).values[units, ::-1]).clip(-1e100, 1e100)
         except StudioError:
             # The table says what is wrong with its cells; the network can still be edited.
             return
@@ -52,19 +52,18 @@ class Thumbnails:
 
 
 def _ranges(project: Project, units: Ints, least: Floats, most: Floats, curves: bool) -> tuple[Floats, Floats]:
-    """The values at the two ends of each unit's scale. Where the activation sets none, 0 is in the middle."""
-    graph = project.graph
-    activations = [graph.units[unit].activation for unit in units.tolist()]
-    unbounded = np.array([activation in UNBOUNDED for activation in activations])
-    size = np.maximum(np.maximum(-least, most), np.where(most > least, 1e-9, 1.0))
-    low = np.where(unbounded, -size, [activation.low for activation in activations])
-    high = np.where(unbounded, size, 1.0)
-    spread = ((units < graph.inputs.stop) | (unbounded & curves)) & (most - least > 1e-9 * size)
-    low, high = np.where(spread, least, low), np.where(spread, most, high)
-    if project.encoding.classifies and not curves:
-        says_class = unbounded & (units >= graph.outputs.start)
-        low, high = np.where(says_class, 0.0, low), np.where(says_class, 1.0, high)
-    return low, high
+    """A curve fills its box, and an output that says a class has the classes' colours."""
+    graph, ends = project.graph, []
+    for unit, smallest, largest in zip(units.tolist(), least.tolist(), most.tolist(), strict=True):
+        low, high = value_range(graph.units[unit], smallest, largest)
+        if graph.units[unit].activation in UNBOUNDED:
+            if curves and largest - smallest > 1e-9 * high:
+                low, high = smallest, largest
+            elif not curves and project.encoding.classifies and unit in graph.outputs:
+                low, high = 0.0, 1.0
+        ends.append((low, high))
+    lows, highs = np.array(ends).T
+    return lows, highs
 
 
 def block_image(project: Project, block: Block, values: Floats | None, theme: Theme) -> QImage | None:

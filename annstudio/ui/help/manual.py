@@ -1,14 +1,16 @@
 """The pages under docs/, read in a window of the app, with no network."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QImageReader, QTextBlockFormat, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QColor, QImage, QTextBlockFormat, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser
 
 from annstudio.resources import shipped_folder
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import column, named, row
+from annstudio.ui.theme import Theme
+from annstudio.ui.widgets.basics import column, named, row, set_look
 
 FIRST_PAGE = "guide.md"
 PICTURE_WIDTH = 700
@@ -21,9 +23,7 @@ class Manual(QDialog):
         self.setWindowTitle("ANN Studio manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._studio = studio
-        self._pages = sorted(
-            shipped_folder("docs").glob("*.md"), key=lambda page: (page.name != FIRST_PAGE, _title(page))
-        )
+        self._pages = _in_reading_order(shipped_folder("docs"))
         self._contents = named(QListWidget(), "manual.contents", "Pages")
         self._contents.setWordWrap(True)
         self._contents.setSpacing(3)
@@ -37,13 +37,14 @@ class Manual(QDialog):
         self.resize(min(1020, studio.window.width() - 40), studio.window.height() - 40)
         self._contents.currentRowChanged.connect(self._show_page)
         self._search.textChanged.connect(self._filter)
+        self._search.returnPressed.connect(self._find_next)
         self._text.anchorClicked.connect(self._follow_link)
         self._contents.setCurrentRow(0)
 
     def _show_page(self, place: int) -> None:
         if place >= 0:
             self._text.setSource(QUrl.fromLocalFile(self._pages[place]), QTextDocument.ResourceType.MarkdownResource)
-            _typeset(self._text.document(), self._pages[place].parent, self._studio.theme.border)
+            _typeset(self._text.document(), self._pages[place].parent, self._studio.theme, self.devicePixelRatio())
             self._text.find(self._search.text())
 
     def _filter(self, words: str) -> None:
@@ -54,6 +55,16 @@ class Manual(QDialog):
             self._contents.setCurrentRow(matches[0])
         self._text.moveCursor(QTextCursor.MoveOperation.Start)
         self._text.find(words)
+        set_look(self._search, "" if matches else "bad")
+
+    def _find_next(self) -> None:
+        """On this page, or else on the next that has the words."""
+        if not self._text.find(self._search.text()):
+            here, count = self._contents.currentRow(), len(self._pages)
+            onwards = ((here + step) % count for step in range(1, count))
+            self._contents.setCurrentRow(next((p for p in onwards if not self._contents.isRowHidden(p)), here))
+            self._text.moveCursor(QTextCursor.MoveOperation.Start)
+            self._text.find(self._search.text())
 
     def _follow_link(self, link: QUrl) -> None:
         names = [page.name for page in self._pages]
@@ -61,11 +72,18 @@ class Manual(QDialog):
             self._contents.setCurrentRow(names.index(link.fileName()))
 
 
+def _in_reading_order(folder: Path) -> list[Path]:
+    """The guide, the pages in the order in which it links to them, then the rest."""
+    linked = re.findall(r"\]\((\w+\.md)", (folder / FIRST_PAGE).read_text("utf-8"))
+    names = dict.fromkeys([FIRST_PAGE, *linked, *sorted(page.name for page in folder.glob("*.md"))])
+    return [folder / name for name in names]
+
+
 def _title(page: Path) -> str:
-    return page.read_text("utf-8").partition("\n")[0].lstrip("# ")
+    return page.read_text("utf-8").lstrip().partition("\n")[0].lstrip("# ")
 
 
-def _typeset(document: QTextDocument, folder: Path, rule_colour: str) -> None:
+def _typeset(document: QTextDocument, folder: Path, theme: Theme, density: float) -> None:
     """Qt's Markdown comes out cramped, with pictures at full size."""
     block = document.begin()
     while block.isValid():
@@ -73,10 +91,19 @@ def _typeset(document: QTextDocument, folder: Path, rule_colour: str) -> None:
         if block.blockFormat().headingLevel():
             spacing.setTopMargin(16)
             spacing.setBottomMargin(6)
+        elif not cursor.currentTable() and not block.blockFormat().nonBreakableLines():
+            spacing.setBottomMargin(4 if block.textList() else 10)
         for run in block.textFormats():
             if run.format.isImageFormat():
                 picture = run.format.toImageFormat()
-                picture.setWidth(min(PICTURE_WIDTH, QImageReader(str(folder / picture.name())).size().width()))
+                image = QImage(str(folder / picture.name()))
+                picture.setWidth(min(PICTURE_WIDTH, image.width()))
+                # Left to itself, Qt drops pixels to shrink a picture, and its text breaks up.
+                image = image.scaledToWidth(
+                    round(picture.width() * density), Qt.TransformationMode.SmoothTransformation
+                )
+                picture.setName(f"scaled:{picture.name()}")
+                document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), image)
                 cursor.setPosition(block.position() + run.start)
                 cursor.setPosition(block.position() + run.start + run.length, QTextCursor.MoveMode.KeepAnchor)
                 cursor.setCharFormat(picture)
@@ -85,10 +112,12 @@ def _typeset(document: QTextDocument, folder: Path, rule_colour: str) -> None:
     for table in document.rootFrame().childFrames():
         if isinstance(table, QTextTable):
             style = table.format()
-            style.setBorderBrush(QColor(rule_colour))
+            style.setBorderBrush(QColor(theme.border))
             style.setCellPadding(4)
             table.setFormat(style)
 
 
 def open_manual(studio: Studio) -> None:
-    Manual(studio).show()
+    manual = next((shown for shown in studio.window.findChildren(Manual) if shown.isVisible()), None) or Manual(studio)
+    manual.show()
+    manual.activateWindow()

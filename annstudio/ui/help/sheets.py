@@ -9,7 +9,11 @@ from annstudio.ui.actions.record import EXPORT_MENU, MENUS
 from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 
-LINES_PER_COLUMN = 19
+LINES_PER_COLUMN = 20
+OTHER_KEYS = (
+    "Tab moves between controls, and the arrow keys along a row of tabs. In the network and the table, the arrow keys "
+    "select and Enter edits. In the network, Shift+arrow selects more, Ctrl+arrow moves and Alt+arrow pans."
+)
 
 
 def open_shortcuts(studio: Studio) -> None:
@@ -22,13 +26,13 @@ def open_shortcuts(studio: Studio) -> None:
         if not keys:
             continue
         if not columns or columns[-1].rowCount() + len(keys) >= LINES_PER_COLUMN:
-            columns.append(QFormLayout(horizontalSpacing=18, verticalSpacing=5))
-        columns[-1].addRow(label(menu, "title"))
+            columns.append(QFormLayout(horizontalSpacing=18, verticalSpacing=3))
+        heading = label(menu, "title")
+        heading.setContentsMargins(0, 8 * bool(columns[-1].rowCount()), 0, 0)
+        columns[-1].addRow(heading)
         for text, key in keys.items():
             columns[-1].addRow(label(text), label(key.toString(QKeySequence.SequenceFormat.NativeText), "muted"))
-    hint = label(
-        "Tab moves between controls. In the network and the table, the arrow keys move and Enter edits.", "muted"
-    )
+    hint = label(OTHER_KEYS, "muted", wrap=True)
     _show(studio, "shortcuts", "Keyboard shortcuts", column(row(*columns, spacing=34), hint, spacing=14))
 
 

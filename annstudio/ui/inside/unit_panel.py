@@ -54,8 +54,8 @@ class UnitPanel(Panel):
             self._chart,
             spacing=12,
         )
-        layout.setStretch(1, 3)
-        layout.setStretch(2, 2)
+        layout.setStretch(1, 2)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
 
     @property

@@ -118,12 +118,12 @@ class HintonCell(QStyledItemDelegate):
             return
         value, room = self._matrix.value(place), box.height() - 4
         side = max(1.0, room * min(1.0, abs(value) / self.largest) ** 0.5)
-        square = QRectF(box.left() + 4 + (room - side) / 2, box.center().y() - side / 2, side, side)
+        square = QRectF(box.left() + 12 + (room - side) / 2, box.center().y() - side / 2, side, side)
         is_active = self._matrix.graph.active[place]
         painter.fillRect(square, QColor((theme.high if value >= 0 else theme.low) if is_active else theme.disabled))
         painter.setPen(QColor(theme.text if self._matrix.graph.trainable[place] else theme.muted))
         painter.drawText(
-            box.adjusted(0, 0, -5, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, short_text(value)
+            box.adjusted(0, 0, -12, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, short_text(value)
         )
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
@@ -142,7 +142,7 @@ class WeightsPanel(Panel):
         self._table.setItemDelegate(self._cell)
         self._table.setTabKeyNavigation(False)
         self._table.verticalHeader().setMaximumWidth(140)
-        self._table.selectionModel().currentChanged.connect(self._select)
+        self._table.selectionModel().selectionChanged.connect(lambda: self._select(self._table.currentIndex()))
         offer_picture(studio, self._table, "weights")
         self.setLayout(column(self._table))
 
@@ -150,7 +150,7 @@ class WeightsPanel(Panel):
         studio, project = self.studio, self.studio.project
         if self.differs("shape", project.graph, studio.view.thresholds, studio.theme):
             self._matrix.show_graph(project.graph)
-            for header, size in ((self._table.horizontalHeader(), 76), (self._table.verticalHeader(), 22)):
+            for header, size in ((self._table.horizontalHeader(), 82), (self._table.verticalHeader(), 22)):
                 header.setMinimumSectionSize(10)
                 header.setDefaultSectionSize(round(size * studio.theme.zoom))
         if self.differs("weights", project.weights):

@@ -40,6 +40,7 @@ def tick(theme: Theme, met: bool | None, *, current: bool = False) -> QPixmap:
 def scrolling(layout: QLayout, name: str) -> QScrollArea:
     area, holder = QScrollArea(widgetResizable=True), QWidget()
     area.setObjectName(name)
+    area.setAccessibleName("Lesson")
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     holder.setLayout(layout)

@@ -70,13 +70,9 @@ class ProofSheet(Panel):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()
-        return False
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+        elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             self.hide()
-        else:
-            super().keyPressEvent(event)
+        return False
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt
 
-from annstudio.analysis.plane import Plane
+from annstudio.analysis.plane import Plane, Sampled
 from annstudio.analysis.telling_columns import telling_columns
 from annstudio.model.arrays import Ints
 from annstudio.model.errors import StudioError
@@ -14,7 +14,7 @@ from annstudio.ui.plots.boundary_tools import BoundaryTools, Tool, shows_cube
 from annstudio.ui.plots.controls import select_clicked
 from annstudio.ui.plots.gestures import Easel, Erasing, Gesture, LineDrag, Moving, Painting
 from annstudio.ui.plots.line_marks import UnitLine
-from annstudio.ui.plots.maps import Sampled, Sampler, grid_for
+from annstudio.ui.plots.maps import grid_for
 from annstudio.ui.plots.memo import Lagging, Memo
 from annstudio.ui.plots.row_points import row_text, shown_rows
 from annstudio.ui.studio import Studio
@@ -43,7 +43,7 @@ class BoundaryPanel(Panel):
         self._target = 0
         self._plane = studio.plane
         self._planes: Memo[Plane] = Memo()
-        self._sampler: Memo[Sampler] = Memo()
+        self._kept_plane: Memo[Plane] = Memo()
         self._sampled: Lagging[Sampled] = Lagging(studio, "boundary")
         self._gesture: Gesture | None = None
         self._near_line: int | None = None
@@ -128,10 +128,11 @@ class BoundaryPanel(Panel):
 
     def _sample(self, plane: Plane) -> Sampled | None:
         project, where = self.studio.project, (plane.axes, plane.fixed, plane.encoding)
-        sampler = self._sampler.of(lambda: Sampler(plane), *where)
+        # A painted point makes a new plane, but seldom one that lies elsewhere.
+        kept = self._kept_plane.of(lambda: plane, *where)
         cells, heavy = grid_for(project, plane, training=self.studio.document.is_running)
         version = (project.weights, project.settings.fire_at_ties, cells)
-        return self._sampled.of(lambda: sampler.sample(project, cells), (sampler, project.graph), version, heavy=heavy)
+        return self._sampled.of(lambda: kept.sample(project, cells), (kept, project.graph), version, heavy=heavy)
 
     # The pointer
 

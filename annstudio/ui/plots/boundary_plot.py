@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from annstudio.analysis.plane import Axis, Plane, axis_of
+from annstudio.analysis.plane import Axis, Plane, Sampled, axis_of
 from annstudio.analysis.unit_lines import UnitLines, first_layer
 from annstudio.engine.metrics import Evaluation
 from annstudio.model.arrays import Floats, Ints
@@ -15,7 +15,7 @@ from annstudio.model.rounding import tidy_text
 from annstudio.model.table import Column, ColumnKind
 from annstudio.model.text import listed
 from annstudio.ui.plots.line_marks import Straights, StrongLine, UnitLine
-from annstudio.ui.plots.maps import Map, Sampled, number_key, number_range, target_map, unit_map, unit_range, zero_line
+from annstudio.ui.plots.maps import Map, number_key, number_range, target_map, unit_map, unit_range, zero_line
 from annstudio.ui.plots.memo import Memo
 from annstudio.ui.plots.row_points import Placing, RowPoints, by_columns, point_marks, rows_near, tally
 from annstudio.ui.theme import Theme
@@ -28,6 +28,7 @@ from annstudio.ui.widgets.scene3d import Dots, Scene3D, Sheet, Solid
 
 MOST_LINES = 16
 MANY_RINGS = 1000
+SLICE_LETTERS = 44
 
 
 @dataclass(frozen=True, eq=False)
@@ -244,9 +245,15 @@ def _by_answer(project: Project, plane: Plane, target: int) -> Placing:
 
 
 def _slice_text(plane: Plane) -> str:
-    values = [f"{name} = {value_text(plane.table.column(name), value)}" for name, value in plane.fixed.items()]
-    most = max(2, 44 // (max(map(len, values), default=0) + 2))
-    return f"Slice at {listed(values, most)}" if values else ""
+    values = [(name, value_text(plane.table.column(name), value)) for name, value in plane.fixed.items()]
+    in_full = f"Slice at {listed(map(' = '.join, values), len(values))}" if values else ""
+    if len(in_full) <= SLICE_LETTERS:
+        return in_full
+    for count in range(min(len(values), 8), 0, -1):
+        rest = f" and {len(values) - count:,} more" if count < len(values) else ""
+        if len(text := f"Slice: {', '.join(map(' '.join, values[:count]))}{rest}") <= SLICE_LETTERS:
+            break
+    return text
 
 
 def _box(project: Project) -> tuple[Plane, list[Scale]]:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
 from annstudio.analysis.hidden_space import feeders, outputs_over, telling_pair, values_on
-from annstudio.analysis.plane import Axis
+from annstudio.analysis.plane import Axis, Sampled
 from annstudio.engine.forward import unit_values
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.encode import encode_inputs
@@ -16,7 +16,7 @@ from annstudio.model.text import counted
 from annstudio.ui.plots.boundary_plot import why_no_plot
 from annstudio.ui.plots.controls import TargetChoice, narrow_choice, offer, select_clicked, swapped
 from annstudio.ui.plots.hidden_table import HiddenTable
-from annstudio.ui.plots.maps import WORK_WHILE_TRAINING, Sampled, number_key, target_map, unit_range, work_per_point
+from annstudio.ui.plots.maps import WORK_WHILE_TRAINING, number_key, target_map, unit_range, work_per_point
 from annstudio.ui.plots.memo import Lagging, Memo
 from annstudio.ui.plots.row_points import RowPoints, point_marks, row_text, rows_near
 from annstudio.ui.studio import Studio

@@ -1,17 +1,16 @@
 """What the network computes all over a plane: the colours of the map, and the lines where its answer changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from contourpy import LineType, contour_generator
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from annstudio.analysis.plane import Axis, Plane
-from annstudio.engine.forward import sums_and_values
+from annstudio.analysis.plane import Axis, Plane, Sampled, value_range
 from annstudio.model.arrays import Floats
-from annstudio.model.graph import Activation, UnitKind
+from annstudio.model.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.rounding import tidy_text
 from annstudio.ui.theme import Theme, image_of
@@ -42,31 +41,6 @@ def grid_for(project: Project, plane: Plane, *, training: bool) -> tuple[int, bo
     heavy = work * GRID_SIZES[1] ** 2 > budget
     fitting = [cells for cells in GRID_SIZES if cells**2 * work <= (WORK_IN_BACKGROUND if heavy else budget)]
     return min(max(fitting, default=GRID_SIZES[0]), 128 if heavy else finest), heavy
-
-
-@dataclass(frozen=True, eq=False)
-class Sampled:
-    """The units' sums and values at the centres of a grid's cells: [unit, up, across], lowest first."""
-
-    axes: Sequence[Axis]
-    sums: Floats
-    values: Floats
-
-    def of(self, units: range) -> "Sampled":
-        return Sampled(self.axes, self.sums[units.start : units.stop], self.values[units.start : units.stop])
-
-
-@dataclass(frozen=True, eq=False)
-class Sampler:
-    plane: Plane
-    _grids: dict[int, Floats] = field(default_factory=dict, init=False)
-
-    def sample(self, project: Project, cells: int) -> Sampled:
-        if cells not in self._grids:
-            grids = np.meshgrid(*(axis.centres(cells) for axis in self.plane.axes))
-            self._grids[cells] = self.plane.encode(*(grid.ravel() for grid in grids))
-        both = sums_and_values(project, self._grids[cells])
-        return Sampled(self.plane.axes, *(part.T.reshape(part.shape[1], -1, cells) for part in both))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,14 +80,10 @@ def unit_map(project: Project, sampled: Sampled, unit: int, theme: Theme) -> Map
 
 
 def unit_range(project: Project, unit: int, values: Floats) -> tuple[float, float]:
-    """What its activation can give, or else a range that holds these values."""
-    kind, activation = project.graph.units[unit].kind, project.graph.units[unit].activation
-    if kind is not UnitKind.INPUT and activation not in (Activation.LINEAR, Activation.RELU):
-        return activation.low, 1.0
-    if kind is UnitKind.INPUT and values.size and values.min() < values.max():
-        return float(values.min()), float(values.max())
-    size = min(float(np.abs(values).max(initial=0.0)), 1e300) or 1.0
-    return 0.0 if activation is Activation.RELU else -size, size
+    """For an axis, which has no use for the negative half that a ReLU never reaches."""
+    which, (least, most) = project.graph.units[unit], (values.min(), values.max()) if values.size else (0, 0)
+    low, high = value_range(which, float(least), float(most))
+    return 0.0 if which.activation is Activation.RELU else low, high
 
 
 def number_range(project: Project, target: int) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.model.project import Project
 from annstudio.ui.plots.boundary_plot import BoundaryPlot, Sight, why_no_plot
 from annstudio.ui.plots.error_plot import ErrorPlot
-from annstudio.ui.plots.maps import Sampler, grid_for
+from annstudio.ui.plots.maps import grid_for
 from annstudio.ui.theme import Theme
 from annstudio.ui.view_state import ViewState
 from annstudio.ui.widgets.chart import Chart
@@ -28,7 +28,7 @@ def prepared_boundary(
     """Does the arithmetic, on any thread, for the curve, the map or a labelled slice. Of `view`, the slice counts."""
     if not (problem := why_no_plot(project)):
         plane = plane_of(project, view.axes, view.fixed_inputs) if view else plane_of(project)
-        sampled = Sampler(plane).sample(project, grid_for(project, plane, training=False)[0])
+        sampled = plane.sample(project, grid_for(project, plane, training=False)[0])
         sight = Sight(project, plane, theme, evaluation or evaluate(project), target=target)
 
     def draw() -> Picture:

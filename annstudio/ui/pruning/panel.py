@@ -57,6 +57,7 @@ class PrunePanel(Panel):
         self._method.show_value(Method.DAMAGE)
         self._retrain = QCheckBox("Retrain")
         self._retrain.setObjectName("prune.retrain")
+        self._retrain.setAccessibleName("Retrain")
         self._retrain.setChecked(True)
         self._retrain.setToolTip(tooltip("Train again after each cut, with the project's settings."))
         self._one = button("Prune one", self._prune_one, name="prune.one", tip="Remove the weight that matters least.")

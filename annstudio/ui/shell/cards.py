@@ -11,6 +11,7 @@ from annstudio.ui.widgets.panel import Panel, PanelHolder
 from annstudio.ui.widgets.tabs import Tabs
 
 CARD_MARGINS = (12, 9)
+LOW_WINDOW = 560
 NO_LIMIT = 16_777_215
 
 
@@ -66,12 +67,14 @@ class Drawer(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._panels = TabbedPanels(studio, [spec for spec in studio.panels if spec.area is Area.DRAWER])
+        self._has_given_way = False
         self._fold = button("", self._toggle, name="drawer.fold", look="flat", tip="Fold or unfold the drawer")
         header = row(self._panels.tabs, STRETCH, self._fold)
         self.setLayout(column(frame("card", column(header, self._panels, spacing=4, margins=(12, 7)))))
         studio.reveal_requested.connect(self._unfold_for)
 
     def refresh(self) -> None:
+        self._make_room()
         folded = self._panels.isHidden()
         # A lesson has words to show, and a small network.
         least = 150 if self.studio.project.exercise else 110
@@ -80,7 +83,20 @@ class Drawer(Panel):
             self.setMaximumHeight(self._fold.sizeHint().height() + 18 if folded else NO_LIMIT)
             self._panels.setMinimumHeight(0 if folded else round(least * self.studio.theme.zoom))
 
+    def _make_room(self) -> None:
+        """Projector mode in a low window leaves too little height for the network and the drawer together."""
+        studio = self.studio
+        if self.differs("zoom", studio.theme.zoom):
+            is_low = studio.theme.zoom > 1 and studio.window.height() / studio.theme.zoom < LOW_WINDOW
+            if is_low and not (self._panels.isHidden() or studio.project.exercise):
+                self._panels.hide()
+                self._has_given_way = True
+            elif self._has_given_way:
+                self._panels.show()
+                self._has_given_way = False
+
     def _toggle(self) -> None:
+        self._has_given_way = False
         self._panels.setHidden(not self._panels.isHidden())
         self.refresh()
 

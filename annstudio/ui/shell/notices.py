@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from annstudio.ui.studio import Notice, Offer, Studio
 from annstudio.ui.widgets.basics import button, label, row, set_look
 
-WIDEST_TEXT = 560
+WIDEST_TEXT, NARROWEST_TEXT = 560, 200
 LIFT = 14
 
 
@@ -56,7 +56,8 @@ class NoticeBanner(QFrame):
 
     def _place(self) -> None:
         natural = self._text.fontMetrics().horizontalAdvance(self._text.text()) + 6
-        width = min(natural, round(WIDEST_TEXT * self._studio.theme.zoom))
+        room = self._over.width() - self._offers.sizeHint().width() - self._close.sizeHint().width() - 5 * LIFT
+        width = min(natural, round(WIDEST_TEXT * self._studio.theme.zoom), max(room, NARROWEST_TEXT))
         self._text.setFixedWidth(width)
         self.resize(self.sizeHint().width(), self.heightForWidth(self.sizeHint().width()))
         self.move((self._over.width() - self.width()) // 2, self._over.geometry().bottom() - self.height() - LIFT)

@@ -4,6 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from annstudio.document.document import Document
+from annstudio.model.project import Project
+from annstudio.model.rounding import tidy_text
 from annstudio.model.run import Stopped
 from annstudio.model.settings import StopRule
 from annstudio.model.text import counted
@@ -14,9 +16,17 @@ from annstudio.ui.widgets.panel import Panel
 LOADING_POLL_MILLISECONDS = 100
 
 
+def _tolerance_text(project: Project) -> str:
+    """In the table's own units, where the targets share a scale."""
+    scales = {1.0 if target.classes else abs(target.scale) for target in project.encoding.targets}
+    if len(scales) != 1:
+        return f"every output is within {project.settings.tolerance:g} of its scaled target"
+    return f"every output is within {tidy_text(project.settings.tolerance * scales.pop())} of its target"
+
+
 def run_status(document: Document) -> str:
     run, settings = document.project.run, document.project.settings
-    where = f"epoch {run.epoch:,}" + (f", after {counted(run.row, 'row')} of the next" if run.row else "")
+    where = f"row {run.row:,} of epoch {run.epoch + 1:,}" if run.row else f"epoch {run.epoch:,}"
     if document.is_running:
         return "Training. You can change the settings, the network and the data while it runs."
     if document.is_rewound:
@@ -24,8 +34,9 @@ def run_status(document: Document) -> str:
     if run.stopped is None:
         if run.has_begun:
             return f"Paused at {where}. Drag the marker on the error plot to rewind."
-        return "Ready. Press Play to train."
-    solved = f"every output is within {settings.tolerance:g} of its target"
+        graph = document.project.graph
+        return "Ready. Press Play to train." if graph.inputs and graph.outputs else "Add an input and an output."
+    solved = _tolerance_text(document.project)
     if settings.stop is StopRule.ERROR:
         solved = f"the error is under {settings.goal:g}"
     return {

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from annstudio.document.pace import Pace
+from annstudio.model.settings import Optimizer, Rule
 from annstudio.ui.actions.training import set_pace
 from annstudio.ui.features import Area
 from annstudio.ui.shell.more_settings import MoreSettings
@@ -16,8 +17,8 @@ from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, captioned, c
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Panel, Slot
 
-SHOWN_SETTINGS = ("rule", "rate", "momentum", "batch")
-FIRST_TO_GO = ("batch", "rule", "pace", "momentum", "rate")
+SHOWN_SETTINGS = ("rule", "rate", "momentum", "optimizer", "batch")
+FIRST_TO_GO = ("batch", "rule", "pace", "momentum", "optimizer", "rate")
 """Where the bar lacks room. Each is also under More or in the Train menu."""
 PACE_TIP = "Watch speeds up smoothly, so that a run unfolds over a few seconds."
 
@@ -34,21 +35,26 @@ class Toolbar(Panel):
         super().__init__(studio)
         actions = studio.actions
         self._icons = {name: actions.button(name, "", "flat") for name in ("train.reset", "train.reseed")}
-        self._play = actions.button("train.play", "", "play")
-        self._play.setIconSize(QSize(22, 22))
+        self.play = actions.button("train.play", "", "play")
+        self.play.setIconSize(QSize(22, 22))
         self._epoch = LiveLabel("00,000", "large", name="epoch")
         self._epoch.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         paces = {pace: pace.value for pace in Pace}
         self._pace = Choice(paces, partial(set_pace, studio=studio), name="pace", tip=PACE_TIP)
-        self._settings = [SettingField(studio, spec, "setting") for spec in LEARNING if spec.name in SHOWN_SETTINGS]
+        self._settings = [
+            SettingField(studio, s, "setting") for name in SHOWN_SETTINGS for s in LEARNING if s.name == name
+        ]
         self._optional = {"pace": captioned("Pace", self._pace)}
         self._optional |= {field.spec.name: captioned(field.spec.caption, field.widget) for field in self._settings}
+        optimiser = self._optional["optimizer"].findChild(Choice)
+        assert optimiser is not None
+        optimiser.keep_narrow(5)
         self._more = button("More…", self._open_more, name="setting.more", tip="Every training setting")
         export = button("Export", name="export", look="menu")
         export.setMenu(actions.export_menu)
         self._row = row(
             row(*self._icons.values(), spacing=0),
-            self._play,
+            self.play,
             Slot(studio, Area.TOOLBAR),
             captioned("Epoch", self._epoch),
             *self._optional.values(),
@@ -59,9 +65,6 @@ class Toolbar(Panel):
             spacing=7,
             margins=(6, 6, 9, 8),
         )
-        # With nothing focused, the window would hand the focus to its first button and outline it.
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setFocus()
         self._row.setAlignment(self._more, Qt.AlignmentFlag.AlignBottom)
         outer = column(frame("toolbar", self._row))
         outer.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
@@ -73,8 +76,8 @@ class Toolbar(Panel):
         epoch = studio.project.run.epoch
         self._epoch.setText(_compact(epoch))
         if self.differs("play", theme, studio.document.is_running):
-            self._play.setIcon(theme.icon("pause" if studio.document.is_running else "play", theme.card))
-            self._play.setAccessibleName("Pause" if studio.document.is_running else "Play")
+            self.play.setIcon(theme.icon("pause" if studio.document.is_running else "play", theme.card))
+            self.play.setAccessibleName("Pause" if studio.document.is_running else "Play")
             for name, icon_button in self._icons.items():
                 icon_button.setIcon(theme.icon(studio.actions.records[name].icon))
                 icon_button.setIconSize(QSize(20, 20))
@@ -82,15 +85,20 @@ class Toolbar(Panel):
             self._pace.show_value(studio.document.pace)
             for field in self._settings:
                 field.refresh()
-        if self.differs("room", theme, studio.view.hidden_controls):
+        if self.differs("room", theme, studio.view.hidden_controls, self._unused_setting()):
             self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
+    def _unused_setting(self) -> str:
+        """Adam and Rprop have no momentum, and are named in its place."""
+        settings = self.studio.project.settings
+        return "momentum" if settings.rule is Rule.BACKPROP and settings.optimizer is not Optimizer.SGD else "optimizer"
+
     def _fit(self) -> None:
-        hidden = self.studio.view.hidden_controls
+        hidden = {*self.studio.view.hidden_controls, self._unused_setting()}
         self._more.setHidden("more" in hidden)
         for name, holder in self._optional.items():
             holder.setHidden(name in hidden)

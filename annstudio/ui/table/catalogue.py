@@ -60,7 +60,9 @@ def choose(studio: Studio, key: str) -> None:
 def swap_table(studio: Studio, label: str, table: Table) -> None:
     """The app's own network gives way to one that suits the table. The user's stays, and the suited one is offered."""
     before = studio.project
-    is_ours = is_app_chosen(before)
+    # A network made for other people's columns means nothing on a table of another width.
+    is_stranded = _family(before.table) is False and len(before.table.inputs) != len(table.inputs)
+    is_ours = is_app_chosen(before) or (is_stranded and _family(table) is not False and not before.exercise)
     if not studio.edit(label, lambda project: (start_afresh if is_ours else use_table)(project, table)):
         return
     studio.select(rows=())

@@ -15,7 +15,7 @@ from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
 from annstudio.model.table import Part
 from annstudio.ui.plots.memo import Memo
-from annstudio.ui.table.answers import AnswerStyle, describe_row
+from annstudio.ui.table.answers import AnswerStyle, confidence, describe_row
 from annstudio.ui.table.cells import CENTRE, CellsView, paint_chip, paint_heading
 from annstudio.ui.table.thumbnails import ink_picture
 from annstudio.ui.widgets.basics import tooltip
@@ -209,13 +209,13 @@ class Results(Margin):
         ):
             if self.answer_style.names_class(answers.project, number):
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
-                paint_chip(
-                    painter,
-                    theme,
-                    box,
-                    max(metrics.horizontalAdvance(text) + 10, 30),
-                    int(answers.answers[place, number]),
-                )
+                width, answer = max(metrics.horizontalAdvance(text) + 10, 30), int(answers.answers[place, number])
+                paint_chip(painter, theme, box, width, answer)
+                if not self.answer_style.detailed:
+                    track = min(width, box.width()) - 8
+                    bar = QRectF(box.center().x() - track / 2, box.center().y() + metrics.height() / 2, track, 2)
+                    bar.setWidth(track * confidence(answers, place, number))
+                    painter.fillRect(bar, QColor(theme.classes[answer % len(theme.classes)]))
             painter.setPen(QColor(theme.text))
             painter.drawText(box, CENTRE, text)
 

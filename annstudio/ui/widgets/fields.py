@@ -115,5 +115,15 @@ class Choice(QComboBox, Generic[T]):
             self.clear()
             self.addItems(list(options.values()))
 
+    def keep_narrow(self, letters: int) -> None:
+        """Closed, it has room for so many letters. The open list shows every option whole."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.setIconSize(QSize(0, 0))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 10)
+        super().showPopup()
+
     def show_value(self, value: T) -> None:
         self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)

@@ -18,7 +18,7 @@ def back(app, times=1):
 
 
 def equations_in(app, name="maths.text"):
-    return app.find(name).toPlainText().replace("\u2060", "").replace("\xa0", " ")
+    return app.find(name).toPlainText().replace("\u2060", "").replace("\xa0", " ").replace("\n=", " =")
 
 
 def cells_of(app, name):

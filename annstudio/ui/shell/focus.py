@@ -1,0 +1,69 @@
+"""Where Tab goes, and the ring around a view that it reaches."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
+from PySide6.QtGui import QRegion
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QFrame, QLayout, QLineEdit, QWidget
+
+from annstudio.ui.widgets.basics import set_look
+
+SHOW_THEIR_FOCUS = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit)
+RING_GAP = 3
+
+
+def order_tabs(window: QWidget) -> None:
+    """Qt goes by the order of building, and panels are built when they are first shown."""
+    for before, after in pairwise(list(tab_stops(window))):
+        QWidget.setTabOrder(before, after)
+
+
+def tab_stops(holder: QWidget) -> Iterator[QWidget]:
+    """The visible controls in reading order: as they are laid out, then whatever floats over them."""
+    children = [child for child in holder.children() if isinstance(child, QWidget)]
+    children.sort(key=lambda child: (child.y(), child.x()))
+    for child in dict.fromkeys([*_laid_out(holder.layout()), *children]):
+        if child.isVisible() and not child.isWindow():
+            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and not child.focusProxy():
+                yield child
+            yield from tab_stops(child)
+
+
+def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
+    for place in range(layout.count() if layout else 0):
+        if layout and (item := layout.itemAt(place)):
+            yield from [widget] if (widget := item.widget()) else _laid_out(item.layout())
+
+
+class FocusRing(QFrame):
+    """The canvas, charts and tables have no edge of their own to light up."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.setObjectName("focus")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        set_look(self, "focus")
+        self.hide()
+
+    def follow_tab(self) -> None:
+        if (view := self._window.focusWidget()) and not isinstance(view, SHOW_THEIR_FOCUS):
+            view.installEventFilter(self)
+            self._surround(view)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide, QEvent.Type.MouseButtonPress):
+            watched.removeEventFilter(self)
+            self.hide()
+        elif event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self._surround(watched)
+        return False
+
+    def _surround(self, view: QWidget) -> None:
+        inside = QRect(view.mapTo(self._window, QPoint()), view.size())
+        self.setGeometry(inside.adjusted(-RING_GAP, -RING_GAP, RING_GAP, RING_GAP))
+        # Without the mask, each frame of the view would repaint the ring too.
+        self.setMask(QRegion(self.rect()) - QRegion(QRect(QPoint(RING_GAP, RING_GAP), view.size())))
+        self.show()
+        self.raise_()

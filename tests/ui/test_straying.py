@@ -1,0 +1,67 @@
+"""What happens off the beaten path: each refusal has a way forward, and the window says what is in use."""
+
+import pytest
+
+from annstudio.model.edits.training import change_method
+from annstudio.model.edits.units import set_frozen
+from annstudio.model.graph import Activation
+from annstudio.model.run import Stopped
+from annstudio.model.settings import Optimizer
+from annstudio.ui.table.answers import confidence
+from annstudio.ui.theme import PROJECTOR_ZOOM, load_theme
+from tests.ui.table.driving import choose_data
+
+
+@pytest.mark.parametrize(("offer", "hidden"), [("offer.0", 0), ("offer.1", 4)])
+def test_the_perceptron_rule_on_hidden_units_offers_both_ways_out(app, offer, hidden):
+    choose_data(app, "AND")
+    app.choose("setting.rule", "Perceptron")
+    app.click("train.play")
+    app.click(offer)
+    app.train()
+    assert (app.project.run.stopped, len(app.project.graph.hidden)) == (Stopped.SOLVED, hidden)
+    assert app.project.output_activations[0] is (Activation.SIGMOID if hidden else Activation.STEP)
+
+
+def test_a_frozen_network_offers_to_thaw(app):
+    app.studio.edit("Freeze", lambda project: set_frozen(project, range(7), range(12), True))
+    app.click("train.play")
+    app.click("offer.0")
+    assert app.project.graph.trainable.sum() == 17
+
+
+def test_the_toolbar_names_adam_in_place_of_momentum(app):
+    app.studio.edit("Adam", lambda project: change_method(project, optimizer=Optimizer.ADAM))
+    app.settle()
+    assert app.find("setting.optimizer").currentText() == "Adam"
+    assert not app.is_showing("setting.momentum")
+    app.choose("setting.optimizer", "Gradient descent")
+    assert app.is_showing("setting.momentum")
+
+
+def test_xor_after_a_changed_iris_network_starts_afresh(app):
+    choose_data(app, "iris")
+    app.enter("setting.rate", "0.02")
+    choose_data(app, "XOR")
+    assert (app.project.settings.optimizer, app.project.graph.link_count) == (Optimizer.SGD, 12)
+    app.menu("Edit", "Undo")
+    assert app.project.settings.rate == 0.02
+
+
+def test_iris_shows_its_confidence_and_keeps_its_captions_apart(app):
+    choose_data(app, "iris")
+    app.wait_for_rest()
+    answers, scene = app.studio.evaluation, app.find("canvas").scene
+    assert confidence(answers, 0, 0) == pytest.approx(answers.outputs[0].max())
+    assert all(scene.captions[unit].box.left() > scene.box(unit).right() for unit in app.project.graph.outputs)
+    assert all(scene.room.adjusted(0, 0, 0, -16).contains(caption.box) for caption in scene.captions.values())
+
+
+def test_projector_mode_folds_the_drawer_of_a_low_window_to_keep_the_names(app):
+    app.studio.set_theme(load_theme("light", PROJECTOR_ZOOM))
+    app.settle()
+    assert len(app.find("canvas").scene.captions) == 7
+    assert not app.is_showing("lesson")
+    app.studio.set_theme(load_theme("light"))
+    app.settle()
+    assert app.is_showing("lesson")
