@@ -21,7 +21,7 @@ from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from annstudio.model.build import starter_project
-from tests.benchmarks.memory import resident_megabytes
+from tests.benchmarks.memory import heap_megabytes, resident_megabytes
 from tests.driver import Driver
 from tests.monkey import Monkey
 
@@ -59,7 +59,7 @@ def soak(actions, seed, folder):
         gc.collect()
         if done % (10 * ROUND) == 0 or done == ROUND:
             widgets, threads = len(QApplication.allWidgets()), threading.active_count()
-            sizes = f"{resident_megabytes()} MB, {widgets} widgets, {threads} threads"
+            sizes = f"{resident_megabytes()} MB resident, {heap_megabytes()} MB of heap, {widgets} widgets, {threads} threads"
             print(f"{done:,} actions, {time.monotonic() - began:.0f} s: {sizes}, {faults.total()} faults", flush=True)
     driver.close()
     return faults.total()
