@@ -59,7 +59,8 @@ def soak(actions, seed, folder):
         gc.collect()
         if done % (10 * ROUND) == 0 or done == ROUND:
             widgets, threads = len(QApplication.allWidgets()), threading.active_count()
-            sizes = f"{resident_megabytes()} MB resident, {heap_megabytes()} MB of heap, {widgets} widgets, {threads} threads"
+            sizes = f"{resident_megabytes()} MB resident, {heap_megabytes()} MB of heap"
+            sizes += f", {widgets} widgets, {threads} threads"
             print(f"{done:,} actions, {time.monotonic() - began:.0f} s: {sizes}, {faults.total()} faults", flush=True)
     driver.close()
     return faults.total()
