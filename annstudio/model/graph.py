@@ -81,6 +81,10 @@ class Graph:
     def bias_index(self, unit: int) -> int:
         return self.link_count + unit
 
+    def notation_sign(self, place: int, *, thresholds: bool) -> float:
+        """What a weight is multiplied by to be shown. A threshold is minus the bias."""
+        return -1.0 if thresholds and place >= self.link_count else 1.0
+
     @cached_property
     def inputs(self) -> range:
         return range(sum(unit.kind is UnitKind.INPUT for unit in self.units))

@@ -35,11 +35,12 @@ class MainWindow(QMainWindow):
         self._pages = TabbedPanels(studio, [panel for panel in studio.panels if panel.area is Area.PAGE])
         body = QWidget()
         self._toolbar = Toolbar(studio, self._pages.tabs)
-        layout = column(self._toolbar, self._pages, StatusLine(studio), spacing=0)
+        status = StatusLine(studio)
+        layout = column(self._toolbar, self._pages, status, spacing=0)
         layout.setStretch(1, 1)
         body.setLayout(layout)
         self.setCentralWidget(body)
-        NoticeBanner(studio, self._pages)
+        NoticeBanner(studio, body, status.text)
         self._ring = FocusRing(self)
         self._toolbar.play.setFocus()
         self.setWindowIcon(theme.icon("annstudio"))
@@ -57,9 +58,12 @@ class MainWindow(QMainWindow):
                 feature.start(self.studio)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
+        # Qt also moves on by itself from a control that is hidden or disabled, which calls for no ring.
+        by_key = not (focused := self.focusWidget()) or (focused.isVisible() and focused.isEnabled())
         order_tabs(self)
         moved = super().focusNextPrevChild(forwards)
-        self._ring.follow_tab()
+        if by_key:
+            self._ring.follow_tab()
         return moved
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

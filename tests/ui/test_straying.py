@@ -9,6 +9,7 @@ from annstudio.model.run import Stopped
 from annstudio.model.settings import Optimizer
 from annstudio.ui.table.answers import confidence
 from annstudio.ui.theme import PROJECTOR_ZOOM, load_theme
+from tests.ui.inside.driving import equations_in, step
 from tests.ui.table.driving import choose_data
 
 
@@ -55,6 +56,14 @@ def test_iris_shows_its_confidence_and_keeps_its_captions_apart(app):
     assert confidence(answers, 0, 0) == pytest.approx(answers.outputs[0].max())
     assert all(scene.captions[unit].box.left() > scene.box(unit).right() for unit in app.project.graph.outputs)
     assert all(scene.room.adjusted(0, 0, 0, -16).contains(caption.box) for caption in scene.captions.values())
+
+
+def test_a_selection_that_takes_no_part_in_a_phase_hides_no_maths(app):
+    app.studio.select(units=[0])
+    app.click("tab.maths")
+    assert "sigmoid" in equations_in(app)
+    step(app, 2)
+    assert "(T − O)" in equations_in(app)
 
 
 def test_projector_mode_folds_the_drawer_of_a_low_window_to_keep_the_names(app):

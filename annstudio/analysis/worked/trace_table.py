@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from annstudio.analysis.worked.updates import notation_sign, weight_symbol
+from annstudio.analysis.worked.updates import weight_symbol
 from annstudio.engine.stepping import UpdateTrace
 from annstudio.model.settings import Rule
 
@@ -31,7 +31,7 @@ def trace_table(traces: Sequence[UpdateTrace], *, thresholds: bool = False) -> T
     traces = traces[others[-1] + 1 :] if others else traces
     places = np.flatnonzero(graph.present)
     places = places[np.argsort(graph.owner[places], kind="stable")]
-    signs = np.array([notation_sign(graph, place, thresholds=thresholds) for place in places])
+    signs = np.array([graph.notation_sign(place, thresholds=thresholds) for place in places])
     symbols = [weight_symbol(graph, place, thresholds=thresholds) for place in places]
     suffixes = [f" {graph.units[unit].id}" if len(graph.outputs) > 1 else "" for unit in graph.outputs]
     headings = ["Epoch", "Row", *(graph.units[unit].id for unit in graph.inputs)]

@@ -20,15 +20,10 @@ def weight_symbol(graph: Graph, place: int, *, thresholds: bool) -> Symbol:
     return Symbol("W", f"{graph.units[graph.source[place]].id},{name}")
 
 
-def notation_sign(graph: Graph, place: int, *, thresholds: bool) -> float:
-    """A threshold is minus the bias: a weight on a fixed input of -1."""
-    return -1.0 if thresholds and place >= graph.link_count else 1.0
-
-
 def update_equations(trace: UpdateTrace, place: int, *, thresholds: bool) -> list[Equation]:
     """The last one gives the new weight."""
     before, settings = trace.before, trace.before.settings
-    sign = notation_sign(before.graph, place, thresholds=thresholds)
+    sign = before.graph.notation_sign(place, thresholds=thresholds)
     weight = weight_symbol(before.graph, place, thresholds=thresholds)
     old, new = sign * before.weights[place], sign * trace.after.weights[place]
     pull, pull_filled = _pull(trace, place, sign)

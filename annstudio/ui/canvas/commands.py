@@ -155,8 +155,7 @@ def _toggle(studio: Studio, flag: str, setting: str, clearing: str) -> None:
 
 
 def notation_sign(studio: Studio, place: int) -> float:
-    """What a weight is multiplied by to be shown: a threshold is minus the bias."""
-    return -1.0 if studio.view.thresholds and place >= studio.project.graph.link_count else 1.0
+    return studio.project.graph.notation_sign(place, thresholds=studio.view.thresholds)
 
 
 def shown_weight(studio: Studio, place: int) -> float:

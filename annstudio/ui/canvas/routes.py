@@ -96,7 +96,7 @@ class Routes:
         arriving = int((self._target[printed] == self._target[place]).sum())
         leaving = int((self._source[printed] == self._source[place]).sum())
         across = points[-1, 0] - points[0, 0]
-        inset = width / 2 + 12
+        inset = width / 2 + 24 * self._zoom
         # Links that leave one port need some way to part before a pill can be told to be on one of them.
         if arriving > leaving > 1 or (min(arriving, leaving) == 1 and max(arriving, leaving) <= 4):
             inset = max(inset, across * (0.4 if arriving > leaving > 1 else 0.27))

@@ -136,6 +136,7 @@ class Scene:
         apart = self.centres[units][:, None] - self.centres[units]
         under = (np.abs(apart[..., 0]) < self.side) & (apart[..., 1] > 0.9 * self.camera.row)
         pitch = apart[..., 1][under].min(initial=np.inf)
+        bias_box: QRectF | None
         for unit in units:
             box = self.boxes[unit]
             name = self._bold_metrics.elidedText(

@@ -35,7 +35,7 @@ FEATURE = Feature(
             group=15,
             enabled=lambda studio: stepping_of(studio).can_go_back,
         ),
-        Action("train.step_row", "Step one row", "Train", lambda s: stepping_of(s).forward(Stride.ROW), "F7", group=19),
+        Action("train.step_row", "Step one row", "Train", lambda s: stepping_of(s).forward(Stride.ROW), "F7", group=15),
         *(
             Action(
                 f"train.copy_{name.lower()}",

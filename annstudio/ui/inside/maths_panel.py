@@ -71,9 +71,9 @@ class MathsPanel(Panel):
         else:
             self._show_present()
 
-    def _equations(self, trace: UpdateTrace, phase: Phase) -> Iterator[Equation]:
+    def _equations(self, trace: UpdateTrace, phase: Phase, *, whole: bool = False) -> Iterator[Equation]:
         view = self.studio.view
-        chosen = view.selection if trace.before.graph is self.studio.project.graph else Selection()
+        chosen = view.selection if trace.before.graph is self.studio.project.graph and not whole else Selection()
         place = self._stepping.place_in_batch(trace)
         return equations(
             trace, phase, thresholds=view.thresholds, place_in_batch=place, units=chosen.units, links=chosen.links
@@ -90,13 +90,16 @@ class MathsPanel(Panel):
             remark = "α is the learning rate. A right answer has Err = 0, so it changes nothing."
         elif trace.batch_size > 1 and phase is not Phase.UPDATE:
             remark += " Select another row of the batch to see its numbers."
-        self._show(f"Row {self._row_text(trace)}:", self._equations(trace, phase), remark)
+        # A selection that takes no part in this phase narrows nothing.
+        whole = next(self._equations(trace, phase), None) is None
+        self._show(f"Row {self._row_text(trace)}:", self._equations(trace, phase, whole=whole), remark)
 
     def _show_present(self) -> None:
         """Between steps: the selection's part in the next update, or else the selected row's way forward."""
         project, view = self.studio.project, self.studio.view
         graph, chosen = project.graph, view.selection
-        if (chosen.units or chosen.links) and is_quick(project):
+        computed = chosen.units.difference(graph.inputs)
+        if (computed or chosen.links) and is_quick(project):
             with suppress(StudioError):
                 trace = next_update(project)
                 if chosen.row is None or chosen.row in trace.rows:
@@ -114,7 +117,7 @@ class MathsPanel(Panel):
         except StudioError as problem:
             self._show("", iter(()), str(problem))
             return
-        wanted = chosen.units | set(graph.target[list(chosen.links)].tolist())
+        wanted = computed | set(graph.target[list(chosen.links)].tolist())
         units = (unit for unit in in_order(graph).tolist() if unit in wanted or not wanted)
         found = (forward_equations(project, unit, nets[0], values[0], thresholds=view.thresholds) for unit in units)
         self._show(f"Row {shown + 1:,}. Press Step to follow an update.", chain.from_iterable(found), "")
@@ -123,8 +126,6 @@ class MathsPanel(Panel):
         lines = list(islice(found, MOST_LINES_WHILE_TRAINING if self.studio.document.is_running else MOST_LINES))
         if next(found, None):
             remark += " There are more lines: select a unit or a link to see its own."
-        elif not lines and where:
-            remark = "The selection takes no part in this. Click the empty canvas to see every line."
         self._where.setText(where)
         self._text.show_equations(self.studio.theme, lines, remark)
 

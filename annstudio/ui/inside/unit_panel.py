@@ -54,8 +54,8 @@ class UnitPanel(Panel):
             self._chart,
             spacing=12,
         )
-        layout.setStretch(1, 2)
-        layout.setStretch(2, 1)
+        layout.setStretch(1, 5)
+        layout.setStretch(2, 3)
         self.setLayout(layout)
 
     @property

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annstudio.analysis.worked.updates import notation_sign
 from annstudio.files.tables.write import rows_tsv
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.errors import StudioError
@@ -99,7 +98,7 @@ class WeightMatrix(QAbstractTableModel):
         return self._studio.edit("Set weight", lambda project: set_weights(project, place, value))
 
     def _sign(self, place: int) -> float:
-        return notation_sign(self.graph, place, thresholds=self._studio.view.thresholds)
+        return self.graph.notation_sign(place, thresholds=self._studio.view.thresholds)
 
 
 class HintonCell(QStyledItemDelegate):
@@ -118,12 +117,12 @@ class HintonCell(QStyledItemDelegate):
             return
         value, room = self._matrix.value(place), box.height() - 4
         side = max(1.0, room * min(1.0, abs(value) / self.largest) ** 0.5)
-        square = QRectF(box.left() + 12 + (room - side) / 2, box.center().y() - side / 2, side, side)
+        square = QRectF(box.left() + 9 + (room - side) / 2, box.center().y() - side / 2, side, side)
         is_active = self._matrix.graph.active[place]
         painter.fillRect(square, QColor((theme.high if value >= 0 else theme.low) if is_active else theme.disabled))
         painter.setPen(QColor(theme.text if self._matrix.graph.trainable[place] else theme.muted))
         painter.drawText(
-            box.adjusted(0, 0, -12, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, short_text(value)
+            box.adjusted(0, 0, -11, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, short_text(value)
         )
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
@@ -150,7 +149,7 @@ class WeightsPanel(Panel):
         studio, project = self.studio, self.studio.project
         if self.differs("shape", project.graph, studio.view.thresholds, studio.theme):
             self._matrix.show_graph(project.graph)
-            for header, size in ((self._table.horizontalHeader(), 82), (self._table.verticalHeader(), 22)):
+            for header, size in ((self._table.horizontalHeader(), 78), (self._table.verticalHeader(), 22)):
                 header.setMinimumSectionSize(10)
                 header.setDefaultSectionSize(round(size * studio.theme.zoom))
         if self.differs("weights", project.weights):

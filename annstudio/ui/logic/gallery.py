@@ -50,7 +50,8 @@ class Tile(QAbstractButton):
         line = 17 * theme.zoom
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(theme.accent if chosen else theme.border), 2 if chosen else 1))
+            edge = theme.text if self.hasFocus() else theme.accent if chosen else theme.border
+            painter.setPen(QPen(QColor(edge), 2 if chosen else 1))
             painter.setBrush(QColor(theme.well if self.underMouse() else theme.card))
             painter.drawRoundedRect(box, 8, 8)
             inside = box.adjusted(8, 8, -8, -6)

@@ -13,7 +13,7 @@ from annstudio.model.encode import true_answers
 from annstudio.model.project import Project
 from annstudio.model.rounding import tidy_text
 from annstudio.model.table import Column, ColumnKind
-from annstudio.model.text import listed
+from annstudio.model.text import counted, listed
 from annstudio.ui.plots.line_marks import Straights, StrongLine, UnitLine
 from annstudio.ui.plots.maps import Map, number_key, number_range, target_map, unit_map, unit_range, zero_line
 from annstudio.ui.plots.memo import Memo
@@ -249,11 +249,8 @@ def _slice_text(plane: Plane) -> str:
     in_full = f"Slice at {listed(map(' = '.join, values), len(values))}" if values else ""
     if len(in_full) <= SLICE_LETTERS:
         return in_full
-    for count in range(min(len(values), 8), 0, -1):
-        rest = f" and {len(values) - count:,} more" if count < len(values) else ""
-        if len(text := f"Slice: {', '.join(map(' '.join, values[:count]))}{rest}") <= SLICE_LETTERS:
-            break
-    return text
+    brief = f"Slice: {', '.join(map(' '.join, values))}"
+    return brief if len(brief) <= SLICE_LETTERS else f"Slice, with {counted(len(values), 'other input')} held fixed"
 
 
 def _box(project: Project) -> tuple[Plane, list[Scale]]:
