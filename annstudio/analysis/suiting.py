@@ -42,8 +42,12 @@ def suited_project(table: Table, seed: int = 0) -> Project:
 
 
 def start_afresh(project: Project, table: Table) -> Project:
-    """That table on its suited network. What belongs to neither, such as an exercise, stays."""
-    fresh = suited_project(table, project.settings.seed)
+    """That table on its suited network."""
+    return in_place_of(suited_project(table, project.settings.seed), project)
+
+
+def in_place_of(fresh: Project, project: Project) -> Project:
+    """What belongs to neither the table nor the network, such as an exercise, stays."""
     return replace(fresh, pinned_runs=project.pinned_runs, experiments=project.experiments, exercise=project.exercise)
 
 

@@ -29,6 +29,7 @@ class Document:
         self._pace = Pace.WATCH
         self._worker: Worker | None = None
         self._problem: Exception | None = None
+        self._run_gesture: object = None
         self.open(project, path)
 
     def open(self, project: Project, path: Path | None = None, *, saved: bool = True) -> None:
@@ -79,7 +80,8 @@ class Document:
 
     @property
     def undo_label(self) -> str | None:
-        return "Train" if self._has_trained else self._history.undo_label
+        is_own_step = self._has_trained and not self._history.continues(self._run_gesture)
+        return "Train" if is_own_step else self._history.undo_label
 
     @property
     def redo_label(self) -> str | None:
@@ -135,6 +137,10 @@ class Document:
             self._start(self._pace, (limit, 0), stop_rules=False)
         else:
             self._start(self._pace if until is None else Pace.FULL, until, stop_rules=True)
+
+    def join_run_to(self, gesture: object) -> None:
+        """The run under way shares the undo step of the edit that was made with that gesture."""
+        self._run_gesture = gesture
 
     def pause(self) -> None:
         self._halt()
@@ -212,7 +218,8 @@ class Document:
 
     def _commit_training(self) -> None:
         if self._has_trained:
-            self._push("Train", self.present)
+            self._push(self.undo_label or "Train", self.present, self._run_gesture)
+        self._run_gesture = None
 
     def _push(self, label: str, project: Project, gesture: object = None) -> None:
         timeline = self.timeline if project.run.has_begun else Timeline()

@@ -15,7 +15,9 @@ from annstudio.model.progress import CancelledError, Report, silent
 from annstudio.model.project import Project
 from annstudio.model.text import listed
 
-SUFFIXES = (PROJECT_SUFFIX, ".json")
+ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
+"""These get a row too, or their students would be missing from the sheet without a word."""
+SUFFIXES = (PROJECT_SUFFIX, ".json", *ARCHIVES)
 NOT_IN_WEIGHTS_FILES = (Lock.ROWS, Lock.SETTINGS)
 
 
@@ -139,6 +141,8 @@ def _printable(text: str) -> str:
 
 
 def _marked(blank: Mark, teachers: Project, given: Project, report: Report) -> Mark:
+    if blank.path.suffix.lower() in ARCHIVES and kind_of(blank.path) is not FileKind.PROJECT:
+        raise StudioError("This is an archive. Unpack it into the folder, and mark again.")
     exercise, submitted = teachers.exercise, load_model(blank.path, report)
     assert exercise is not None
     for column in teachers.table.targets:

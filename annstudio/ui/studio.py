@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from annstudio.analysis.exercises.locks import LockedError
 from annstudio.analysis.plane import Plane, plane_of
 from annstudio.document.document import Document, Edit
 from annstudio.engine.metrics import Evaluation
@@ -173,6 +174,8 @@ class Studio(QObject):
 
             self.view = replace(self.view, lit_units=frozenset(problem.units))
             offers = [Offer(remedy.value, partial(apply_remedy, self, remedy)) for remedy in problem.remedies]
+        if isinstance(problem, LockedError) and self._project.exercise and self._project.exercise.lesson:
+            offers = [Offer("Leave the lesson", partial(self.actions.trigger, "lessons.leave"))]
         self.notify(str(problem), *offers, is_problem=True)
 
     def sync(self) -> None:

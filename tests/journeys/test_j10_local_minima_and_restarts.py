@@ -34,7 +34,6 @@ def test_a_hundred_starts_then_a_failed_run_then_equal_weights(app):
     assert not app.studio.evaluation.right.all()
 
     app.menu("Edit", "Undo")
-    app.menu("Edit", "Undo")
     assert (app.project.settings.momentum, app.project.experiments) == (0.9, (experiment,))
     type_weights(app, "A", "h1", *[0.1] * 9)
     app.train()

@@ -39,6 +39,7 @@ MEASURES: dict[str, Callable[[Project], Value]] = {
     "stopped": lambda p: p.run.stopped,
     "at_best": lambda p: p.run.epoch > 0 and p.run.best is not None and np.array_equal(p.weights, p.run.best),
     "experiment_runs": lambda p: max((int((e.outcomes > 0).sum()) for e in p.experiments), default=0),
+    "experiment_varies": lambda p: next((f.name for e in p.experiments[-1:] for f in e.design.varied), ""),
     "experiment_folds": lambda p: max((abs(e.design.folds) for e in p.experiments), default=0),
 }
 COMPARISONS: dict[Relation, tuple[Callable[[Any, Any], bool], str]] = {

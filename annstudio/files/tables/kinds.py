@@ -245,7 +245,7 @@ def _settle_kinds(drafts: list[_Draft]) -> list[str]:
             draft.column = classes
             notes.append(
                 f"The target '{column.name}' has only {len(classes.levels)} whole numbers, so they are read as classes."
-                " To predict an amount, make it a number (--numeric)."
+                " To predict an amount, make its kind Number (in a command, --numeric)."
             )
     spelt = [draft for draft in used if draft.column.kind is ColumnKind.CATEGORY]
     if len(used) > 1 and spelt and all(map(_is_true_or_false, used)):

@@ -12,7 +12,7 @@ from annstudio.ui.experiments import session
 from annstudio.ui.experiments.comparison import Measure, condition_at, measures_of, plot_comparison
 from annstudio.ui.experiments.exporting import fill_export_menu
 from annstudio.ui.experiments.results import Results
-from annstudio.ui.experiments.results_table import ResultsTable
+from annstudio.ui.experiments.results_table import ROW_PIXELS, ResultsTable
 from annstudio.ui.experiments.run_grid import RunGrid
 from annstudio.ui.experiments.spread_plots import plot_curves, plot_histogram
 from annstudio.ui.shell.cards import CARD_MARGINS
@@ -24,7 +24,8 @@ from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.tabs import Tabs
 
-COMPARE_SHARE = 37
+COMPARE_SHARE, UPPER_SHARE = 37, 55
+HEADING_PIXELS, LEAST_RUNS_PIXELS = 150, 170
 
 
 def card(*items: QWidget | QLayout | None, spacing: int = 6) -> QWidget:
@@ -57,18 +58,21 @@ class Dashboard(QWidget):
         self._compare_title = label("Compare", "title")
         self._compare_card = card(row(self._compare_title, STRETCH, self._tabs), self._comparison)
         self._subjects = [LiveLabel("x", "muted") for _ in range(3)]
-        lower = row(spacing=GAP)
+        self._lower = row(spacing=GAP)
+        cards = []
         views: dict[str, QWidget] = {"Runs": self.grid, "Histogram": self._histogram, "Median error": self._curves}
         for (title, view), subject in zip(views.items(), self._subjects, strict=True):
             header = row(label(title, "title"))
             header.addWidget(subject, 1)
-            lower.addWidget(card(header, view), 1)
-        upper = row(spacing=GAP)
-        upper.addWidget(self._table_card(), 100 - COMPARE_SHARE)
+            cards.append(card(header, view))
+            self._lower.addWidget(cards[-1], 1)
+        self._runs_card, self._results_card = cards[0], self._table_card()
+        self._left, upper = column(self._results_card, spacing=GAP), row(spacing=GAP)
+        upper.addLayout(self._left, 100 - COMPARE_SHARE)
         upper.addWidget(self._compare_card, COMPARE_SHARE)
         layout = column(spacing=GAP)
-        layout.addLayout(upper, 11)
-        layout.addLayout(lower, 9)
+        layout.addLayout(upper, UPPER_SHARE)
+        layout.addLayout(self._lower, 100 - UPPER_SHARE)
         self.setLayout(layout)
 
     @property
@@ -94,13 +98,26 @@ class Dashboard(QWidget):
         self._apply.setEnabled(best is not None and not self._is_live and bool(session.settings_of(experiment, best)))
         for control in (self._history, self._export, self._delete):
             control.setEnabled(not self._is_live)
-        self._delete.setIcon(self._studio.theme.icon("close", self._studio.theme.muted))
+        self._delete.setIcon(self._studio.theme.icon("bin", self._studio.theme.muted))
         self._compare_card.setVisible(bool(experiment.design.varied))
         self._draw()
+        self._place_runs()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_title()
+        self._place_runs()
+
+    def _place_runs(self) -> None:
+        """The runs move up under a short table, where there is room."""
+        zoom, lines = self._studio.theme.zoom, len(self.results.summaries) if self.results else 0
+        needed = round((HEADING_PIXELS + lines * ROW_PIXELS) * zoom)
+        has_room = self.height() * UPPER_SHARE / 100 - needed >= LEAST_RUNS_PIXELS * zoom
+        self._results_card.setMinimumHeight(needed if has_room else 0)
+        home, other = (self._left, self._lower) if has_room else (self._lower, self._left)
+        if other.indexOf(self._runs_card) >= 0:
+            other.removeWidget(self._runs_card)
+            home.insertWidget(int(has_room), self._runs_card, 1)
 
     def _fit_title(self) -> None:
         """In a narrow window, the tabs need the room more."""

@@ -1,12 +1,15 @@
 """The Experiments page: the set-up on the left, the results on the right."""
 
-from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget, QWidget
 
 from annstudio.analysis.experiments.tables import layer_sizes
 from annstudio.model.edits.training import run_name
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Design, Experiment
 from annstudio.model.text import counted
+from annstudio.ui.experiments.choices import questions_for
 from annstudio.ui.experiments.dashboard import Dashboard
 from annstudio.ui.experiments.form import Form
 from annstudio.ui.experiments.session import Session
@@ -14,7 +17,7 @@ from annstudio.ui.experiments.welcome import Welcome
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.shell.workbench import GAP
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import LiveLabel, button, column, frame, label, row, set_look
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, row, set_look
 from annstudio.ui.widgets.panel import Panel
 
 FORM_PIXELS = 256
@@ -41,7 +44,13 @@ class ExperimentsPage(Panel):
         self._left = LiveLabel("x", "caption", name="experiment.progress")
         self._progress = QWidget()
         self._progress.setLayout(column(self._left, self._bar, spacing=3))
-        heading = column(label("Set up", "title"), self._subject, spacing=2)
+        self._questions = button(
+            "Questions", name="experiment.questions", look="menu", tip="Ready-made experiments that take one click"
+        )
+        menu = QMenu(self._questions)
+        menu.aboutToShow.connect(partial(self._list_questions, menu))
+        self._questions.setMenu(menu)
+        heading = column(row(label("Set up", "title"), STRETCH, self._questions), self._subject, spacing=2)
         self._set_up = frame("card", column(heading, self._form, self._progress, self._run, margins=CARD_MARGINS))
         self._welcome, self.dashboard = Welcome(studio, self._ask), Dashboard(studio)
         self.dashboard.picked.connect(self._pick)
@@ -63,6 +72,7 @@ class ExperimentsPage(Panel):
             self._run.setAccessibleName(self._run.text())
             set_look(self._run, "" if attempt else "primary")
             self._progress.setVisible(attempt is not None)
+            self._questions.setEnabled(attempt is None)
         if attempt:
             self._show_progress()
         shown = self._shown()
@@ -101,6 +111,11 @@ class ExperimentsPage(Panel):
             return
         self._picked = None
         self.session.start(design)
+
+    def _list_questions(self, menu: QMenu) -> None:
+        menu.clear()
+        for question in questions_for(self.studio.project):
+            menu.addAction(question.text, partial(self._ask, question.design))
 
     def _ask(self, design: Design) -> None:
         if not self.session.attempt:

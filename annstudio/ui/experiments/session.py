@@ -97,13 +97,14 @@ class Session(QObject):
 def show_run(studio: Studio, experiment: Experiment, condition: int, run: int) -> None:
     """Train it again in the studio, where it can then be rewound like any other run."""
     studio.pause()
-    before = studio.project
-    if not studio.edit("Open a run", lambda project: open_run(project, experiment, condition, run)):
+    before, gesture = studio.project, object()
+    if not studio.edit("Open a run", lambda project: open_run(project, experiment, condition, run), gesture):
         return
     studio.reveal("studio")
     settings = studio.project.settings
     if settings.epochs:
         studio.play(until=(settings.epochs + 1, 0))
+        studio.document.join_run_to(gesture)
 
     def go_back() -> None:
         studio.pause()

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from annstudio.analysis.proposal import propose
+from annstudio.analysis.suiting import in_place_of
 from annstudio.files.atomic import atomic_write
 from annstudio.files.tables.matching import attach_test_rows, match_origin
 from annstudio.files.tables.options import ChoiceError, Reading, ReadOptions
@@ -15,13 +16,16 @@ from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.read import DETECT, naming
 from annstudio.files.tables.write import table_pieces
 from annstudio.files.weights import with_table
+from annstudio.model.build import starter_project
 from annstudio.model.edits.columns import set_scaling, use_table
 from annstudio.model.edits.training import restart
+from annstudio.model.exercise import Lock
 from annstudio.model.progress import Report
 from annstudio.model.project import Project
 from annstudio.model.table import Part, Table
 from annstudio.model.text import counted
 from annstudio.ui.filing.commands import DATA_PATTERNS
+from annstudio.ui.filing.saving import when_safe
 from annstudio.ui.importing.dialog import ImportDialog
 from annstudio.ui.importing.preview import Preview, preview_of
 from annstudio.ui.studio import Offer, Studio
@@ -92,7 +96,16 @@ def _preview(studio: Studio, fetch: Callable[[], Origin], what: str) -> None:
             earlier.reject()
         ImportDialog(studio, *result, partial(_import, studio)).open()
 
-    studio.jobs.start(JOB, work, show, label=f"Reading {what}")
+    def in_new_project() -> None:
+        studio.open(starter_project())
+        _preview(studio, fetch, what)
+
+    exercise = studio.project.exercise
+    if exercise and not exercise.lesson and Lock.ROWS in exercise.locks:
+        elsewhere = Offer("Import into a new project", partial(when_safe, studio, in_new_project))
+        studio.notify(f"This exercise has locked the table, so {what} cannot replace it.", elsewhere, is_problem=True)
+    else:
+        studio.jobs.start(JOB, work, show, label=f"Reading {what}")
 
 
 def _import(studio: Studio, reading: Reading, keep_network: bool) -> None:
@@ -100,8 +113,8 @@ def _import(studio: Studio, reading: Reading, keep_network: bool) -> None:
 
     def take(proposed: Project) -> None:
         studio.pause()
-        change = _keeping_network if keep_network else _replacing_network
-        if studio.edit("Import data", partial(change, proposed)):
+        change = _keeping_network if keep_network else in_place_of
+        if studio.edit("Import data", lambda project: change(proposed, _out_of_any_lesson(project))):
             studio.select(units=(), links=(), rows=())
             held = len(studio.project.table.rows(Part.VALIDATION))
             split = f", with {held:,} held back for validation" if held else ""
@@ -110,10 +123,9 @@ def _import(studio: Studio, reading: Reading, keep_network: bool) -> None:
     studio.jobs.start(JOB, lambda report: propose(table, seed), take, label=f"Preparing {table.name}")
 
 
-def _replacing_network(proposed: Project, project: Project) -> Project:
-    return replace(
-        proposed, experiments=project.experiments, pinned_runs=project.pinned_runs, exercise=project.exercise
-    )
+def _out_of_any_lesson(project: Project) -> Project:
+    """A lesson makes no sense on other rows."""
+    return replace(project, exercise=None) if project.exercise and project.exercise.lesson else project
 
 
 def _keeping_network(proposed: Project, project: Project) -> Project:

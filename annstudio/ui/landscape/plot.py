@@ -87,7 +87,7 @@ class SurfacePlot:
         latest = self._latest(project, is_training)
         tracks = [*self.earlier, *([self.present] if self.present else []), Track("", scene.theme.text, latest)]
         solids: list[Solid] = [self.relief.facets]
-        solids += [Trail(on, track.colour, 1.6) for track in tracks if len(on := self._on_surface(track.places)) > 1]
+        solids += [Trail(self._on_surface(track.places), track.colour, 1.6) for track in tracks]
         solids.append(Dots(self._on_surface(latest[-1:]), self._dot))
         keys = [key for key in self.keys if key.line]
         scene.plot([*self.scales, self.relief.heights], solids, keys=keys, caption=self.caption)

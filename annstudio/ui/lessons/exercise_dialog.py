@@ -1,5 +1,6 @@
 """Turn the open project into an exercise, and save the teacher's and the student's copy."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -77,7 +78,7 @@ class ExerciseDialog(QDialog):
         self._locks = {
             lock: named(QCheckBox(text.capitalize()), f"exercise.lock.{lock}", text) for lock, text in LOCKED.items()
         }
-        self._goals = [GoalField(kind, self._try) for kind in GOAL_KINDS]
+        self._goals = [GoalField(kind, self._change_goals) for kind in GOAL_KINDS]
         self._message = label(name="exercise.message", wrap=True)
         self._save = button("Save both copies…", self._save_copies, name="exercise.save", look="primary")
         self._lay_out()
@@ -132,6 +133,12 @@ class ExerciseDialog(QDialog):
         words = self._title.text().strip(), self._instructions.toPlainText().strip()
         return Exercise(*words, locks, goals, start=self._start.value)
 
+    def _change_goals(self) -> None:
+        """A goal on withheld rows needs some, so the first choice is made for the teacher."""
+        if self._withheld.value is None and any(f.switch.isChecked() and f.kind.usual.withheld for f in self._goals):
+            self._withheld.show_value(list(_withheld_choices(self._project))[1])
+        self._try()
+
     def _try(self) -> None:
         """Make the copies as a trial, and hold the teacher's own network to the goals."""
         self._studio.jobs.cancel(TRYING)
@@ -144,7 +151,9 @@ class ExerciseDialog(QDialog):
         def work(report: Report) -> tuple[Project, list[Verdict]]:
             teachers = teachers_copy(project, exercise, withheld)
             assert teachers.exercise is not None
-            return teachers, judge(teachers.exercise, teachers, report=report)
+            # The goals that are not ticked are measured too, to help in choosing their numbers.
+            goals = (*exercise.goals, *(kind.usual for kind in GOAL_KINDS if withheld or not kind.usual.withheld))
+            return teachers, judge(replace(teachers.exercise, goals=goals), teachers, report=report)
 
         self._studio.jobs.start(TRYING, work, lambda found: self._show_trial(*found), failed=self._refuse)
 

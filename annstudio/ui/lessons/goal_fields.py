@@ -70,6 +70,7 @@ class GoalField:
 
     def show_verdict(self, verdict: Verdict | None) -> None:
         """How the teacher's own network does."""
-        missed = verdict is not None and not verdict.met
+        is_goal = self.switch.isChecked()
+        missed = is_goal and verdict is not None and not verdict.met
         self.yours.setText("" if verdict is None else value_text(verdict.goal, verdict.value) + ", not met" * missed)
-        set_look(self.yours, "bad" if missed else "good")
+        set_look(self.yours, "bad" if missed else "good" if is_goal else "muted")

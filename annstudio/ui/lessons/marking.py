@@ -124,6 +124,5 @@ def _in_two_lines(text: str) -> str:
 
 def _summary(sheet: Sheet) -> str:
     passed, unmarked = sum(mark.passed for mark in sheet.marks), sum(bool(mark.problem) for mark in sheet.marks)
-    return f"{passed:,} of {counted(len(sheet.marks), 'submission')} passed" + f"; {unmarked:,} not marked" * bool(
-        unmarked
-    )
+    rest = f"; {unmarked:,} not marked" if unmarked else ""
+    return f"{passed:,} of {counted(len(sheet.marks), 'submission')} passed{rest}"

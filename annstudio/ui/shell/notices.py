@@ -1,29 +1,33 @@
-"""The banner that floats over the foot of the window with the latest notice."""
+"""The banner with the latest notice. It lies over the status line's text, so that it hides no panel and moves none."""
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from annstudio.ui.studio import Notice, Offer, Studio
-from annstudio.ui.widgets.basics import button, label, row, set_look
+from annstudio.ui.widgets.basics import STRETCH, button, label, row, set_look
 
-WIDEST_TEXT, NARROWEST_TEXT = 560, 200
-LIFT = 14
+NARROWEST_TEXT = 200
+EDGE, SPACING = 9, 10
+MARGINS = (12, 2, 3, 2)
 
 
 class NoticeBanner(QFrame):
-    def __init__(self, studio: Studio, over: QWidget) -> None:
-        super().__init__(over.parentWidget())
+    def __init__(self, studio: Studio, body: QWidget, over: QWidget) -> None:
+        """It spans `over`, which shrinks when a job's progress and Cancel need the room."""
+        super().__init__(body)
         self.setObjectName("notice")
-        self._studio, self._over = studio, over
+        self._studio, self._body, self._over = studio, body, over
         self._notice: Notice | None = None
         self._text = label(name="notice.text", wrap=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offers = row()
         self._close = button("", self._dismiss, name="notice.close", look="flat", tip="Close this message")
-        self.setLayout(row(self._text, self._offers, self._close, spacing=10, margins=(14, 8, 8, 8)))
+        self.setLayout(row(self._text, self._offers, STRETCH, self._close, spacing=SPACING, margins=MARGINS))
         self.hide()
+        self._theme = studio.theme
+        body.installEventFilter(self)
         over.installEventFilter(self)
         studio.changed.connect(self._refresh)
 
@@ -34,9 +38,9 @@ class NoticeBanner(QFrame):
 
     def _refresh(self) -> None:
         notice = self._studio.notices[-1] if self._studio.notices else None
-        if notice is self._notice:
+        if notice is self._notice and self._studio.theme is self._theme:
             return
-        self._notice = notice
+        self._notice, self._theme = notice, self._studio.theme
         self.hide()
         while (item := self._offers.takeAt(0)) and (old := item.widget()):
             old.hide()
@@ -44,7 +48,7 @@ class NoticeBanner(QFrame):
         if notice:
             set_look(self, "problem" if notice.is_problem else "notice")
             self._text.setText(notice.text)
-            self._close.setIcon(self._studio.theme.icon("close"))
+            self._close.setIcon(self._theme.icon("close"))
             for place, offer in enumerate(notice.offers):
                 accept = partial(self._accept, offer)
                 self._offers.addWidget(
@@ -55,12 +59,13 @@ class NoticeBanner(QFrame):
             self._place()
 
     def _place(self) -> None:
+        span = self._over.mapTo(self._body, QPoint(self._over.width(), 0)).x() - EDGE
+        rest = self._offers.sizeHint().width() + self._close.sizeHint().width() + 3 * SPACING + sum(MARGINS)
         natural = self._text.fontMetrics().horizontalAdvance(self._text.text()) + 6
-        room = self._over.width() - self._offers.sizeHint().width() - self._close.sizeHint().width() - 5 * LIFT
-        width = min(natural, round(WIDEST_TEXT * self._studio.theme.zoom), max(room, NARROWEST_TEXT))
-        self._text.setFixedWidth(width)
-        self.resize(self.sizeHint().width(), self.heightForWidth(self.sizeHint().width()))
-        self.move((self._over.width() - self.width()) // 2, self._over.geometry().bottom() - self.height() - LIFT)
+        self._text.setFixedWidth(min(natural, max(span - rest, NARROWEST_TEXT)))
+        width = max(span, self._text.width() + rest)
+        height = self.heightForWidth(width)
+        self.setGeometry(EDGE, self._body.height() - height - 1, width, height)
 
     def _dismiss(self) -> None:
         if self._notice:

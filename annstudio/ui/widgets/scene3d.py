@@ -147,7 +147,7 @@ class Scene3D(QWidget):
                 painter.setBrush(QColor(faded(colour, 0.3)))
                 painter.drawPolygon(_polygon(seen))
             for solid in self.solids:
-                if isinstance(solid, Trail):
+                if isinstance(solid, Trail) and len(solid.points) > 1:
                     stroke(painter, [_polygon(self.project(solid.points))], solid.colour, solid.width * self.theme.zoom)
             for (seen, symbol), hidden in zip(dots, behind, strict=True):
                 symbol.draw(painter, seen[~hidden, 0], seen[~hidden, 1])

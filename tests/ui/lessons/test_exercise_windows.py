@@ -1,4 +1,5 @@
 import csv
+import shutil
 
 from annstudio.files.project_file import load_project, save_project
 from tests.analysis.exercises.making import copies, solved_xor
@@ -15,6 +16,10 @@ def test_an_exercise_is_set_done_and_marked(app, tmp_path):
     app.enter("exercise.name", "<b>Iris</b>")
     app.enter("exercise.value.accuracy", "90%")
     app.enter("exercise.value.withheld_accuracy", "80")
+    app.wait_for_rest()
+    assert app.find("exercise.withhold").value is not None
+    assert app.text("exercise.yours.hidden_units") == str(len(app.project.graph.hidden))
+    app.choose("exercise.withhold", "None")
     app.wait_for_rest()
     assert "needs rows to withhold" in app.text("exercise.message")
     assert not app.find("exercise.save").isEnabled()
@@ -43,6 +48,7 @@ def test_an_exercise_is_set_done_and_marked(app, tmp_path):
     save_project(app.project, folder / "trained é.ann")
     save_project(load_project(student), folder / "untouched.ann")
     (folder / "broken.ann").write_text("oops")
+    shutil.make_archive(folder / "zipped", "zip", tmp_path, "student.ann")
     will_choose_files(app, teacher, folder)
     app.menu("Lessons", "Mark submissions")
     app.wait_for_rest()
@@ -50,6 +56,7 @@ def test_an_exercise_is_set_done_and_marked(app, tmp_path):
         ["broken.ann", "Not marked"],
         ["trained é.ann", "Passed"],
         ["untouched.ann", "0 of 2 goals"],
+        ["zipped.zip", "Not marked"],
     ]
     app.will_choose_file(tmp_path / "marks.csv")
     app.click("marks.save")

@@ -1,0 +1,53 @@
+"""What happens when a student does something other than what was asked."""
+
+from annstudio.files.lessons import load_lesson
+from annstudio.model.exercise import Lock
+from tests.analysis.exercises.making import copies, solved_xor
+from tests.ui.canvas import driving as canvas
+from tests.ui.importing.driving import confirm, paste_preview
+from tests.ui.lessons.driving import is_done, open_lesson
+
+OWN_ROWS = "size,kind\n1,small\n2,small\n8,large\n9,large\n"
+
+
+def test_a_lock_offers_to_leave_the_lesson_and_its_notice_hides_no_card(app):
+    open_lesson(app, "hidden")
+    app.click(canvas.CANVAS, canvas.header(app, "h1").plus.center())
+    notice, words = app.find("notice"), app.find("lesson.words")
+    assert notice.mapToGlobal(notice.rect().topLeft()).y() > words.mapToGlobal(words.rect().bottomLeft()).y()
+    app.click("offer.0")
+    assert app.project.exercise is None
+
+
+def test_importing_leaves_the_lesson_and_undo_returns_to_it(app):
+    open_lesson(app, "hidden")
+    before = app.project
+    paste_preview(app, OWN_ROWS)
+    confirm(app)
+    assert (app.project.exercise, app.project.table.targets[0].name) == (None, "kind")
+    app.menu("Edit", "Undo")
+    assert app.project is before
+    assert app.is_showing("lesson.task")
+
+
+def test_a_locked_table_is_said_before_the_preview(app):
+    app.studio.open(copies(solved_xor(), "accuracy >= 1", locks=(Lock.ROWS,))[1])
+    paste_preview(app, OWN_ROWS)
+    assert not app.is_showing("import.dialog")
+    app.click("offer.0")
+    app.wait_for_rest()
+    confirm(app)
+    assert (app.project.exercise, app.project.table.targets[0].name) == (None, "kind")
+
+
+def test_the_wrong_question_does_not_count_and_the_right_one_can_still_be_asked(app):
+    app.studio.open(load_lesson("minima").ready_project(3))
+    app.click("tab.experiments")
+    app.click("experiment.ask.starts")
+    app.wait_for_rest()
+    assert not is_done(app)
+    menu = app.find("experiment.questions").menu()
+    menu.popup(app.window.geometry().center())
+    app.pick(menu, "Does momentum help?")
+    app.wait_for_rest()
+    assert is_done(app)
