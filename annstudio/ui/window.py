@@ -1,6 +1,6 @@
 """The main window. It only lays out what the features supply."""
 
-from PySide6.QtCore import QByteArray, QEvent, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QMainWindow, QWidget
 
@@ -20,6 +20,8 @@ from annstudio.ui.theme import apply_theme
 from annstudio.ui.widgets.basics import column
 
 STUDIO_PAGE = PanelSpec("studio", "Studio", Area.PAGE, Workbench, order=0)
+FRAME = QSize(4, 40)
+"""Room for the title bar and borders, which are not known until the window shows."""
 
 
 class MainWindow(QMainWindow):
@@ -45,7 +47,9 @@ class MainWindow(QMainWindow):
         self._toolbar.play.setFocus()
         self.setWindowIcon(theme.icon("annstudio"))
         self.setMinimumSize(1000, 560)
-        self.resize(self.screen().availableSize().boundedTo(self.size().expandedTo(self.minimumSize() * 1.45)))
+        self.resize(
+            (self.screen().availableSize() - FRAME).boundedTo(self.size().expandedTo(self.minimumSize() * 1.45))
+        )
         if isinstance(geometry := preferences().value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
         studio.changed.connect(self._show_title)

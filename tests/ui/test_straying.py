@@ -1,6 +1,8 @@
 """What happens off the beaten path: each refusal has a way forward, and the window says what is in use."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from annstudio.model.edits.training import change_method
 from annstudio.model.edits.units import set_frozen
@@ -8,9 +10,11 @@ from annstudio.model.graph import Activation
 from annstudio.model.run import Stopped
 from annstudio.model.settings import Optimizer
 from annstudio.ui.table.answers import confidence
+from annstudio.ui.table.catalogue import choose
+from annstudio.ui.table.widths import share_width
 from annstudio.ui.theme import PROJECTOR_ZOOM, load_theme
 from tests.ui.inside.driving import equations_in, step
-from tests.ui.table.driving import choose_data
+from tests.ui.table.driving import choose_data, grid, pick_from_header
 
 
 @pytest.mark.parametrize(("offer", "hidden"), [("offer.0", 0), ("offer.1", 4)])
@@ -64,6 +68,41 @@ def test_a_selection_that_takes_no_part_in_a_phase_hides_no_maths(app):
     assert "sigmoid" in equations_in(app)
     step(app, 2)
     assert "(T − O)" in equations_in(app)
+
+
+@pytest.mark.parametrize("typed", ["-1\r", "0.3"])
+def test_text_left_in_a_field_is_not_entered_against_the_next_table(app, typed):
+    choose_data(app, "circle")
+    app.find("recipe.noise").setFocus()
+    app.find("recipe.noise").selectAll()
+    app.type(typed)
+    choose(app.studio, "IMPLIES")
+    app.settle()
+    assert app.project.table.name == "IMPLIES"
+
+
+def test_a_number_typed_under_more_counts_when_it_closes(app):
+    app.click("setting.more")
+    app.find("more.seed").setFocus()
+    app.find("more.seed").selectAll()
+    QTest.keyClicks(app.find("more.seed"), "7")
+    app.find("more").close()
+    app.settle()
+    assert app.project.settings.seed == 7
+
+
+def test_escape_leaves_a_column_its_name(app):
+    pick_from_header(app, "A", "Rename")
+    field = app.find("data.rename")
+    QTest.keyClicks(field, "other")
+    QTest.keyClick(field, Qt.Key.Key_Escape)
+    app.settle()
+    assert app.project.table.columns[0].name == "A"
+    assert not app.is_showing("data.rename")
+
+
+def test_a_grid_with_no_room_gives_its_answers_none(app):
+    assert share_width(grid(app).model, app.studio.theme, -8, detailed=False).results == 0
 
 
 def test_projector_mode_folds_the_drawer_of_a_low_window_to_keep_the_names(app):

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from annstudio.document.document import Edit
 from annstudio.model.edits.binding import refit
@@ -68,6 +69,21 @@ class ProjectSheet:
                 studio.notify(text, Offer("Refit", lambda: studio.edit("Refit", refit)))
         if before.output_activations != after.output_activations:
             studio.say("The target is now a number that the output could not reach, so the output is linear.")
+
+
+class NameField(QLineEdit):
+    """Escape puts the name back, and ends the editing."""
+
+    def __init__(self, name: str, parent: QWidget) -> None:
+        super().__init__(name, parent)
+        self._name = name
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._name)
+            self.editingFinished.emit()
+        else:
+            super().keyPressEvent(event)
 
 
 class DataGrid(EditableGrid):
@@ -145,7 +161,7 @@ class DataGrid(EditableGrid):
 
     def _rename(self, place: int) -> None:
         header, old = self.view.header, self.model.columns[place].name
-        field = QLineEdit(old, self)
+        field = NameField(old, self)
         field.setObjectName("data.rename")
         field.setAccessibleName("Column name")
         left = self.view.x() + max(0, header.sectionViewportPosition(place))
@@ -158,8 +174,6 @@ class DataGrid(EditableGrid):
             self.studio.edit("Rename a column", partial(rename_column, old=old, new=field.text()))
 
         field.editingFinished.connect(finish)
-        cancel = field.addAction("Cancel", "Esc", partial(field.setText, old))
-        cancel.triggered.connect(finish)
         field.selectAll()
         field.show()
         field.setFocus()

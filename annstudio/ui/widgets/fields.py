@@ -23,6 +23,7 @@ class TextField(QLineEdit):
         self.setToolTip(tooltip(tip))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._on_entry, self._digits, self._shown = on_entry, digits, ""
+        self._refused: str | None = None
         self.editingFinished.connect(self.commit)
 
     def show_text(self, text: str) -> None:
@@ -34,11 +35,19 @@ class TextField(QLineEdit):
     def commit(self) -> None:
         if not self.isModified():
             return
+        # What has been put away, or refused once, must not be entered later against whatever is open by then.
+        if self.window().isVisible() and not self.isVisible():
+            self._revert()
+            return
+        if (typed := self.text()) == self._refused:
+            self.setModified(self.hasFocus())
+            return
         self.setModified(False)
-        typed = self.text()
+        self._refused = None
         try:
             self._on_entry(typed)
         except StudioError as refusal:
+            self._refused = typed
             self.setText(typed)
             self.setModified(self.hasFocus())
             set_look(self, "bad")
@@ -48,6 +57,8 @@ class TextField(QLineEdit):
             set_look(self, "")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text():
+            self._refused = None
         if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
             self._revert()
         else:
@@ -57,6 +68,7 @@ class TextField(QLineEdit):
         return QSize(self.fontMetrics().horizontalAdvance("0" * self._digits) + 22, super().sizeHint().height())
 
     def _revert(self) -> None:
+        self._refused = None
         self.setText(self._shown)
         if not self.hasFocus():
             self.setCursorPosition(0)
