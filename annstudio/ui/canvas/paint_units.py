@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from annstudio.model.graph import UnitKind
+from annstudio.model.settings import Rule
 from annstudio.model.text import short_text
 from annstudio.ui.canvas.folding import Group
 from annstudio.ui.canvas.frame import Frame, bias_text
@@ -151,14 +152,16 @@ def paint_flow(painter: QPainter, frame: Frame) -> None:
     if flow is None or scene.side < SMALLEST_WITH_NUMBER:
         return
     painter.setFont(theme.font(11, bold=True))
-    height = 15 * theme.zoom
+    height, symbol = 15 * theme.zoom, "Err" if frame.project.settings.rule is Rule.PERCEPTRON else "Δ"
     for unit, box in scene.boxes.items():
         value, delta = float(flow.values[unit]), math.nan if flow.deltas is None else float(flow.deltas[unit])
         tags = []
         if not math.isnan(value):
             tags.append((short_text(round(value, 2), 0 if value.is_integer() else 2), theme.card, theme.text))
         if not math.isnan(delta):
-            tags.append((f"Δ {short_text(delta, 4)}", theme.accent, theme.on_accent))
+            tags.append(
+                (f"{symbol} {short_text(delta, 0 if delta.is_integer() else 4)}", theme.accent, theme.on_accent)
+            )
         tags = tags if scene.camera.row >= 2 * height + 2 else tags[-1:]
         for place, (text, fill, ink) in enumerate(tags):
             width = max(painter.fontMetrics().horizontalAdvance(text) + 8, height + 2)
