@@ -24,6 +24,9 @@ def add_reading_options(parser: argparse.ArgumentParser, *, columns: bool = True
             ("--numeric", "a column whose values are amounts, even if they look like class labels"),
         ):
             group.add_argument(flag, action="append", default=[], metavar="COLUMN", help=meaning)
+        group.add_argument(
+            "--wild-targets", choices=("empty", "keep"), help="what to do with a target far from all the others"
+        )
     group.add_argument("--sheet", metavar="SHEET", help="a workbook's sheet, by name or number from 1")
     group.add_argument("--separator", metavar="S", help=f"one character, or one of: {', '.join(SEPARATORS)}")
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8, utf-16, cp1252 or shift_jis")
@@ -55,6 +58,7 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         roles=tuple((name, Role.INPUT) for name in columns("input")),
         words_as_empty=args.words_as_empty,
         skip_ragged=args.skip_ragged,
+        wild_targets=getattr(args, "wild_targets", None),
     )
 
 

@@ -69,6 +69,22 @@ def test_a_few_wild_cells_do_not_drown_their_column(cli, wild, count, seed):
     assert answer(cli, "a,b", 1, 0) - answer(cli, "a,b", -1, 0) == pytest.approx(2, abs=0.4)
 
 
+def test_a_wild_target_is_never_learnt_unasked(cli):
+    a, b = np.random.default_rng(0).normal(size=(2, 300))
+    write("a,b,y", zip(a, b, [99999, *(a + b)[1:]], strict=True))
+    refused = cli.run("train data.csv")
+    assert refused.status == 2 and "Row 1, column 'y': 99999 is far from" in refused.err
+    cli.json("train data.csv --wild-targets empty --export w.json")
+    assert answer(cli, "a,b", 1, 0.5) == pytest.approx(1.5, abs=0.1)
+    kept = cli.json("inspect data.csv --wild-targets keep")["columns"][2]
+    assert kept["missing"] == 0 and kept["mean"] > 300
+
+
+def test_a_long_tail_of_targets_is_kept(cli):
+    write("x,y", ((x, 1.5**x) for x in range(150)))
+    assert cli.json("inspect data.csv")["columns"][1]["missing"] == 0
+
+
 def test_a_skewed_or_sparse_column_is_standardised_as_usual(cli):
     random = np.random.default_rng(0)
     skewed, sparse = random.lognormal(0, 1.5, 300), np.arange(300) // 295 * 1e5

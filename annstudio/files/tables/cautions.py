@@ -1,15 +1,44 @@
-"""What a person should know about a table that was read without trouble, before trusting a score on it."""
+"""What a person should know or decide about a table that was read without trouble, before trusting a score on it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
+from annstudio.files.tables.options import ChoiceError, Fix
+from annstudio.model.arrays import Ints
 from annstudio.model.oddities import wild_cells
-from annstudio.model.table import ColumnKind, Table
+from annstudio.model.table import Column, ColumnKind, Table
 from annstudio.model.text import counted
 
 _MOST_WILD_COLUMNS = 3
+_GAP = 10
+"""In widths of the other cells' range. The far end of a long tail lies closer to the rest than a slip does."""
+_WILD_FIXES = (
+    Fix("Read such targets as empty", "--wild-targets empty", {"wild_targets": "empty"}),
+    Fix("Keep them", "--wild-targets keep", {"wild_targets": "keep"}),
+)
+
+
+def settle_wild_targets(table: Table, choice: str | None) -> tuple[Table, list[str]]:
+    """One 99999 among the targets would take over the whole fit, and only the user knows whether it is meant."""
+    notes = []
+    for column in table.targets if choice != "keep" else ():
+        if column.kind is not ColumnKind.NUMBER or not len(wild := wild_cells(column.values)):
+            continue
+        values = column.values.copy()
+        values[wild] = np.nan
+        rest = replace(column, values=values)
+        if choice == "empty":
+            table = table.with_column(rest)
+            notes.append(f"{_far_cells(column, wild)}, so it is read as empty.")
+            continue
+        low, high = rest.span
+        reach = _GAP * (high - low)
+        if ((column.values[wild] < low - reach) | (column.values[wild] > high + reach)).all():
+            raise ChoiceError(f"{_far_cells(column, wild)}, and would outweigh them all in training.", *_WILD_FIXES)
+    return table, notes
 
 
 def cautions(table: Table) -> Iterator[str]:
@@ -25,8 +54,9 @@ def cautions(table: Table) -> Iterator[str]:
 def _wild_values(table: Table) -> Iterator[str]:
     for column in (*table.targets, *table.inputs):
         if column.kind is ColumnKind.NUMBER and len(wild := wild_cells(column.values)):
-            more = f" ({len(wild):,} such cells)" if len(wild) > 1 else ""
-            yield (
-                f"Row {wild[0] + 1:,}, column '{column.name}': {column.text(wild[0])} is far from the column's other "
-                f"values{more}. If it is a slip or stands for no value, empty the cell."
-            )
+            yield f"{_far_cells(column, wild)}. If it is a slip or stands for no value, empty the cell."
+
+
+def _far_cells(column: Column, wild: Ints) -> str:
+    place, more = f"Row {wild[0] + 1:,}, column '{column.name}'", f" ({len(wild):,} such cells)" * (len(wild) > 1)
+    return f"{place}: {column.text(wild[0])} is far from the column's other values{more}"

@@ -26,6 +26,7 @@ _NUMBER = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.]?)(?P<power>[eE][-+]?[0-9]+)?"
     rf"(?:\s?(?P<after>%|{_CURRENCY})|\s(?P<unit>{UNIT})|(?P<tight>°[CF]?|[kcm]m|[km]g))?"
 )
+_MEASURE = re.compile(r"(.*[0-9]) ?(?!(?:st|nd|rd|th)$)((?:[^\W\d_]|°)[^\s0-9]{0,14}?(?:/\w+)?)\.?")
 _PLAIN = re.compile(r"[0-9]*([.,]?)[0-9]*")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,' ])(?:[0-9]{2,3}\1)*[0-9]{3}(?:(?!\1)([.,])[0-9]*)?")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -94,6 +95,19 @@ def read_number(text: str, decimal: str = ".") -> Number | None:
     power = found["power"] or ("e-2" if unit == "%" else "")
     value = float(found["sign"] + found["late_sign"] + digits + power)
     return Number(value, "" if doubtful else mark, unit, doubtful) if math.isfinite(value) else None
+
+
+def read_measure(text: str, decimal: str = ".") -> Number | None:
+    """A number and any word, as in `12.5V` or `30 years`. Only its column can tell whether that word is a unit."""
+    found = _MEASURE.fullmatch(text) if len(text) < 60 and not is_date(text) else None
+    if not found or not (number := read_number(found[1], decimal)) or number.unit or is_code(found[1]):
+        return None
+    return number._replace(unit=found[2])
+
+
+def unit_key(unit: str) -> str:
+    """`year` and `Years` are one unit; `m` and `ms`, or `mV` and `MV`, are two."""
+    return unit.casefold().removesuffix("s") if len(unit) > 2 else unit
 
 
 def proven_mark(numbers: Iterable[Number | None]) -> str:

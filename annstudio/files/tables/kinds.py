@@ -35,6 +35,8 @@ _DIVIDERS = ("|", "||", "->", "=>", "→", ":", "=")
 """What people type between the inputs and the outputs of a truth table."""
 _FEW = 12
 """As many different whole numbers as may still be the names of classes."""
+_FEW_MEASURES = 3
+"""As many different cells as may be names, such as 2WD and 4WD, although they look like amounts."""
 _SAMPLED = 50_000
 _IDS, _DATES, _FREE_TEXT, _NOTHING = "holds ids", "holds dates or times", "holds free text", "is empty"
 
@@ -67,6 +69,7 @@ class _Draft:
     role: Role | None
     unfit: str
     """Why it is no input by default."""
+    has_unit: bool
 
 
 def make_columns(
@@ -83,7 +86,8 @@ def make_columns(
         column, unfit = _column(values, kind, role, options, first=place == 0)
         is_divider = len(column.levels) == 1 and column.levels[0] in _DIVIDERS
         if role or (not is_divider and (unfit != _NOTHING or raw.declared.name)):
-            drafts.append(_Draft(column, raw, kind is not None, role, unfit))
+            has_unit = column.kind is ColumnKind.NUMBER and any(number and number.unit for number in values.numbers)
+            drafts.append(_Draft(column, raw, kind is not None, role, unfit, has_unit))
         notes += values.notes
     if not drafts:
         raise StudioError("Every cell is empty.")
@@ -132,6 +136,11 @@ def _holds_numbers(values: Values, role: Role | None) -> bool:
         values.notes.append(f"The digits in column '{raw.name}' have leading zeros, so they are read as names.")
         return False
     if raw.cells.mark is None and len(values.texts) > _SAMPLED and not any(t[:1].isdigit() for t in values.texts[::97]):
+        return False
+    if values.own_unit and len(values.texts) <= _FEW_MEASURES and not any(" " in text for text in values.texts):
+        values.notes.append(
+            f"Column '{raw.name}' has only a few values that end in '{values.own_unit}', so they are read as names."
+        )
         return False
     if not values.words:
         return not np.isnan(values.spelt_numbers).all() or not any(
@@ -264,7 +273,7 @@ def _is_true_or_false(draft: _Draft) -> bool:
 
 def _may_name_classes(draft: _Draft) -> bool:
     column = draft.column
-    is_open = not (draft.kind_is_set or _AMOUNT_NAME.fullmatch(column.name))
+    is_open = not (draft.kind_is_set or draft.has_unit or _AMOUNT_NAME.fullmatch(column.name))
     return is_open and column.kind is ColumnKind.NUMBER and not column.two_values
 
 

@@ -40,6 +40,8 @@ class ReadOptions:
     """Read a stray word in a column of numbers as an empty cell."""
     skip_ragged: bool = False
     """Leave out the rows that have too few or too many cells."""
+    wild_targets: str | None = None
+    """`empty` or `keep`: what to do with a target far from all the others. None asks."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from annstudio.files.tables.cautions import cautions
+from annstudio.files.tables.cautions import cautions, settle_wild_targets
 from annstudio.files.tables.kinds import Wishes, make_columns
 from annstudio.files.tables.options import Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
@@ -40,6 +40,9 @@ def read_origin(
     raws = scan.columns(as_spelt, lambda done: report(_ROWS_SHARE * done), enough_cells)
     columns, notes = make_columns(raws, wishes, options, lambda done: report(_ROWS_SHARE + (1 - _ROWS_SHARE) * done))
     table = table_of(*columns, name=origin.name)
+    if scan.complete:
+        table, emptied = settle_wild_targets(table, options.wild_targets)
+        notes += emptied
     notes += cautions(table)
     return Reading(table, scan.options_used, (*scan.notes, *notes), scan.source.sheets, scan.complete)
 

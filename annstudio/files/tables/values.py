@@ -10,7 +10,17 @@ from typing import TypeVar
 
 import numpy as np
 
-from annstudio.files.tables.cells import EMPTY, TRUTH, Number, clean, is_code, is_empty_number, read_number
+from annstudio.files.tables.cells import (
+    EMPTY,
+    TRUTH,
+    Number,
+    clean,
+    is_code,
+    is_empty_number,
+    read_measure,
+    read_number,
+    unit_key,
+)
 from annstudio.files.tables.gather import PLAIN
 from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, name_key, quoted
 from annstudio.files.tables.scan import RawColumn
@@ -21,6 +31,9 @@ from annstudio.model.text import counted, exact_text, listed
 WORDS_AS_EMPTY = Fix("Read such cells as empty", "--words-as-empty", {"words_as_empty": True})
 _MOST_SORTED = 20_000
 _MOST_CASE_SLIPS = 8
+_UNIT_EVIDENCE = 200
+_UNIT_SHARE = 0.8
+_MULTIPLIERS = frozenset({"k", "m", "bn", "thousand", "million", "billion"})
 
 T = TypeVar("T")
 
@@ -51,7 +64,32 @@ class Values:
 
     @cached_property
     def numbers(self) -> list[Number | None]:
-        return [read_number(text, self.raw.decimal or ".") for text in self._tick.over(self.texts)]
+        return [self._number(text, self.raw.decimal or ".") for text in self._tick.over(self.texts)]
+
+    @cached_property
+    def own_unit(self) -> str:
+        """The word that follows the number in nearly every cell, where `read_number` does not know it for a unit."""
+        units: Counter[str] = Counter()
+        unknown: dict[str, str] = {}
+        for text, count in zip(self.texts[:_UNIT_EVIDENCE], self.counts, strict=False):
+            if not is_empty_number(text):
+                measure = read_measure(text)
+                units[key := unit_key(measure.unit) if measure else ""] += count
+                if measure and not read_number(text):
+                    unknown.setdefault(key, measure.unit)
+        if not unknown:
+            return ""
+        units[""] += int(np.count_nonzero(~np.isnan(self.raw.cells.values)))
+        key = max(unknown, key=units.__getitem__)
+        # A bare 800 among 50k and 60k is not 800k.
+        share = 1.0 if key.lower() in _MULTIPLIERS else _UNIT_SHARE
+        return unknown[key] if units[key] >= share * units.total() else ""
+
+    def _number(self, text: str, decimal: str) -> Number | None:
+        if self.own_unit and (measure := read_measure(text, decimal)):
+            same = unit_key(measure.unit) == unit_key(self.own_unit)
+            return measure._replace(unit=self.own_unit) if same else measure
+        return read_number(text, decimal)
 
     @cached_property
     def words(self) -> list[int]:
@@ -183,7 +221,7 @@ class Values:
                 doubtful = [(row, t) for row, t in enumerate(self.raw.sample) if (n := read_number(t)) and n.doubtful]
         if doubtful:
             row, text = doubtful[0]
-            readings = [(exact_text(n.value), mark) for mark in ".," if (n := read_number(text, mark))]
+            readings = [(exact_text(n.value), mark) for mark in ".," if (n := self._number(text, mark))]
             raise ChoiceError(
                 f"{self.raw.place(min(row, len(self.raw.lines) - 1))}: {quoted(text)} could be "
                 f"{readings[0][0]} or {readings[1][0]}, depending on the decimal mark.",

@@ -4,7 +4,8 @@ import io
 import zipfile
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -15,18 +16,23 @@ from annstudio.model import limits
 from annstudio.model.errors import StudioError
 from annstudio.model.text import exact_text, listed
 
+Span: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+"""The first and the last cell of a merged one, each as a row and a column from 0."""
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
 
 def workbook_source(origin: Origin, options: ReadOptions) -> Source:
     try:
         names, sheet = _open_sheet(origin, options.sheet)
-    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        spans = _ods_spans(origin, sheet.name) if _is_ods(origin) else sheet.merged_cell_ranges
+    except (CalamineError, zipfile.BadZipFile, OSError, ElementTree.ParseError, ValueError) as error:
         raise StudioError(f"It is not a workbook that can be read ({error}). Save it again as xlsx or CSV.") from error
     if sheet.start is None:
         raise StudioError(f"The sheet '{sheet.name}' is empty. The sheets are {listed(names, 12)}.")
     height = sheet.end[0] + 1
     limits.check_table_size(sheet.height - 1, sheet.width)
     skipped = options.skip_lines or 0
-    merged_into = {} if _is_ods(origin) else _merged_down(sheet)
+    merged_into = _merged_down(sheet, spans)
 
     def pieces() -> Iterator[Piece]:
         tops: dict[tuple[int, int], str] = {}
@@ -67,14 +73,37 @@ def _open_sheet(origin: Origin, wanted: str | int | None) -> tuple[tuple[str, ..
 
 
 def _is_ods(origin: Origin) -> bool:
-    """The merged cells of such a file cannot be listed."""
     return origin.data.startswith(b"PK") and "content.xml" in zipfile.ZipFile(io.BytesIO(origin.data)).namelist()
 
 
-def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+def _ods_spans(origin: Origin, sheet_name: str) -> list[Span]:
+    """calamine lists the merged cells of the other formats only."""
+    content = zipfile.ZipFile(io.BytesIO(origin.data)).read("content.xml")
+    if b"number-rows-spanned" not in content:
+        return []
+    spans, name, row, column = [], None, 0, 0
+
+    def count(element: ElementTree.Element, what: str) -> int:
+        return int(element.get(f"{_ODS}number-{what}", 1))
+
+    for event, element in ElementTree.iterparse(io.BytesIO(content), ("start", "end")):
+        match event, element.tag.removeprefix(_ODS):
+            case "start", "table":
+                name, row = element.get(f"{_ODS}name"), 0
+            case "end", "table-row":
+                row, column = row + count(element, "rows-repeated"), 0
+                element.clear()
+            case "end", "table-cell" | "covered-table-cell":
+                if name == sheet_name and (height := count(element, "rows-spanned")) > 1:
+                    spans.append(((row, column), (row + height - 1, column + count(element, "columns-spanned") - 1)))
+                column += count(element, "columns-repeated")
+    return spans
+
+
+def _merged_down(sheet: Any, spans: list[Span]) -> dict[int, list[tuple[int, int]]]:
     """By sheet row, the columns in which it is part of a cell that spans rows, each with that cell's top row."""
     found: dict[int, list[tuple[int, int]]] = {}
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+    for (top, left), (bottom, right) in spans:
         if left == right and sheet.start[1] <= left <= sheet.end[1]:
             for row in range(top, min(bottom, sheet.end[0]) + 1):
                 found.setdefault(row + 1, []).append((left - sheet.start[1], top))

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +8,7 @@ from annstudio.files.tables.read import ReadOptions, read_table
 from annstudio.model.errors import StudioError
 from tests.files.tables.reading import contents, read, roles
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 ARFF = """% A comment
 @RELATION fruit
 @attribute 'fruit length' REAL
@@ -123,6 +125,18 @@ def test_a_merged_cell_counts_in_every_row_that_it_spans(tmp_path):
         "light": [5, 6, 7, 8, 9],
         "crop": [0.5, 1.5, 2.5, 3.5, 4.5],
     }
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_workbooks_written_by_other_programs(suffix):
+    """By xlwt and odfpy: a sheet of remarks, then a titled table from column B with cells merged down its first."""
+    reading = read_table(FIXTURES / f"trial.{suffix}")
+    assert contents(reading.table) == {
+        "soil": ["clay", "clay", "sablé", "sablé", None],
+        "water": [1.234, 2, 3, 4, 5],
+        "ripe": ["TRUE", "FALSE", "TRUE", "FALSE", "TRUE"],
+    }
+    assert reading.sheets == ("About", "Data")
 
 
 def test_ods(tmp_path):

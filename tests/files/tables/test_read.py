@@ -209,6 +209,13 @@ def test_a_doubtful_separator_in_a_number_is_asked_about(text, cell):
         (["-$5", "$-6", "($7.50)"], [-5, -6, -7.5]),
         (["1'234.5", "12,34,567.5"], [1234.5, 1234567.5]),
         (["5 kg", "6kg"], [5, 6]),
+        (["12.5V", "3 V", "0,5V", "?", "-1V"], [12.5, 3, 0.5, None, -1]),
+        (["30 years", "1 year", "2 Years", "4 years", "7"], [30, 1, 2, 4, 7]),
+        (["9.8 m/s²", "1.6 m/s²"], [9.8, 1.6]),
+        (["2WD", "4WD", "4WD"], ["2WD", "4WD", "4WD"]),
+        (["4th", "5th", "6th", "7th"], ["4th", "5th", "6th", "7th"]),
+        (["3A", "3B", "4A", "4B"], ["3A", "3B", "4A", "4B"]),
+        (["3 Jan", "4 Jan", "5 Jan", "6 Jan"], ["3 Jan", "4 Jan", "5 Jan", "6 Jan"]),
         (["1.5", "2,5"], [1.5, 2.5]),
         (["01", "02", "10"], [1, 2, 10]),
         (["None", "nan", "+.5", "5."], [None, None, 0.5, 5]),
@@ -222,6 +229,22 @@ def test_spellings_of_numbers(cells, numbers):
 def test_mixed_units_are_not_mixed_up(cells):
     with pytest.raises(ChoiceError, match=r"Row 3 .* not in the same unit"):
         only_column(*cells)
+
+
+@pytest.mark.parametrize(("odd", "cause"), [("6 months", "not in the same unit"), ("unknown", "not a number")])
+def test_an_odd_cell_among_measures_is_named(odd, cause):
+    with pytest.raises(ChoiceError, match=f"Row 9 .*{cause}"):
+        only_column(*(f"{age} years" for age in range(8)), odd)
+
+
+def test_a_bare_number_is_not_taken_for_thousands():
+    assert 800 not in cells_of(only_column(*(f"{pay}k" for pay in range(20, 30)), "800"))
+
+
+def test_a_target_with_a_unit_is_an_amount():
+    reading = read("x,wait\n" + "".join(f"{row},{row % 3 + 2} days\n" for row in range(30)))
+    assert cells_of(reading.table.targets[0])[:3] == [2, 3, 4]
+    assert "Read the numbers in column 'wait' without their 'days'." in reading.notes
 
 
 def test_rows_without_a_target_are_kept_and_counted():
