@@ -131,9 +131,15 @@ def mark_all(
         except CancelledError:
             raise
         except Exception as failure:
-            reason = str(failure) if isinstance(failure, StudioError) else f"Could not be marked: {failure!r}."
-            marks.append(replace(blank, problem=_printable(reason)))
+            marks.append(replace(blank, problem=_printable(_reason(failure, path))))
     return Sheet(teachers.exercise, tuple(marks))
+
+
+def _reason(failure: Exception, path: Path) -> str:
+    """Without the file's name, which its row has already."""
+    if not isinstance(failure, StudioError):
+        return f"Could not be marked: {failure!r}."
+    return str(failure).removeprefix(f"{path.name}: ")
 
 
 def _printable(text: str) -> str:

@@ -1,6 +1,7 @@
 """Users' names are shown as they were typed, wherever they go."""
 
 import csv
+import json
 import re
 from dataclasses import replace
 
@@ -23,10 +24,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from annstudio.analysis.exercises.handout import students_copy
+from annstudio.files.project_file import save_project
 from annstudio.model.run import KeptRun
 from annstudio.ui.export.picture_commands import plots_in_sight
 from annstudio.ui.features import Area
 from annstudio.ui.widgets.pictures import picture_of
+from tests.analysis.exercises.making import copies, solved_xor
 from tests.ui.canvas.driving import click_unit
 from tests.ui.experiments.driving import run
 from tests.ui.export.driving import export_report, svg_texts
@@ -213,6 +217,27 @@ def test_in_every_tab_menu_and_dialog(app, tmp_path, kind):
     reader.read(hover=False)
     assert reader.damaged() == []
     assert len(reader.places_with_names()) > 15
+
+
+def test_in_an_exercise_and_its_mark_sheet(app, tmp_path):
+    teachers = copies(solved_xor(), "accuracy >= 1", instructions=f"{IMAGE} {AMPERSAND}")[0]
+    teachers = replace(teachers, exercise=replace(teachers.exercise, title=f"{BOLD} {AMPERSAND}"))
+    save_project(students_copy(teachers), tmp_path / f"{MARKUP}.ann")
+    (tmp_path / f"{MARKUP}.json").write_text(json.dumps({"format": BOLD}))
+    app.studio.open(teachers)
+    reader = Reader(app)
+    reader.read(hover=False)
+    reader.read_what_opens(app.studio.actions.qt["lessons.set"].trigger)
+    app.will_choose_file(tmp_path)
+    app.menu("Lessons", "Mark submissions")
+    app.wait_for_rest()
+    reader.read(app.find("marks"))
+    app.click("marks.close")
+    assert reader.damaged() == []
+    shown = {"QLabel exercise.title", "QLabel exercise.instructions", "QTableWidget marks.table"}
+    assert shown <= reader.places_with_names()
+    page = export_report(app, tmp_path / "report.html")
+    assert not DAMAGE.search(page.text)
 
 
 @pytest.mark.parametrize("kind", TABLES)

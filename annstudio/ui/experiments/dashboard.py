@@ -112,12 +112,15 @@ class Dashboard(QWidget):
         """The runs move up under a short table, where there is room."""
         zoom, lines = self._studio.theme.zoom, len(self.results.summaries) if self.results else 0
         needed = round((HEADING_PIXELS + lines * ROW_PIXELS) * zoom)
-        has_room = self.height() * UPPER_SHARE / 100 - needed >= LEAST_RUNS_PIXELS * zoom
-        self._results_card.setMinimumHeight(needed if has_room else 0)
+        spare = self.height() * UPPER_SHARE // 100 - needed - GAP
+        has_room = spare >= LEAST_RUNS_PIXELS * zoom
         home, other = (self._left, self._lower) if has_room else (self._lower, self._left)
         if other.indexOf(self._runs_card) >= 0:
             other.removeWidget(self._runs_card)
             home.insertWidget(int(has_room), self._runs_card, 1)
+        self._left.setStretch(0, needed)
+        if has_room:
+            self._left.setStretch(1, spare)
 
     def _fit_title(self) -> None:
         """In a narrow window, the tabs need the room more."""

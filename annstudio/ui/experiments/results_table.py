@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -14,7 +14,7 @@ from annstudio.ui.widgets.marks import Symbol, draw_text
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
-ROW_PIXELS = 27
+ROW_PIXELS, DOT_ROOM = 27, 34
 ONE_LINE_LETTERS = 9
 
 
@@ -52,6 +52,9 @@ class CellPainter(QStyledItemDelegate):
     def __init__(self, table: "ResultsTable") -> None:
         super().__init__(table)
         self._table = table
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + QSize(round(DOT_ROOM * self._table.theme.zoom), 0)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         table, number, box = self._table, index.row(), QRectF(option.rect)
@@ -94,12 +97,12 @@ class ResultsTable(QTableView):
         self.setItemDelegate(CellPainter(self))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.verticalHeader().hide()
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setSectionsClickable(False)
         self.clicked.connect(lambda index: self.chosen.emit(index.row()))
 
     def show_results(self, results: Results, condition: int, theme: Theme) -> None:
         if results is not self.results:
+            self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             self.texts.show_table(shown_table(results.experiment, results.summaries))
         if condition != self.condition:
             self.scrollTo(self.texts.index(condition, 0))
@@ -107,6 +110,9 @@ class ResultsTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(round(ROW_PIXELS * theme.zoom))
         self.horizontalHeader().setMinimumSectionSize(round(58 * theme.zoom))
         self.horizontalHeader().setFont(theme.font(12))
+        # The names of the varied settings are the longest words in the heading.
+        for place in range(len(results.experiment.design.varied)):
+            self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.ResizeToContents)
         self.viewport().update()
 
     def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:

@@ -22,9 +22,9 @@ from annstudio.model.project import Project
 from annstudio.ui.features import Lazy
 from annstudio.ui.filing.state import project_name, state_of
 from annstudio.ui.preferences import user_folder
-from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.studio import Notice, Offer, Studio
 
-DELAY_SECONDS = 5.0
+DELAY_SECONDS, RETRY_SECONDS = 5.0, 15.0
 REST_FACTOR = 30
 """A copy that took a second to write is not written again for half a minute."""
 JOB = "autosave"
@@ -77,7 +77,7 @@ class Autosave(QObject):
         self._copy = Copy(self._root / os.urandom(6).hex())
         self._copied: Project | None = None
         self._orphans: list[Copy] = []
-        self._has_warned = False
+        self._warning: Notice | None = None
         self._is_closed = False
         self.timer = QTimer(self, singleShot=True, interval=round(1000 * DELAY_SECONDS))
         self.timer.timeout.connect(self._write)
@@ -140,6 +140,7 @@ class Autosave(QObject):
     def _clear(self) -> None:
         if self._copied is not None:
             self._copied = None
+            self._withdraw_warning()
             # As a job, it waits for a copy that is still being written.
             self._studio.jobs.start(JOB, lambda _, copy=self._copy: copy.remove(), lambda _: None)  # type: ignore[misc]
 
@@ -166,13 +167,19 @@ class Autosave(QObject):
         studio.jobs.start(JOB, work, self._written, failed=self._failed)
 
     def _written(self, seconds: float) -> None:
-        self._has_warned = False
+        self._withdraw_warning()
         self.timer.setInterval(round(1000 * max(DELAY_SECONDS, REST_FACTOR * seconds)))
 
     def _failed(self, problem: Exception) -> None:
         if not isinstance(problem, StudioError):
             raise problem
-        if not self._has_warned:
-            self._has_warned = True
+        self.timer.start(round(1000 * RETRY_SECONDS))
+        if self._warning is None:
             save = Offer("Save now", lambda: self._studio.actions.trigger("file.save"))
-            self._studio.notify(f"Autosave is not working. {problem}", save, is_problem=True, lasting=True)
+            text = f"Autosave is not working. {problem}"
+            self._warning = self._studio.notify(text, save, is_problem=True, lasting=True)
+
+    def _withdraw_warning(self) -> None:
+        warning, self._warning = self._warning, None
+        if warning:
+            self._studio.dismiss(warning)

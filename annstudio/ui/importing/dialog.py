@@ -16,7 +16,8 @@ from annstudio.ui.importing.form import FormChoices
 from annstudio.ui.importing.grid import PreviewGrid
 from annstudio.ui.importing.preview import Preview, preview_of, with_form, with_kind, with_role
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, named, row, tooltip
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, captioned, column, frame, label, named, row, tooltip
+from annstudio.ui.widgets.fields import Choice
 
 JOB = "import.preview"
 _SHOWN_NOTES = 6
@@ -46,6 +47,9 @@ class ImportDialog(QDialog):
         title.setText(self._origin.name)
         self._summary = LiveLabel("0" * 90, "muted", name="import.summary", align_right=True)
         self._form = FormChoices(self._change_form)
+        tip = "The column that the network learns to give. For several, use the Role lists."
+        self._target: Choice[str] = Choice({}, self._choose_target, name="import.target", tip=tip)
+        self._target.keep_narrow(14)
         self._problem = label(name="import.problem", wrap=True)
         self._fixes = row(STRETCH)
         self._banner = frame("problem", column(self._problem, self._fixes, spacing=6, margins=(12, 9)))
@@ -66,7 +70,7 @@ class ImportDialog(QDialog):
         footer = row(self._keep, STRETCH, self._progress, cancel, self._import)
         layout = column(
             row(title, STRETCH, self._summary),
-            self._form,
+            row(captioned("Column to predict", self._target), self._form, spacing=12),
             self._banner,
             card,
             self._well,
@@ -96,6 +100,10 @@ class ImportDialog(QDialog):
     def _change_role(self, names: list[str], role: Role) -> None:
         self._read(with_role(self._options, names, role))
 
+    def _choose_target(self, name: str) -> None:
+        if name:
+            self._read(with_role(replace(self._options, targets=()), [name], Role.TARGET))
+
     def _change_kind(self, names: list[str], kind: ColumnKind) -> None:
         self._read(with_kind(self._options, names, kind))
 
@@ -113,12 +121,19 @@ class ImportDialog(QDialog):
             self._read(self._options, quick=False)
         self._form.show_options(self._origin, reading.options if reading else self._options, as_used=bool(reading))
         self._grid.show_table(reading.table if reading else Table())
+        self._show_targets(reading.table if reading else Table())
         self._summary.setText(_summary(reading) if reading else "")
         self._show_problem(preview)
         self._show_notes(reading.notes if reading else ())
         self._show_progress()
         if self._confirmed:
             self._confirm()
+
+    def _show_targets(self, table: Table) -> None:
+        """In a wide table the target's own column is out of sight."""
+        several = {} if len(table.targets) == 1 else {"": counted(len(table.targets), "column")}
+        self._target.set_options(several | {each.name: each.name for each in table.columns})
+        self._target.show_value("" if several else table.targets[0].name)
 
     def _show_problem(self, preview: Preview) -> None:
         self._problem.setText(preview.obstacle)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
+from annstudio.analysis.proposal import is_classroom
 from annstudio.ui.features import Lazy
 from annstudio.ui.lessons.parts import scrolling
 from annstudio.ui.lessons.progress import has_begun
@@ -19,6 +20,12 @@ HISTORY = (
     ("1969", "Minsky and Papert: one unit cannot do XOR."),
     ("1986", "Back-propagation catches on, and hidden units learn."),
 )
+OWN_DATA = "Press Play to learn these rows. Then:"
+NEXT = (
+    ("Scores", "shows how well it does, and where it goes wrong."),
+    ("Predict", "gives its answers for new rows."),
+    ("Export", "makes a report, or code that runs without this app."),
+)
 
 
 class Welcome(Panel):
@@ -30,9 +37,10 @@ class Welcome(Panel):
         history = QGridLayout()
         history.setVerticalSpacing(1)
         history.setColumnStretch(1, 1)
-        for line, (year, event) in enumerate(HISTORY):
-            history.addWidget(label(year, "current"), line, 0, Qt.AlignmentFlag.AlignTop)
-            history.addWidget(label(event, "muted", wrap=True), line, 1)
+        self._lines = [(label(look="current"), label(look="muted", wrap=True)) for _ in HISTORY]
+        for line, (head, rest) in enumerate(self._lines):
+            history.addWidget(head, line, 0, Qt.AlignmentFlag.AlignTop)
+            history.addWidget(rest, line, 1)
         words = column(self._words, history, STRETCH, spacing=6)
         body = row(words, column(self._start, self._list, STRETCH, spacing=6), spacing=14, margins=(0, 4, 0, 0))
         body.setStretch(0, 1)
@@ -42,8 +50,12 @@ class Welcome(Panel):
     def refresh(self) -> None:
         project = self.studio.project
         is_starter = project.table.name == "XOR" and bool(project.graph.hidden)
-        if self.differs("words", is_starter):
-            self._words.setText(XOR + GOALS if is_starter else GOALS)
+        if self.differs("words", is_starter, project.table):
+            is_own = not is_classroom(project.table)
+            self._words.setText(OWN_DATA if is_own else XOR + GOALS if is_starter else GOALS)
+            for labels, texts in zip(self._lines, NEXT if is_own else HISTORY, strict=True):
+                for shown, text in zip(labels, texts, strict=True):
+                    shown.setText(text)
             self._name_start()
 
     def _name_start(self) -> None:

@@ -15,6 +15,8 @@ from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, literal, row, set_look, tooltip
 from annstudio.ui.widgets.panel import Panel
 
+ROOMY_WIDTH, ROOMY_HEIGHT, ROOMY_TEXT = 720, 200, 16
+
 
 def next_text(session: Session) -> str:
     assert session.lesson is not None
@@ -74,6 +76,7 @@ class StepCard(Panel):
             self._task.setText(step.task)
             self._picture.show_drawing(step.picture, theme)
             self._leave.setIcon(theme.icon("close"))
+            self._fit_words()
         if self.differs("state", step, theme, session.is_done, session.choice, self._help):
             self._show_state(step)
             self._show_dots(lesson, step)
@@ -82,7 +85,17 @@ class StepCard(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._fit_words()
         self._fit_choices()
+
+    def _fit_words(self) -> None:
+        """Larger where the card is roomy: it is there to be read."""
+        zoom = self.studio.theme.zoom
+        is_roomy = self.width() >= ROOMY_WIDTH * zoom and self.height() >= ROOMY_HEIGHT * zoom
+        sheet = f"font-size: {round(ROOMY_TEXT * zoom)}px;" if is_roomy else ""
+        for words in (self._text, self._task):
+            if words.styleSheet() != sheet:
+                words.setStyleSheet(sheet)
 
     def _fit_choices(self) -> None:
         """Side by side where there is room."""

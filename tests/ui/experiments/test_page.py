@@ -130,3 +130,15 @@ def test_pictures_need_no_window_whatever_the_results(qapp, project, plan):
     for picture in pictures.values():
         assert b"epoch" in picture.svg()
     assert not QImage.fromData(pictures["Median error curves"].png()).isNull()
+
+
+def test_in_a_tall_window_the_runs_move_up_under_the_whole_table(page):
+    page.click("experiment.ask.momentum")
+    page.wait_for_rest()
+    table, grid, histogram = (page.find(f"experiment.{name}") for name in ("table", "grid", "histogram"))
+    for size, is_above in (((1920, 1080), True), ((1280, 640), False)):
+        page.window.resize(*size)
+        page.settle()
+        tops = [view.mapToGlobal(view.rect().topLeft()).y() for view in (grid, histogram)]
+        assert (tops[0] < tops[1]) == is_above
+        assert table.viewport().height() >= 3 * table.rowHeight(0)

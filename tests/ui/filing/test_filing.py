@@ -134,6 +134,20 @@ def test_a_full_disk_stops_the_window_from_closing(app, path, monkeypatch):
     assert app.window.isVisible() and app.window.isWindowModified() and path.read_bytes() == before
 
 
+def test_autosave_tries_again_and_takes_back_its_warning(app, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    change(app)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        autosave_now(app)
+    assert app.is_showing("notice")
+    assert app.studio.findChild(Autosave).timer.isActive()
+    autosave_now(app)
+    assert not app.is_showing("notice")
+
+
 def test_export_and_import_weights(app, tmp_path):
     first = app.project
     for name, file in [("Weights", "w.json"), ("Python", "w.py"), ("C", "w.c"), ("ONNX", "w.onnx")]:

@@ -137,3 +137,15 @@ def test_attaching_test_rows_and_saving(app, tmp_path):
     app.wait_for_rest()
     assert "'=fig" in (tmp_path / "saved.csv").read_text("utf-8")
     assert contents(read_table(tmp_path / "saved.csv").table) == contents(app.project.table)
+
+
+def test_the_column_to_predict_replaces_every_other_target(app):
+    paste_preview(app, "a,b,c,d\n" + "".join(f"{n / 3},{n * n / 7},{n % 5 / 9},{n % 7 / 9}\n" for n in range(20)))
+    assert app.find("import.target").currentText() == "d"
+    choose(app, "role.1", "Target")
+    choose(app, "role.2", "Target")
+    assert app.find("import.target").currentText() == "2 columns"
+    choose(app, "target", "c")
+    confirm(app)
+    assert [column.name for column in app.project.table.targets] == ["c"]
+    assert [column.name for column in app.project.table.inputs] == ["a", "b", "d"]
