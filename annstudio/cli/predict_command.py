@@ -8,8 +8,8 @@ from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note, print_json, progress
 from annstudio.cli.reading import open_model, read_rows
 from annstudio.files.description import check_exportable
+from annstudio.files.naming import naming
 from annstudio.files.predictions import predictions_table, unseen_categories
-from annstudio.files.tables.read import naming
 from annstudio.files.tables.write import table_pieces
 
 

@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from annstudio.cli.output import note, progress
+from annstudio.files.naming import naming
 from annstudio.files.opening import load_model
 from annstudio.files.tables.matching import match_origin
 from annstudio.files.tables.options import ReadOptions
 from annstudio.files.tables.origin import Origin
-from annstudio.files.tables.read import naming, read_table
+from annstudio.files.tables.read import read_table
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.table import Table

@@ -10,11 +10,11 @@ from annstudio.analysis.options import OPTIONS, SWITCH, Options, parse_option
 from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note
 from annstudio.cli.reading import open_model, read_data, read_rows
+from annstudio.files.naming import naming
 from annstudio.files.opening import FileKind, kind_of, load_model
 from annstudio.files.predictions import unseen_categories, unseen_classes
 from annstudio.files.tables.matching import attach_test_rows
 from annstudio.files.tables.options import ReadOptions, find_named
-from annstudio.files.tables.read import naming
 from annstudio.model.edits.binding import follow_roles
 from annstudio.model.edits.training import after_edit, reseed
 from annstudio.model.errors import StudioError
@@ -110,12 +110,15 @@ def _started(start: Path, source: Path, kind: FileKind, options: ReadOptions) ->
 def _with_roles(project: Project, options: ReadOptions) -> Project:
     """A project's former targets are left out, not turned into inputs that might give the new ones away."""
     table, names = project.table, list(project.table.by_name)
-    for column in (table.columns[find_named(name, names)] for name in options.categorical):
-        if column.kind is ColumnKind.NUMBER:
-            raise StudioError(f"--categorical is for data files. Change the kind of '{column.name}' in the window.")
+    for name, kind in (*((name, ColumnKind.CATEGORY) for name in options.categorical), *options.kinds):
+        column, numeric = table.columns[find_named(name, names)], kind is ColumnKind.NUMBER
+        if (column.kind is ColumnKind.NUMBER) != numeric:
+            flag = "--numeric" if numeric else "--categorical"
+            raise StudioError(f"{flag} is for data files. Change the kind of '{column.name}' in the window.")
     roles = {column.name: Role.IGNORED for column in table.targets if options.targets}
     roles |= {names[find_named(name, names)]: Role.IGNORED for name in options.ignored}
     roles |= {names[find_named(name, names)]: Role.TARGET for name in options.targets}
+    roles |= {names[find_named(name, names)]: role for name, role in options.roles}
     for name, role in roles.items():
         if table.column(name).role is not role:
             table = table.with_column(replace(table.column(name), role=role))

@@ -2,9 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -23,18 +20,6 @@ WORDING = {
     "too_short": "this must not be empty",
     "string_too_short": "this must not be empty",
 }
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Put the file's name in front of whatever goes wrong while it is read."""
-    try:
-        yield
-    except StudioError as error:
-        error.args = (f"{path.name}: {error}",)
-        raise
-    except OSError as error:
-        raise StudioError(f"Could not read {path}: {error.strerror or error}.") from error
 
 
 def parse_json(data: bytes, model: type[Model], kind: str, context: object = None) -> Model:

@@ -19,7 +19,8 @@ from pydantic import BaseModel, ConfigDict
 
 from annstudio.files.atomic import atomic_write
 from annstudio.files.invariants import check_invariants
-from annstudio.files.parsing import naming, parse_json
+from annstudio.files.naming import naming
+from annstudio.files.parsing import parse_json
 from annstudio.model import limits
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Report, silent

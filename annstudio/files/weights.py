@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from annstudio.files.atomic import write_text
 from annstudio.files.description import describe, empty_table
 from annstudio.files.invariants import check_softmax, check_target, require, require_unique
-from annstudio.files.parsing import naming, parse_json
+from annstudio.files.naming import naming
+from annstudio.files.parsing import parse_json
 from annstudio.files.weights_schema import BIAS, Factor, InputEntry, OutputEntry, Product, UnitEntry, WeightsFile
 from annstudio.model import limits
 from annstudio.model.arrays import Floats
@@ -33,10 +33,6 @@ def weights_text(project: Project) -> str:
         lines = ",\n    ".join(json.dumps(item, ensure_ascii=False, allow_nan=False) for item in items)
         parts.append(f'  "{key}": [\n    {lines}\n  ]' if isinstance(value, list) else f'  "{key}": {lines}')
     return "{\n" + ",\n".join(parts) + "\n}\n"
-
-
-def write_weights(project: Project, path: Path) -> None:
-    write_text(path, weights_text(project))
 
 
 def read_weights(path: Path) -> Project:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from annstudio.analysis.exercises.moves import made
+from annstudio.files.exports.formats import FORMATS
 from annstudio.files.project_file import save_project
-from annstudio.files.weights import write_weights
 from annstudio.model.edits.columns import rename_column, set_role
 from annstudio.model.edits.rows import flip_cells
 from annstudio.model.edits.training import change_settings
@@ -46,7 +46,7 @@ def test_a_folder_of_honest_broken_and_doctored_submissions(cli, given, tmp_path
         "empty": Project(),
     }.items():
         save_project(project, folder / f"{name}.ann")
-    write_weights(solved, folder / "weights.json")
+    FORMATS[".json"].write(solved, folder / "weights.json")
     (folder / "cut.ann").write_bytes((folder / "good.ann").read_bytes()[:300])
     for clutter in ("essay.pdf", "._good.ann"):
         (folder / clutter).write_text("x")

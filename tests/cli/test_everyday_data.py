@@ -85,6 +85,14 @@ def test_a_long_tail_of_targets_is_kept(cli):
     assert cli.json("inspect data.csv")["columns"][1]["missing"] == 0
 
 
+def test_column_options_are_not_passed_over_for_a_project(cli):
+    write("a,b,y", [(row, row % 7, "pq"[row % 2]) for row in range(12)])
+    cli.json("train data.csv --ignore b --epochs 0 --save p.ann")
+    cli.json("train p.ann --input b --epochs 0 --save q.ann")
+    assert load_project(Path("q.ann")).encoding.input_columns == ("a", "b")
+    assert "--numeric is for data files" in cli.run("train p.ann --numeric y").err
+
+
 def test_a_skewed_or_sparse_column_is_standardised_as_usual(cli):
     random = np.random.default_rng(0)
     skewed, sparse = random.lognormal(0, 1.5, 300), np.arange(300) // 295 * 1e5

@@ -13,8 +13,8 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
+from annstudio.files.exports.formats import FORMATS
 from annstudio.files.project_file import ProjectFile, save_project
-from annstudio.files.weights import write_weights
 from annstudio.files.weights_schema import WeightsFile
 from annstudio.model.edits.properties import soften_hard_units
 from annstudio.model.edits.splitting import split_table
@@ -36,7 +36,7 @@ def write_fixtures():
     project = replace(project, table=split_table(project.table, 0.25))
     project = train(change_settings(project, optimizer=Optimizer.ADAM, rate=0.01, batch=8, epochs=5))
     save_project(project, FIXTURES / "version1.ann")
-    write_weights(project, FIXTURES / "version1.json")
+    FORMATS[".json"].write(project, FIXTURES / "version1.json")
     (FIXTURES / "version1_outputs.json").write_text(json.dumps(evaluate(project).outputs[:5].tolist()) + "\n")
 
 

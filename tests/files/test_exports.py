@@ -12,13 +12,13 @@ import numpy as np
 import pytest
 
 from annstudio.files.exports.formats import FORMATS
-from annstudio.files.tables.write import table_csv
 from annstudio.model.build import starter_project
 from annstudio.model.edits.structure import remove_links
 from annstudio.model.errors import NotReadyError
 from annstudio.model.project import Project
 from tests.cli.running import Commands
 from tests.files.networks import HOSTILE, PLAIN, assert_agrees, random_project, raw_rows
+from tests.files.tables.reading import table_text
 
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
 STRICT = ["gcc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
@@ -112,7 +112,7 @@ def test_python_agrees_with_the_app_and_prints_what_predict_prints(project, tmp_
     program = runpy.run_path(str(exported(project, tmp_path / "network.py")))
     answers, outputs = program["predict"](raw_rows(project.table))
     assert_agrees(project, list(zip(zip(*answers.values(), strict=True), outputs, strict=True)))
-    (data := tmp_path / "rows.csv").write_text(table_csv(project.table), "utf-8")
+    (data := tmp_path / "rows.csv").write_text(table_text(project.table), "utf-8")
     wanted = Commands(capsys).run("predict", exported(project, tmp_path / "w.json"), data)
     assert (program["main"]([data]), wanted.status) == (0, 0)
     lines = (csv.reader(io.StringIO(text)) for text in (capsys.readouterr().out, wanted.out))

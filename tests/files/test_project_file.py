@@ -105,6 +105,7 @@ def header_only(shape):
         ("project.table.columns.0.name", "Z", "column 'A' that the table lacks"),
         ("project.encoding.inputs", [], "one input for each input unit"),
         ("project.encoding.inputs.0.scale", 0, "not 0"),
+        ("project.encoding.targets.0.scale", 0, "not be 0"),
         ("project.encoding.inputs.0.derived", "product", "second factor"),
         ("project.encoding.targets.0.unit_count", 2, "all output units"),
         ("project.settings.momentum", 1, "momentum must be"),

@@ -7,8 +7,9 @@ import pytest
 
 from annstudio.engine.forward import output_values
 from annstudio.engine.metrics import evaluate
+from annstudio.files.exports.formats import FORMATS
 from annstudio.files.opening import load_model
-from annstudio.files.weights import read_weights, weights_text, with_table, write_weights
+from annstudio.files.weights import read_weights, weights_text, with_table
 from annstudio.model.build import starter_project
 from annstudio.model.edits.structure import remove_links
 from annstudio.model.errors import LimitError, StudioError
@@ -49,7 +50,7 @@ def changed(place, value):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_file_alone_gives_the_apps_answers_and_opens_again(seed, tmp_path):
     project = random_project(seed, HOSTILE if seed % 2 else PLAIN)
-    write_weights(project, tmp_path / "w.json")
+    FORMATS[".json"].write(project, tmp_path / "w.json")
     file = json.loads((tmp_path / "w.json").read_bytes())
     assert_agrees(project, [read_as_documented(file, row) for row in raw_rows(project.table)])
     for check in file["checks"]:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from annstudio.files.naming import naming
 from annstudio.files.tables.cells import read_number
 from annstudio.files.tables.layout import Expected
 from annstudio.files.tables.options import ReadOptions, name_key
 from annstudio.files.tables.origin import Origin
-from annstudio.files.tables.read import DETECT, naming
+from annstudio.files.tables.read import DETECT
 from annstudio.files.tables.scan import RawColumn, Scan
 from annstudio.files.tables.values import Tick, Values
 from annstudio.model import limits
@@ -25,10 +26,6 @@ def read_like(path: Path | str, project: Project, options: ReadOptions = DETECT,
     """The file's rows in the project's columns. Targets and ignored columns that it lacks are left empty."""
     with naming(path):
         return match_origin(Origin.of_file(path), project, options, report)[0]
-
-
-def read_text_like(text: str, project: Project, options: ReadOptions = DETECT, report: Report = silent) -> Table:
-    return match_origin(Origin.of_text(text), project, options, report)[0]
 
 
 def match_origin(

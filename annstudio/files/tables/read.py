@@ -1,19 +1,17 @@
 """Read a table from a file or from pasted text."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from annstudio.files.naming import naming
 from annstudio.files.tables.cautions import cautions, settle_wild_targets
 from annstudio.files.tables.kinds import Wishes, make_columns
 from annstudio.files.tables.options import Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.scan import Scan
-from annstudio.model.errors import StudioError
 from annstudio.model.progress import Report, silent
 from annstudio.model.table import ColumnKind, table_of
 
-__all__ = ["DETECT", "ReadOptions", "Reading", "naming", "read_origin", "read_table", "read_text"]
+__all__ = ["DETECT", "ReadOptions", "Reading", "read_origin", "read_table", "read_text"]
 
 DETECT = ReadOptions()
 _ROWS_SHARE = 0.9
@@ -45,13 +43,3 @@ def read_origin(
         notes += emptied
     notes += cautions(table)
     return Reading(table, scan.options_used, (*scan.notes, *notes), scan.source.sheets, scan.complete)
-
-
-@contextmanager
-def naming(path: Path | str) -> Iterator[None]:
-    """Put the file's name before any message about it."""
-    try:
-        yield
-    except StudioError as error:
-        error.args = (f"{Path(path).name}: {error}",)
-        raise

@@ -20,14 +20,6 @@ _PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+
 _NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^[ #%']| $""")
 
 
-def table_csv(table: Table, report: Report = silent) -> str:
-    return "".join(table_pieces(table, ",", report))
-
-
-def table_tsv(table: Table, report: Report = silent) -> str:
-    return "".join(table_pieces(table, "\t", report))
-
-
 def rows_csv(rows: Iterable[Sequence[Cell]]) -> str:
     """Numbers are written exactly; None and NaN are empty cells."""
     return "".join(_line(map(_cell, row), ",") for row in rows)

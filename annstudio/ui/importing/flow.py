@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication
 from annstudio.analysis.proposal import propose
 from annstudio.analysis.suiting import in_place_of
 from annstudio.files.atomic import atomic_write
+from annstudio.files.naming import naming
 from annstudio.files.tables.matching import attach_test_rows, match_origin
 from annstudio.files.tables.options import ChoiceError, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
-from annstudio.files.tables.read import DETECT, naming
+from annstudio.files.tables.read import DETECT
 from annstudio.files.tables.write import table_pieces
 from annstudio.files.weights import with_table
 from annstudio.model.build import starter_project

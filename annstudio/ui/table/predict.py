@@ -89,9 +89,9 @@ class NewRows:
         self._read(lambda project, report: match_origin(Origin.of_text(text), project, report=report))
 
     def take_file(self, path: Path) -> None:
+        from annstudio.files.naming import naming
         from annstudio.files.tables.matching import match_origin
         from annstudio.files.tables.origin import Origin
-        from annstudio.files.tables.read import naming
 
         def read(project: Project, report: Report) -> tuple[Table, tuple[str, ...]]:
             with naming(path):

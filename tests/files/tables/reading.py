@@ -2,7 +2,10 @@
 
 import math
 
+from annstudio.files.tables.matching import match_origin
+from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.read import ReadOptions, read_text
+from annstudio.files.tables.write import table_pieces
 
 
 def cells_of(column):
@@ -19,6 +22,14 @@ def roles(table):
 
 def read(text, **options):
     return read_text(text, ReadOptions(**options))
+
+
+def read_text_like(text, project):
+    return match_origin(Origin.of_text(text), project)[0]
+
+
+def table_text(table, separator=","):
+    return "".join(table_pieces(table, separator))
 
 
 def only_column(*cells, **options):

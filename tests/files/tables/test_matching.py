@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from annstudio.files.tables.matching import attach_test_rows, read_like, read_text_like
+from annstudio.files.tables.matching import attach_test_rows, read_like
 from annstudio.model.errors import StudioError
 from annstudio.model.fitting import fit_encoding
 from annstudio.model.project import Project
 from annstudio.model.table import Part, Table
-from tests.files.tables.reading import contents, read
+from tests.files.tables.reading import contents, read, read_text_like
 
 ROWS = "1,1.5,1,yes,a\n2,2.5,2,no,b\n3,3.5,2,yes,a\n"
 

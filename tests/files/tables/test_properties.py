@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from annstudio.files.tables.matching import match_origin
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.read import read_origin
-from annstudio.files.tables.write import table_csv
 from annstudio.model.errors import StudioError
 from annstudio.model.fitting import fit_encoding
 from annstudio.model.project import Project
-from tests.files.tables.reading import contents, read
+from tests.files.tables.reading import contents, read, table_text
 from tests.files.tables.test_formats import ARFF, xlsx
 
 EXAMPLES = settings(max_examples=int(os.environ.get("ANNSTUDIO_EXAMPLES", 120)))
@@ -57,7 +56,7 @@ def test_any_table_reads_the_same_in_any_dialect(table, marks, line_end, quoting
         writer.writerow(repr(c).removesuffix(".0").replace(".", decimal) if isinstance(c, float) else c for c in row)
     found = read_origin(Origin("any", text.getvalue().encode(encoding))).table
     assert contents(found) == table
-    assert contents(read(table_csv(found)).table) == table
+    assert contents(read(table_text(found)).table) == table
 
 
 def check_whole_or_refused(data):

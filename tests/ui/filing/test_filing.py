@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from annstudio.files.exports.formats import FORMATS
 from annstudio.files.opening import load_model
 from annstudio.files.project_file import load_project, save_project
-from annstudio.files.weights import write_weights
 from annstudio.model.edits.training import reseed
 from annstudio.ui.filing.autosave import Autosave
 from annstudio.ui.preferences import user_folder
@@ -161,7 +161,7 @@ def test_export_and_import_weights(app, tmp_path):
 
 
 def test_weights_for_other_columns_open_on_their_own(app, tmp_path):
-    write_weights(random_project(1), tmp_path / "w.json")
+    FORMATS[".json"].write(random_project(1), tmp_path / "w.json")
     through_dialog(app, tmp_path / "w.json", "File", "Import weights")
     assert "needs 'length'" in app.text("notice.text")
     app.click("offer.0")
