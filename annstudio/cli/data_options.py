@@ -1,7 +1,6 @@
 """The options that say how a data file is read, shared by every command that takes one."""
 
 import argparse
-from typing import Any
 
 from annstudio.files.tables.options import SEPARATORS, ReadOptions
 from annstudio.model.table import ColumnKind, Role
@@ -10,23 +9,21 @@ _HEADERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "
 _DECIMALS = {"point": ".", ".": ".", "comma": ",", ",": ","}
 
 
-def add_reading_options(parser: argparse.ArgumentParser, *, columns: bool = True) -> None:
-    """Without `columns`, only the file's form can be chosen: for a command whose model fixes the kinds and roles."""
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "reading the data", "COLUMN is a name or a number from 1. Repeat an option for more."
     )
-    if columns:
-        for flag, meaning in (
-            ("--target", "a column to predict (default: the last)"),
-            ("--ignore", "a column to leave out"),
-            ("--input", "a column to use although it looks like an id, a date or free text"),
-            ("--categorical", "a column whose values are names, even if written as numbers"),
-            ("--numeric", "a column whose values are amounts, even if they look like class labels"),
-        ):
-            group.add_argument(flag, action="append", default=[], metavar="COLUMN", help=meaning)
-        group.add_argument(
-            "--wild-targets", choices=("empty", "keep"), help="what to do with a target far from all the others"
-        )
+    for flag, meaning in (
+        ("--target", "a column to predict (default: the last)"),
+        ("--ignore", "a column to leave out"),
+        ("--input", "a column to use although it looks like an id, a date or free text"),
+        ("--categorical", "a column whose values are names, even if written as numbers"),
+        ("--numeric", "a column whose values are amounts, even if they look like class labels"),
+    ):
+        group.add_argument(flag, action="append", default=[], metavar="COLUMN", help=meaning)
+    group.add_argument(
+        "--wild-targets", choices=("empty", "keep"), help="what to do with a target far from all the others"
+    )
     group.add_argument("--sheet", metavar="SHEET", help="a workbook's sheet, by name or number from 1")
     group.add_argument("--separator", metavar="S", help=f"one character, or one of: {', '.join(SEPARATORS)}")
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8, utf-16, cp1252 or shift_jis")
@@ -41,9 +38,6 @@ def add_reading_options(parser: argparse.ArgumentParser, *, columns: bool = True
 
 
 def read_options(args: argparse.Namespace) -> ReadOptions:
-    def columns(option: str) -> tuple[Any, ...]:
-        return tuple(getattr(args, option, ()))
-
     return ReadOptions(
         separator=args.separator,
         encoding=args.encoding,
@@ -51,14 +45,14 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         header=_HEADERS[args.header or "auto"],
         skip_lines=args.skip_lines,
         decimal=_DECIMALS.get(args.decimal),
-        targets=columns("target"),
-        ignored=columns("ignore"),
-        categorical=columns("categorical"),
-        kinds=tuple((name, ColumnKind.NUMBER) for name in columns("numeric")),
-        roles=tuple((name, Role.INPUT) for name in columns("input")),
+        targets=tuple(args.target),
+        ignored=tuple(args.ignore),
+        categorical=tuple(args.categorical),
+        kinds=tuple((name, ColumnKind.NUMBER) for name in args.numeric),
+        roles=tuple((name, Role.INPUT) for name in args.input),
         words_as_empty=args.words_as_empty,
         skip_ragged=args.skip_ragged,
-        wild_targets=getattr(args, "wild_targets", None),
+        wild_targets=args.wild_targets,
     )
 
 

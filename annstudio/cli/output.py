@@ -61,7 +61,10 @@ def scores_of(project: "Project") -> Scores:
     with progress("Scoring") as report:
         evaluation = evaluate(project, report=report)
     scores = {part.name.lower(): evaluation.score(part) for part in Part}
-    return {name: s and {"rows": s.rows, "error": s.error, "accuracy": s.accuracy} for name, s in scores.items()}
+    return {
+        name: {"rows": score.rows, "error": score.error, "accuracy": score.accuracy} if score else None
+        for name, score in scores.items()
+    }
 
 
 def print_scores(scores: Scores) -> None:

@@ -50,7 +50,7 @@ def check_target(target: Target) -> None:
     name, classes, units = target.column, len(target.classes), target.unit_count
     require_unique(target.classes, f"in '{name}', the class")
     require(math.isfinite(target.offset) and math.isfinite(target.scale), f"'{name}' needs a finite offset and scale")
-    require(target.scale != 0, f"the scale of '{name}' must not be 0")
+    require(target.scale != 0, f"the scale of output '{name}' must not be 0")
     if classes:
         fits = units == classes or (units == 1 and classes == 2)
         require(fits, f"'{name}' has {classes} classes and {units} units; give it a unit per class, or one for two")

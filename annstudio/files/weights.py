@@ -132,7 +132,6 @@ def _target(entry: OutputEntry) -> Target:
         target = Target(entry.column, tuple(map(_text, entry.classes)), len(entry.units))
     else:
         target = Target(entry.column, (), len(entry.units), entry.offset, entry.scale)
-        require(entry.scale != 0, f"the scale of output '{entry.column}' must not be 0")
     check_target(target)
     return target
 

@@ -1,10 +1,11 @@
-"""The proposal's held-out accuracy beside scikit-learn's scaled MLPClassifier, over five seeds.
+"""The proposal's held-out accuracy beside scikit-learn's scaled MLPClassifier, over 40 splits.
 
     python -m tests.benchmarks.accuracy [FOLDER]
 
 FOLDER holds penguins/penguins.csv, weka/vote.arff and uci/sonar.all-data; without it, those three are left out.
 "Validation" is the score that `train` prints; both learn from the same rows. As those rows also choose our best epoch,
 "test" first sets aside rows that neither sees, and scikit-learn then learns from our validation rows as well.
+"All rows" is our score on those test rows with `--validation 0`, where both learn from the same rows again.
 """
 
 import sys
@@ -19,6 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
+from annstudio.analysis.configure import apply_options
 from annstudio.analysis.proposal import propose
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
@@ -27,7 +29,7 @@ from annstudio.model.edits.splitting import split_table
 from annstudio.model.encode import encode_inputs
 from annstudio.model.table import Column, ColumnKind, Part, Role, table_of
 
-SEEDS = range(5)
+SEEDS = range(40)
 FILES = {
     "penguins": ("penguins/penguins.csv", "species"),
     "vote": ("weka/vote.arff", "Class"),
@@ -64,12 +66,14 @@ def theirs(project, part):
 
 def main():
     warnings.simplefilter("ignore")
-    print(f"{'':10}{'validation':>12}{'sklearn':>9}{'test':>9}{'sklearn':>9}")
+    print(f"{'':10}{'validation':>12}{'sklearn':>9}{'test':>9}{'sklearn':>9}{'all rows':>9}")
     for name, table in tables(Path(sys.argv[1]) if sys.argv[1:] else None):
         scores = []
         for seed in SEEDS:
-            cases = (propose(table, seed), Part.VALIDATION), (propose(with_test_rows(table, seed), seed), Part.TEST)
-            scores.append([score(*case) for case in cases for score in (ours, theirs)])
+            tested = with_test_rows(table, seed)
+            cases = (propose(table, seed), Part.VALIDATION), (propose(tested, seed), Part.TEST)
+            whole = ours(apply_options(tested, {"validation": 0, "seed": seed}), Part.TEST)
+            scores.append([*(score(*case) for case in cases for score in (ours, theirs)), whole])
         print(f"{name:13}" + "".join(f"{mean:9.1%}" for mean in np.mean(scores, axis=0)), flush=True)
 
 

@@ -72,6 +72,15 @@ def test_faults_are_fixed_one_after_another_by_keyboard(app):
     assert contents(app.project.table) == {"x": [1.5, None, 3.5], "y": ["a", "b", "b"]}
 
 
+def test_a_wild_target_can_be_emptied_in_the_preview(app):
+    paste_preview(app, "x,y\n0V,99999\n" + "".join(f"{n}V,{n / 2}\n" for n in range(1, 40)))
+    assert "Row 1, column 'y': 99999 is far" in app.text("import.problem")
+    app.press(Qt.Key.Key_Space)
+    app.wait_for_rest()
+    confirm(app)
+    assert {name: cells[:2] for name, cells in contents(app.project.table).items()} == {"x": [0, 1], "y": [None, 0.5]}
+
+
 def test_another_sheet_can_be_chosen_when_the_first_is_faulty(app, tmp_path):
     (tmp_path / "a.xlsx").write_bytes(xlsx(Void=[], Rows=[["x", "y"], [1, 2]], More=[["p", "q"], [3, 4]]))
     open_preview(app, tmp_path / "a.xlsx")
