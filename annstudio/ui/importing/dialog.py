@@ -144,14 +144,15 @@ class ImportDialog(QDialog):
                 old.clearFocus()
                 old.hide()
                 old.deleteLater()
-        for place, fix in enumerate(preview.fixes):
-            self._fixes.insertWidget(
-                place, button(fix.label, partial(self._apply, fix), name=f"import.fix.{place + 1}")
-            )
+        fixes = [
+            button(fix.label, partial(self._apply, fix), name=f"import.fix.{number}")
+            for number, fix in enumerate(preview.fixes, 1)
+        ]
+        for place, fix_button in enumerate(fixes):
+            self._fixes.insertWidget(place, fix_button)
         self._import.setEnabled(not preview.obstacle)
         if self.focusWidget() is None or preview.fixes:
-            first_fix = self._fixes.itemAt(0)
-            ((first_fix and first_fix.widget()) or self._import).setFocus()
+            (fixes[0] if fixes else self._import).setFocus()
 
     def _show_notes(self, notes: tuple[str, ...]) -> None:
         self._notes.setText("\n".join(notes))

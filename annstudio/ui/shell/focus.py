@@ -23,17 +23,20 @@ def tab_stops(holder: QWidget) -> Iterator[QWidget]:
     """The visible controls in reading order: as they are laid out, then whatever floats over them."""
     children = [child for child in holder.children() if isinstance(child, QWidget)]
     children.sort(key=lambda child: (child.y(), child.x()))
-    for child in dict.fromkeys([*_laid_out(holder.layout()), *children]):
+    for child in dict.fromkeys([*_laid_out(holder.layout(), children), *children]):
         if child.isVisible() and not child.isWindow():
             if child.focusPolicy() & Qt.FocusPolicy.TabFocus and not child.focusProxy():
                 yield child
             yield from tab_stops(child)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for place in range(layout.count() if layout else 0):
-        if layout and (item := layout.itemAt(place)):
-            yield from [widget] if (widget := item.widget()) else _laid_out(item.layout())
+def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
+    # Not through `itemAt`: PySide's wrapper of an item outlives it, and crashes when the address is used again.
+    if layout is not None:
+        parts: list[QWidget | QLayout] = [*widgets, *(part for part in layout.children() if isinstance(part, QLayout))]
+        places = {layout.indexOf(part): part for part in parts}
+        for part in (places[place] for place in sorted(places) if place >= 0):
+            yield from [part] if isinstance(part, QWidget) else _laid_out(part, widgets)
 
 
 class FocusRing(QFrame):
