@@ -61,6 +61,9 @@ class Copy:
             return str(about["name"]), about["path"] and Path(about["path"]), (written, size)
         return "a project", None, None
 
+    def written(self) -> float:
+        return self.work.stat().st_mtime
+
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         self._lock.unlock()
@@ -94,7 +97,7 @@ class Autosave(QObject):
             orphan.release()
 
     def offer_recovery(self) -> None:
-        for folder in sorted(filter(Path.is_dir, self._root.glob("*"))):
+        for folder in filter(Path.is_dir, self._root.glob("*")):
             orphan = Copy(folder)
             if not orphan.claim():
                 continue
@@ -102,10 +105,12 @@ class Autosave(QObject):
                 orphan.remove()
                 continue
             self._orphans.append(orphan)
+        # The last notice is the one that shows first.
+        for orphan in sorted(self._orphans, key=Copy.written):
             self._offer(orphan)
 
     def _offer(self, orphan: Copy) -> None:
-        when = time.strftime("%d %b at %H:%M:%S", time.localtime(orphan.work.stat().st_mtime)).lstrip("0")
+        when = time.strftime("%d %b at %H:%M:%S", time.localtime(orphan.written())).lstrip("0")
         self._studio.notify(
             f"ANN Studio did not close properly. Your unsaved work on {orphan.about()[0]} was kept on {when}.",
             Offer("Recover", partial(self._recover, orphan)),

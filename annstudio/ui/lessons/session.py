@@ -135,8 +135,12 @@ class Session(QObject):
         if self.lesson and self.exercise and self.verdicts and all(verdict.met for verdict in self.verdicts):
             self.is_done = True
             remember_step(self.lesson.key, self.exercise.step)
-            if then := self.lesson.steps[self.exercise.step].then:
-                self._studio.reveal(then)
+            step = self.lesson.steps[self.exercise.step]
+            # What is said next may be about one row.
+            if row := step.solve.get("view", {}).get("row"):
+                self._studio.select(rows=[row - 1])
+            if step.then:
+                self._studio.reveal(step.then)
         self.changed.emit()
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from annstudio.model.arrays import Floats, Ints, no_ints
 from annstudio.model.edits.rows import Cell, add_rows, flip_cells, remove_rows, set_cells, two_choices
+from annstudio.model.exercise import Lock
 from annstudio.model.progress import Report, silent
 from annstudio.model.project import Project
 from annstudio.model.table import Column, Role, Table
@@ -48,7 +49,10 @@ class EditableGrid(Grid):
                 project = flip_cells(project, rows, name)
             return project
 
-        if len(rows) and any(two_choices(project, name) for name in names):
+        if project.exercise and Lock.ROWS in project.exercise.locks:
+            # The click was most likely meant to choose the row, which calls for no warning.
+            self.studio.say("The table is locked, so its targets stay as they are.")
+        elif len(rows) and any(two_choices(project, name) for name in names):
             self.sheet.edit("Flip a target", flipped)
 
     def add_row(self) -> None:

@@ -6,6 +6,7 @@ from tests.analysis.exercises.making import copies, solved_xor
 from tests.ui.canvas import driving as canvas
 from tests.ui.importing.driving import confirm, paste_preview
 from tests.ui.lessons.driving import is_done, open_lesson
+from tests.ui.table.driving import click_cell
 
 OWN_ROWS = "size,kind\n1,small\n2,small\n8,large\n9,large\n"
 
@@ -17,6 +18,19 @@ def test_a_lock_offers_to_leave_the_lesson_and_its_notice_hides_no_card(app):
     assert notice.mapToGlobal(notice.rect().topLeft()).y() > words.mapToGlobal(words.rect().bottomLeft()).y()
     app.click("offer.0")
     assert app.project.exercise is None
+
+
+def test_a_click_on_a_locked_target_only_chooses_its_row(app):
+    open_lesson(app, "unit")
+    table = app.project.table
+    click_cell(app, 3, "y")
+    assert (is_done(app), app.is_showing("notice"), app.project.table) == (True, False, table)
+
+
+def test_a_finished_step_shows_the_row_that_it_speaks_of(app):
+    app.studio.open(load_lesson("unit").ready_project(1))
+    canvas.type_weights(app, "A", "y", 1, 1, 1.5)
+    assert (is_done(app), app.studio.view.selection.row) == (True, 3)
 
 
 def test_importing_leaves_the_lesson_and_undo_returns_to_it(app):
