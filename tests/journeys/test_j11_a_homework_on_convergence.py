@@ -36,7 +36,7 @@ def test_vary_the_number_of_inputs_and_export(homework, tmp_path):
     export(app, tmp_path / "table.csv", "Table as CSV")
     export(app, tmp_path / "runs.csv", "Every run as CSV")
     export(app, tmp_path / "plots.png", "All plots as one picture")
-    export(app, tmp_path / "histogram.svg", "One plot", "Histogram, inputs 3")
+    export(app, tmp_path / "histogram.svg", "One plot", "Histogram, 3 inputs")
     lines, runs = (
         list(csv.DictReader((tmp_path / name).read_text().splitlines())) for name in ("table.csv", "runs.csv")
     )
@@ -44,7 +44,7 @@ def test_vary_the_number_of_inputs_and_export(homework, tmp_path):
     assert float(lines[1]["median_epochs"]) == statistics.median(epochs)
     assert table["Mean epochs"][1] == f"{statistics.mean(epochs):,.0f}"
     assert QImage(str(tmp_path / "plots.png")).width() > 1000
-    assert "Random functions by inputs: histogram, inputs 3" in (tmp_path / "histogram.svg").read_text()
+    assert "Random functions by inputs: histogram, 3 inputs" in (tmp_path / "histogram.svg").read_text()
 
 
 def test_five_inputs_get_thirty_two_hidden_units(homework):

@@ -111,5 +111,12 @@ def train_options(choices: dict[str, Any]) -> dict[str, Any]:
 
 
 def describe(factors: Iterable[Factor], values: Iterable[str]) -> str:
-    """`momentum 0.9, hidden units 2`"""
-    return ", ".join(f"{caption(factor.name).lower()} {value}" for factor, value in zip(factors, values, strict=True))
+    """`momentum 0.9, 2 hidden units`"""
+    return ", ".join(_phrase(factor.name, value) for factor, value in zip(factors, values, strict=True))
+
+
+def _phrase(name: str, value: str) -> str:
+    words = caption(name).lower()
+    if name not in ("hidden", "inputs"):
+        return f"{words} {value}"
+    return f"1 {words.removesuffix('s')}" if value == "1" else f"{'no' if value == 'none' else value} {words}"

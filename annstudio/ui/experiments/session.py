@@ -126,8 +126,13 @@ def apply_settings(studio: Studio, experiment: Experiment, condition: int) -> No
     options = settings_of(experiment, condition)
     pairs = zip(experiment.design.varied, conditions_of(experiment.design)[condition], strict=True)
     chosen = {factor: value for factor, value in pairs if factor.name in options}
+
+    def train() -> None:
+        studio.reveal("studio")
+        studio.play()
+
     if studio.edit("Apply the best settings", lambda project: apply_options(project, options)):
-        studio.say(f"The project now has {describe(chosen, chosen.values())}.")
+        studio.notify(f"The project now has {describe(chosen, chosen.values())}.", Offer("Train it", train))
 
 
 def remove(studio: Studio, experiment: Experiment) -> None:

@@ -26,7 +26,7 @@ class NoticeBanner(QFrame):
         self._close = button("", self._dismiss, name="notice.close", look="flat", tip="Close this message")
         self.setLayout(row(self._text, self._offers, STRETCH, self._close, spacing=SPACING, margins=MARGINS))
         self.hide()
-        self._theme = studio.theme
+        self._theme, self._covered_remark, self._is_lifted = studio.theme, "", False
         body.installEventFilter(self)
         over.installEventFilter(self)
         studio.changed.connect(self._refresh)
@@ -39,8 +39,13 @@ class NoticeBanner(QFrame):
     def _refresh(self) -> None:
         notice = self._studio.notices[-1] if self._studio.notices else None
         if notice is self._notice and self._studio.theme is self._theme:
+            if notice and not self._is_lifted and self._studio.remark not in ("", self._covered_remark):
+                # Something newer has been said underneath.
+                self._is_lifted = True
+                self._place()
             return
         self._notice, self._theme = notice, self._studio.theme
+        self._covered_remark, self._is_lifted = self._studio.remark, False
         self.hide()
         while (item := self._offers.takeAt(0)) and (old := item.widget()):
             old.hide()
@@ -65,7 +70,8 @@ class NoticeBanner(QFrame):
         self._text.setFixedWidth(min(natural, max(span - rest, NARROWEST_TEXT)))
         width = max(span, self._text.width() + rest)
         height = self.heightForWidth(width)
-        self.setGeometry(EDGE, self._body.height() - height - 1, width, height)
+        lift = self._over.height() + EDGE if self._is_lifted else 1
+        self.setGeometry(EDGE, self._body.height() - height - lift, width, height)
 
     def _dismiss(self) -> None:
         if self._notice:

@@ -27,9 +27,10 @@ def test_a_question_takes_one_click_and_its_best_answer_another(page):
     page.wait_for_rest()
     assert page.text("experiment.first.values") == "1, 2, 4, 8"
     assert shown_table(page)["Solved"][::3] == ("0%", "100%")
-    assert page.text("experiment.finding").startswith("Best is hidden units 8: 100 of 100 runs solved")
+    assert page.text("experiment.finding").startswith("Best is 8 hidden units: 100 of 100 runs solved")
     page.click("experiment.apply")
     assert len(page.project.graph.hidden) == 8
+    assert (page.text("notice.text"), page.text("offer.0")) == ("The project now has 8 hidden units.", "Train it")
     page.click("experiment.delete")
     assert page.is_showing("experiment.ask.hidden")
     page.menu("Edit", "Undo")

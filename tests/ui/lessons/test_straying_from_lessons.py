@@ -16,6 +16,9 @@ def test_a_lock_offers_to_leave_the_lesson_and_its_notice_hides_no_card(app):
     app.click(canvas.CANVAS, canvas.header(app, "h1").plus.center())
     notice, words = app.find("notice"), app.find("lesson.words")
     assert notice.mapToGlobal(notice.rect().topLeft()).y() > words.mapToGlobal(words.rect().bottomLeft()).y()
+    app.studio.say("Something newer.")
+    status = app.find("status")
+    assert notice.mapToGlobal(notice.rect().bottomLeft()).y() < status.mapToGlobal(status.rect().topLeft()).y()
     app.click("offer.0")
     assert app.project.exercise is None
 
