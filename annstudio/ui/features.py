@@ -84,12 +84,4 @@ class Lazy:
 
 
 def load_features() -> list[Feature]:
-    from importlib.util import find_spec
-
-    def present(name: str) -> bool:
-        try:
-            return find_spec(f"annstudio.ui.{name}") is not None
-        except ModuleNotFoundError:
-            return False
-
-    return [import_module(f"annstudio.ui.{name}").FEATURE for name in FEATURE_MODULES if present(name)]
+    return [import_module(f"annstudio.ui.{name}").FEATURE for name in FEATURE_MODULES]

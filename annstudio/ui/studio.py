@@ -134,7 +134,13 @@ class Studio(QObject):
 
     def select(self, **chosen: Iterable[int]) -> None:
         """Set any of `units`, `links` and `rows`; the others stay."""
-        selection = replace(self.view.selection, **{k: frozenset(map(int, v)) for k, v in chosen.items()})
+        graph = self._project.graph
+        counts = {"units": len(graph.units), "links": graph.link_count, "rows": self._project.table.row_count}
+        found = {kind: frozenset(map(int, indices)) for kind, indices in chosen.items()}
+        # A drag can outlast the project that it began on.
+        if any(max(indices, default=-1) >= counts[kind] for kind, indices in found.items()):
+            return
+        selection = replace(self.view.selection, **found)
         if selection != self.view.selection:
             self.set_view(selection=selection)
 

@@ -140,3 +140,9 @@ def test_without_a_display_there_is_a_message_and_no_abort(tmp_path):
     )
     assert done.returncode == 2
     assert "There is no display" in done.stderr
+
+
+def test_a_selection_from_an_earlier_table_is_ignored(app):
+    app.studio.select(rows=[2])
+    app.studio.select(rows=[198])
+    assert app.studio.view.selection.rows == {2}
