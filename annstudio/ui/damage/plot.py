@@ -1,36 +1,16 @@
 """The score against the amount of damage."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from pyqtgraph.functions import arrayToQPolygonF
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter
 
 from annstudio.analysis.damage import Decline, Harm
-from annstudio.model.arrays import Floats
 from annstudio.model.rounding import tidy_text
 from annstudio.model.table import Part
 from annstudio.model.text import counted
 from annstudio.ui.widgets.chart import Chart
-from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, faded
-from annstudio.ui.widgets.scales import Frame, Scale
+from annstudio.ui.widgets.marks import Band, Line, Mark, Points, Symbol, faded
+from annstudio.ui.widgets.scales import Scale
 
 AXIS_TITLES = {Harm.UNITS: "hidden units off", Harm.LINKS: "links off", Harm.NOISE: "noise, % of a typical weight"}
-
-
-@dataclass(eq=False)
-class Band:
-    x: Floats
-    low: Floats
-    high: Floats
-    colour: str
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        outline = frame.pixels(np.append(self.x, self.x[::-1]), np.append(self.low, self.high[::-1]))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(self.colour))
-        painter.drawPolygon(arrayToQPolygonF(*outline))
 
 
 def plot_decline(chart: Chart, decline: Decline, amount: int, score: float | None, *, classifies: bool) -> None:

@@ -1,41 +1,21 @@
 """How the runs of one condition differ: a histogram, and error curves with a band."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from pyqtgraph.functions import arrayToQPolygonF
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter
 
 from annstudio.analysis.experiments.tables import ENDINGS, part_name
-from annstudio.model.arrays import Floats
 from annstudio.model.experiment import OUTCOMES
 from annstudio.model.run import Stopped
 from annstudio.model.table import Part
 from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
-from annstudio.ui.widgets.marks import Bars, Line, Mark, Symbol, faded
-from annstudio.ui.widgets.scales import Frame, Scale
+from annstudio.ui.widgets.marks import Band, Bars, Line, Mark, Symbol, faded
+from annstudio.ui.widgets.scales import Scale
 
 BINS = 24
 WIDE_SPREAD = 30
 """From this ratio of the largest to the smallest value, the histogram's axis is logarithmic."""
 WAITING = "No run of this setting has finished."
-
-
-@dataclass(eq=False)
-class Band:
-    x: Floats
-    low: Floats
-    high: Floats
-    colour: str
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        outline = frame.pixels(np.concatenate([self.x, self.x[::-1]]), np.concatenate([self.low, self.high[::-1]]))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(self.colour))
-        painter.drawPolygon(arrayToQPolygonF(*outline))
 
 
 def plot_histogram(chart: Chart, results: Results, condition: int) -> None:

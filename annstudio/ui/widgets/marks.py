@@ -183,6 +183,20 @@ def _polylines(x: Floats, y: Floats) -> list[QPolygonF]:
 
 
 @dataclass(eq=False)
+class Band:
+    x: Floats
+    low: Floats
+    high: Floats
+    colour: str
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        outline = frame.pixels(np.append(self.x, self.x[::-1]), np.append(self.low, self.high[::-1]))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self.colour))
+        painter.drawPolygon(arrayToQPolygonF(*outline))
+
+
+@dataclass(eq=False)
 class Bars:
     """Each is `width` across, centred on its `x`, and rises from `base`."""
 
