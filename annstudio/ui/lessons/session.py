@@ -19,7 +19,7 @@ from annstudio.ui.studio import Studio
 JUDGING = "lesson.goals"
 MOST_WORK_AT_ONCE = 300_000
 SECONDS_BETWEEN_VERDICTS = 0.25
-FIELDS = ("pace", "rule", "rate", "momentum", "batch", "more", "palette", "datasets", "add_rows")
+FIELDS = ("pace", "rule", "rate", "momentum", "optimizer", "batch", "more", "palette", "datasets", "add_rows")
 ALWAYS_SHOWN = ("studio", "data", "network", "error", "boundary", "lesson", "weights")
 PUT_AWAY_BY_LOCK = {Lock.ROWS: ("datasets", "formula", "add_rows"), Lock.NETWORK: ("palette",)}
 

@@ -51,7 +51,7 @@ def run_status(document: Document) -> str:
 class StatusLine(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.text = LiveLabel("Ready", name="status")
+        self._text = LiveLabel("Ready", name="status")
         self._summary = label(look="muted", name="summary")
         self._task = label(look="muted", name="task")
         self._bar = QProgressBar(maximum=1000, textVisible=False)
@@ -60,7 +60,7 @@ class StatusLine(Panel):
         self._progress = QWidget()
         self._progress.setLayout(row(self._task, self._bar, button("Cancel", self._cancel, name="cancel", look="link")))
         self._progress.hide()
-        layout = row(self.text, self._progress, self._summary, spacing=16, margins=(14, 3))
+        layout = row(self._text, self._progress, self._summary, spacing=16, margins=(14, 3))
         layout.setStretch(0, 1)
         self._summary.setMinimumHeight(20)
         self.setLayout(column(frame("status", layout)))
@@ -70,7 +70,7 @@ class StatusLine(Panel):
 
     def refresh(self) -> None:
         project = self.studio.project
-        self.text.setText(self.studio.remark or run_status(self.studio.document))
+        self._text.setText(self.studio.remark or run_status(self.studio.document))
         if self.differs("summary", project.graph, project.settings.seed):
             self._summary.setText(
                 f"{counted(int(project.graph.present.sum()), 'weight')} · seed {project.settings.seed}"

@@ -1,5 +1,7 @@
 """What happens when a student does something other than what was asked."""
 
+from PySide6.QtCore import QPoint
+
 from annstudio.files.lessons import load_lesson
 from annstudio.model.exercise import Lock
 from tests.analysis.exercises.making import copies, solved_xor
@@ -11,16 +13,29 @@ from tests.ui.table.driving import click_cell
 OWN_ROWS = "size,kind\n1,small\n2,small\n8,large\n9,large\n"
 
 
-def test_a_lock_offers_to_leave_the_lesson_and_its_notice_hides_no_card(app):
+def test_a_lock_offers_to_leave_the_lesson_and_its_notice_hides_nothing(app):
     open_lesson(app, "hidden")
     app.click(canvas.CANVAS, canvas.header(app, "h1").plus.center())
     notice, words = app.find("notice"), app.find("lesson.words")
     assert notice.mapToGlobal(notice.rect().topLeft()).y() > words.mapToGlobal(words.rect().bottomLeft()).y()
-    app.studio.say("Something newer.")
     status = app.find("status")
     assert notice.mapToGlobal(notice.rect().bottomLeft()).y() < status.mapToGlobal(status.rect().topLeft()).y()
     app.click("offer.0")
     assert app.project.exercise is None
+
+
+def test_a_notice_that_goes_during_a_drag_moves_nothing_until_the_release(app):
+    view = app.find(canvas.CANVAS)
+    whole = view.height()
+    notice = app.studio.notify("Something to know.")
+    app.settle()
+    shorter, corner = view.height(), QPoint(20, 60)
+    app.drag(view, corner, corner * 2, release=False)
+    app.studio.dismiss(notice)
+    app.settle()
+    assert view.height() == shorter < whole
+    app.click(view, corner * 2)
+    app.wait_until(lambda: view.height() == whole, 5)
 
 
 def test_a_click_on_a_locked_target_only_chooses_its_row(app):
