@@ -22,9 +22,9 @@ HISTORY = (
 )
 OWN_DATA = "Press Play to learn these rows. Then:"
 NEXT = (
-    ("Scores", "shows how well it does, and where it goes wrong."),
+    ("Scores", "shows how well it does."),
     ("Predict", "gives its answers for new rows."),
-    ("Export", "makes a report, or code that runs without this app."),
+    ("Export", "makes a report, or code to run it."),
 )
 
 
