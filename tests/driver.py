@@ -33,6 +33,8 @@ class Driver:
         self.studio.close_guards.clear()
         self.window.close()
         self.window.deleteLater()
+        # The offscreen clipboard would free its content after Python has gone, which crashes.
+        QApplication.clipboard().clear()
         self.settle()
 
     def settle(self):
