@@ -90,7 +90,10 @@ def _load(precision: Precision, report_waiting: Callable[[], None]) -> Kernels:
 
     path = _cache_path(precision, native.signature())
     if (code := _read_cache(path)) is None:
-        code = _compile_in_child(precision, report_waiting)
+        try:
+            code = _compile_in_child(precision, report_waiting)
+        except OSError as error:
+            raise StudioError(f"The training code could not be compiled: {error}.") from error
         with suppress(OSError):
             _write_cache(path, code)
     return Kernels(ctypes.CFUNCTYPE(None, ctypes.c_void_p)(native.link(code)), native.lanes(precision))

@@ -38,6 +38,8 @@ def write_sample(path, kind, rows):
 
 
 def measure(path):
+    # As in the window.
+    sys.setswitchinterval(0.0005)
     reports, readings, waits = [0.0], [], []
     worker = threading.Thread(
         target=lambda: readings.append(read_table(path, report=lambda _: reports.append(time.thread_time())))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from annstudio.engine import native, warmup
+from annstudio.model.errors import StudioError
 from annstudio.model.progress import CancelledError
 from annstudio.model.settings import Precision
 
@@ -74,6 +75,12 @@ def test_a_cache_that_cannot_be_written_is_done_without(cold, compiles):
     cold.write_text("a file where the folder should be")
     warmup.prepare()
     assert warmup.is_ready()
+
+
+def test_a_compiler_that_cannot_start_gets_a_message(cold, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
+    with pytest.raises(StudioError, match=r"could not be compiled.*gone"):
+        warmup.prepare()
 
 
 def test_cancelling_leaves_nothing_half_made(cold):

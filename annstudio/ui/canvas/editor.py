@@ -69,7 +69,8 @@ class InPlaceEditor(TextField):
 
     def dismiss(self) -> None:
         """Close, and drop whatever was not entered."""
-        if self.isVisible():
+        # Not `isVisible`: it is also open while its page is behind another.
+        if not self.isHidden():
             self.setModified(False)
             self.place = self._named = None
             if self.hasFocus():

@@ -163,3 +163,13 @@ def test_a_layer_grows_in_the_middle_of_a_run(app):
     app.wait_for_rest()
     assert canvas.weight(app, "h5", "y") != start
     assert app.find(CANVAS).frame.project.weights is app.project.weights
+
+
+def test_an_open_editor_closes_when_another_page_replaces_the_network(app):
+    app.click(CANVAS, canvas.bias_point(app, "y"))
+    app.find("canvas.editor").focusOutEvent = lambda event: None
+    app.click("tab.logic")
+    app.window.resize(1400, 700)
+    app.click("gallery.AND")
+    assert app.is_showing(CANVAS)
+    assert not app.is_showing("canvas.editor")
