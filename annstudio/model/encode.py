@@ -72,7 +72,7 @@ def _feature_values(feature: Feature, table: Table, rows: Ints | slice) -> Float
     if feature.equals is not None:
         cells = column.values[rows]
         hits = cells == column.code_of(feature.equals)
-        values = (hits | np.isnan(cells) if feature.missing == feature.equals else hits).astype(np.float64)
+        values: Floats = (hits | np.isnan(cells) if feature.missing == feature.equals else hits).astype(np.float64)
     else:
         values = _numbers(column, rows)
         if (empty := np.isnan(values)).any():

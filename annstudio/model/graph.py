@@ -130,7 +130,7 @@ class Graph:
     @cached_property
     def trainable(self) -> Bools:
         unit_off = np.array([unit.off for unit in self.units], bool)
-        return self.active & ~self.held & ~unit_off[self.owner]
+        return np.asarray(self.active & ~self.held & ~unit_off[self.owner])
 
     @cached_property
     def owner(self) -> Ints:

@@ -30,7 +30,7 @@ def forward_equations(project: Project, unit: int, nets: Floats, values: Floats,
         bias = project.weights[graph.bias_index(unit)]
         formula = [*formula, " − " if thresholds else " + ", Symbol("t" if thresholds else "b", name)]
         filled = [*filled, " − " if thresholds else " + ", Number(-bias if thresholds else bias)]
-    squashed = [f"{graph.units[unit].activation}(", net, ")"]
+    squashed: Formula = [f"{graph.units[unit].activation}(", net, ")"]
     return [
         Equation(net, formula, filled, nets[unit]),
         Equation(Symbol("a", name), squashed, _activation_filled(project, unit, nets), values[unit]),
@@ -49,7 +49,7 @@ def output_delta(project: Project, unit: int, values: Floats, wanted: Floats, de
     if activation is Activation.SOFTMAX:
         group = _softmax_group(project, unit)
         shared = sum_of_products(values[group].tolist(), (wanted - values)[group].tolist())
-        each = [Symbol("O", "k"), " · (", Symbol("T", "k"), " − ", Symbol("O", "k"), ")"]
+        each: Formula = [Symbol("O", "k"), " · (", Symbol("T", "k"), " − ", Symbol("O", "k"), ")"]
         formula: Formula = [O, " · (", T, " − ", O, " − ", Symbol("Σ", "k"), " ", *each, ")"]
         return Equation(delta, formula, [Number(values[unit]), " · (", *miss, " − (", *shared, "))"], deltas[unit])
     formula = [*_slope_symbol(name), " · (", T, " − ", O, ")"]
@@ -78,7 +78,9 @@ def _activation_filled(project: Project, unit: int, nets: Floats) -> Formula:
     if activation is Activation.SIGMOID:
         return ["1 / (1 + ", Symbol("e"), Power([Number(-nets[unit], bare=True)]), ")"]
     if activation is Activation.SOFTMAX:
-        powers = [[Symbol("e"), Power([Number(nets[other], bare=True)])] for other in _softmax_group(project, unit)]
+        powers: list[Formula] = [
+            [Symbol("e"), Power([Number(nets[other], bare=True)])] for other in _softmax_group(project, unit)
+        ]
         return [Symbol("e"), Power([net]), " / (", *joined(" + ", powers), ")"]
     if activation is Activation.RELU:
         return ["max(0, ", net, ")"]

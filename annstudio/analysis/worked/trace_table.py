@@ -31,13 +31,15 @@ def trace_table(traces: Sequence[UpdateTrace], *, thresholds: bool = False) -> T
     traces = traces[others[-1] + 1 :] if others else traces
     places = np.flatnonzero(graph.present)
     places = places[np.argsort(graph.owner[places], kind="stable")]
-    signs = np.array([graph.notation_sign(place, thresholds=thresholds) for place in places])
-    symbols = [weight_symbol(graph, place, thresholds=thresholds) for place in places]
+    signs = np.array([graph.notation_sign(place, thresholds=thresholds) for place in places.tolist()])
+    symbols = [weight_symbol(graph, place, thresholds=thresholds) for place in places.tolist()]
     suffixes = [f" {graph.units[unit].id}" if len(graph.outputs) > 1 else "" for unit in graph.outputs]
     headings = ["Epoch", "Row", *(graph.units[unit].id for unit in graph.inputs)]
     headings += [letter + suffix for suffix in suffixes for letter in ("T", "O", "Err")]
     headings += [f"{symbol.letter} {symbol.index}" for symbol in symbols]
-    lines, missed, mistakes = [], [], Counter[int]()
+    lines: list[list[float]] = []
+    missed: list[bool] = []
+    mistakes = Counter[int]()
     for trace in traces:
         epoch, is_perceptron = trace.before.run.epoch + 1, trace.before.settings.rule is Rule.PERCEPTRON
         wanted, outputs = trace.wanted[:, graph.outputs.start :], trace.values[:, graph.outputs.start :]
@@ -52,7 +54,7 @@ def trace_table(traces: Sequence[UpdateTrace], *, thresholds: bool = False) -> T
             weights,
         ]
         lines += np.column_stack(numbers).tolist()
-        wrong = (np.abs(wanted - outputs) > 0).any(axis=1) & is_perceptron
+        wrong = np.asarray((np.abs(wanted - outputs) > 0).any(axis=1)) & is_perceptron
         missed += wrong.tolist()
         if is_perceptron and (epoch in mistakes or trace.before.run.row == 0):
             mistakes[epoch] += int(wrong.sum())
