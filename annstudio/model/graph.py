@@ -120,7 +120,8 @@ class Graph:
     def active(self) -> Bools:
         """Which weights take part in the sums. The others count as 0."""
         unit_off = np.array([unit.off for unit in self.units], bool)
-        return self.present & ~np.concatenate([self.off | unit_off[self.source], np.zeros(len(self.units), bool)])
+        dead: Bools = np.concatenate([self.off | unit_off[self.source], np.zeros(len(self.units), bool)])
+        return self.present & ~dead
 
     @cached_property
     def held(self) -> Bools:

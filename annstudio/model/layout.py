@@ -51,10 +51,10 @@ def column_x(positions: Floats, units: Sequence[int]) -> float:
 
 def clear_of(taken: Floats, wanted: ArrayLike) -> Floats:
     """The wanted places, moved down together until none of them is on top of a taken one."""
-    places: Floats = np.array(wanted, np.float64).reshape(-1, 2)
+    places = np.array(wanted, np.float64).reshape(-1, 2)
     low, high = places.min(axis=0) - ELBOW_ROOM, places.max(axis=0) + ELBOW_ROOM
     drop = 0.0
     for y in np.sort(taken[(taken[:, 0] > low[0]) & (taken[:, 0] < high[0]), 1]):
         if low[1] + drop < y < high[1] + drop:
             drop = y + ROW_GAP - places[:, 1].min()
-    return places + np.array([0.0, drop])
+    return np.asarray(places + np.array([0.0, drop]))
