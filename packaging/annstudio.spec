@@ -13,6 +13,7 @@ OWN_MODULES = [
 ]
 UNUSED_MODULES = [
     *("tkinter", "matplotlib", "pandas", "PIL", "IPython", "OpenGL", "h5py", "cupy", "setuptools", "pip", "pygments", "rich"),
+    "readline",
     *("pytest", "_pytest", "hypothesis", "mypy", "sklearn", "onnxruntime", "jsonschema", "onnx.reference", "onnx.backend"),
     *("scipy.stats", "scipy.signal", "scipy.ndimage", "scipy.integrate", "scipy.interpolate", "scipy.io", "scipy.cluster"),
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "QuickWidgets", "Sql", "Designer", "Help", "Xml")),
@@ -21,7 +22,10 @@ UNUSED_FILES = [
     *("Qt/translations", "PySide6/translations", "pyqtgraph/examples", "pyqtgraph/colors/maps", "pyqtgraph/icons/peegee"),
     *("plugins/tls", "plugins/networkinformation", "plugins/generic", "plugins/egldeviceintegrations"),
     *("qeglfs", "qlinuxfb", "qminimal", "qvnc", "qvkkhr", "Qt6EglFS", "Qt6EglFs", "Qt6Network", "Qt6Qml", "Qt6Quick", "Qt6Pdf"),
-    *("qgtk3", "libgtk-3", "libgdk", "qtiff", "qwebp", "qpdf", "virtualkeyboard", "VirtualKeyboard"),
+    # The GTK theme, and the system libraries that only it needs.
+    *("qgtk3", "libgtk-3", "libgdk", "libcairo", "libpango", "libpixman", "libharfbuzz", "libgraphite", "libthai"),
+    *("libdatrie", "libfribidi", "libatk", "libgio-", "libjpeg.so", "libmount", "libblkid", "libselinux"),
+    *("qtiff", "qwebp", "qpdf", "virtualkeyboard", "VirtualKeyboard"),
 ]
 
 

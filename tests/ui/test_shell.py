@@ -146,3 +146,16 @@ def test_a_selection_from_an_earlier_table_is_ignored(app):
     app.studio.select(rows=[2])
     app.studio.select(rows=[198])
     assert app.studio.view.selection.rows == {2}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes these from the system")
+@pytest.mark.parametrize(("library", "package"), [("libEGL.so.1", "libegl1"), ("libxcb-icccm.so.4", "libxcb-icccm4")])
+def test_a_missing_system_library_is_named(library, package, tmp_path):
+    (tmp_path / library).touch()
+    broken = {"LD_LIBRARY_PATH": str(tmp_path), "QT_QPA_PLATFORM": "xcb", "DISPLAY": "none"}
+    done = subprocess.run(
+        [sys.executable, "-m", "annstudio"], env=os.environ | broken, capture_output=True, text=True, timeout=60
+    )
+    assert done.returncode == 2
+    assert library in done.stderr
+    assert f"apt-get install {package}" in done.stderr
