@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTextBrowser
 
-from annstudio.analysis.worked.pieces import Equation, HtmlStyle
+from annstudio.analysis.worked.pieces import SIGNIFICANT_DIGITS, Equation, HtmlStyle
 from annstudio.ui.theme import Theme
 from annstudio.ui.widgets.basics import named
 
@@ -14,6 +14,7 @@ SERIFS = "Cambria, 'STIX Two Text', 'Noto Serif', Georgia, 'DejaVu Serif', serif
 SETTINGS = ((20, True, 760), (17, True, 440), (15, True, 400), (16, False, 760))
 """Roomiest first: the type's size, whether the numbers go under the formula, and the width that it needs."""
 LINE_PITCH = 1.45
+NARROW_PIXELS, NARROW_DIGITS = 400, 4
 
 
 class MathsText(QTextBrowser):
@@ -32,7 +33,8 @@ class MathsText(QTextBrowser):
     def show_equations(self, theme: Theme, equations: Sequence[Equation], remark: str = "") -> None:
         self._shown = theme, equations, remark
         size, stacked = self._setting(len(equations), self.height() / theme.zoom - 22 * bool(remark), theme.zoom)
-        size, style = round(size * theme.zoom), HtmlStyle(stacked=stacked)
+        digits = NARROW_DIGITS if self.width() < NARROW_PIXELS * theme.zoom else SIGNIFICANT_DIGITS
+        size, style = round(size * theme.zoom), HtmlStyle(digits, stacked=stacked)
         maths = f"font-family:{SERIFS}; font-size:{size}px; margin:0 0 3px {2 * size}px; text-indent:-{2 * size}px"
         page = "".join(f'<p style="{maths}">{style.equation(equation)}</p>' for equation in equations)
         if remark:

@@ -54,7 +54,7 @@ class UnitPanel(Panel):
             self._chart,
             spacing=12,
         )
-        layout.setStretch(1, 5)
+        layout.setStretch(1, 7)
         layout.setStretch(2, 3)
         self.setLayout(layout)
 

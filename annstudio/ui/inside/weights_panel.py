@@ -21,7 +21,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.graph import Graph
 from annstudio.model.text import exact_text, parse_number, short_text
 from annstudio.ui.studio import Studio
-from annstudio.ui.widgets.basics import column, named, tooltip
+from annstudio.ui.widgets.basics import column, label, named, tooltip
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 
@@ -143,12 +143,17 @@ class WeightsPanel(Panel):
         self._table.verticalHeader().setMaximumWidth(140)
         self._table.selectionModel().selectionChanged.connect(lambda: self._select(self._table.currentIndex()))
         offer_picture(studio, self._table, "weights")
-        self.setLayout(column(self._table))
+        self._empty = label(
+            "Drag a unit or an output into the network, and its weights appear here.", "muted", wrap=True
+        )
+        self.setLayout(column(self._table, self._empty))
 
     def refresh(self) -> None:
         studio, project = self.studio, self.studio.project
         if self.differs("shape", project.graph, studio.view.thresholds, studio.theme):
             self._matrix.show_graph(project.graph)
+            self._table.setHidden(not self._matrix.rowCount())
+            self._empty.setVisible(not self._matrix.rowCount())
             for header, size in ((self._table.horizontalHeader(), 78), (self._table.verticalHeader(), 22)):
                 header.setMinimumSectionSize(10)
                 header.setDefaultSectionSize(round(size * studio.theme.zoom))

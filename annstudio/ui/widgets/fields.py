@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QToolTip
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDelegate, QToolTip
 
 from annstudio.model.errors import StudioError
 from annstudio.model.text import exact_text, parse_number
@@ -113,6 +113,8 @@ class Choice(QComboBox, Generic[T]):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(20)
+        # Left to itself, Qt makes another delegate at every change of theme and never frees the old one.
+        self.setItemDelegate(QStyledItemDelegate(self))
         self._options: dict[T, str] = {}
         self.set_options(options)
         self.activated.connect(lambda: on_choice(self.value))
