@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from annstudio.analysis.exercises.locks import LockedError
 from annstudio.analysis.plane import Plane, plane_of
@@ -197,6 +197,8 @@ class Studio(QObject):
     def _follow_document(self) -> None:
         before, self._project = self._project, self.document.project
         self.view = self.view.following(before, self._project)
+        if before.graph is not self._project.graph or before.table is not self._project.table:
+            _close_open_menus()
 
     def _next_frame(self) -> None:
         if self.document.poll():
@@ -205,3 +207,9 @@ class Studio(QObject):
                 self.sync()
             finally:
                 self.is_drawing_frame = False
+
+
+def _close_open_menus() -> None:
+    """Background work can end under an open menu, whose entries still point at the old units and rows."""
+    while isinstance(menu := QApplication.activePopupWidget(), QMenu):
+        menu.close()

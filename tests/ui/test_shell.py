@@ -6,13 +6,16 @@ import threading
 import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication
 
+from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import set_activation
 from annstudio.model.graph import Activation
 from annstudio.model.settings import ALL_ROWS, Optimizer
 from annstudio.ui.faults import FaultHook, log_path
 from annstudio.ui.features import Lazy
 from annstudio.ui.theme import load_theme
+from tests.ui.canvas.driving import CANVAS, header
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -159,3 +162,10 @@ def test_a_missing_system_library_is_named(library, package, tmp_path):
     assert done.returncode == 2
     assert library in done.stderr
     assert f"apt-get install {package}" in done.stderr
+
+
+def test_a_menu_closes_when_the_network_changes_under_it(app):
+    app.click(CANVAS, header(app, "h1").activation_box.center())
+    assert QApplication.activePopupWidget() is not None
+    app.studio.edit("Delete", lambda project: remove_units(project, project.graph.hidden))
+    assert QApplication.activePopupWidget() is None

@@ -22,6 +22,8 @@ def fill_export_menu(menu: QMenu, studio: Studio, results: Results, chosen: int)
     experiment, title = results.experiment, title_of(results.experiment)
     summary = partial(summary_sheet, experiment, results.summaries)
     menu.clear()
+    for old in menu.findChildren(QMenu):
+        old.deleteLater()
     menu.addAction("Table as CSV…", lambda: _save_sheet(studio, title, summary))
     menu.addAction("Every run as CSV…", lambda: _save_sheet(studio, f"{title} runs", partial(runs_sheet, experiment)))
     menu.addAction("Copy the table", lambda: _copy_table(studio, results))
