@@ -8,6 +8,7 @@ import numpy as np
 from annstudio.model import limits
 from annstudio.model.build import Shape, new_project
 from annstudio.model.edits.splitting import holds_classes, split_table
+from annstudio.model.edits.training import USUAL_RATES
 from annstudio.model.encode import encode_answers, encode_inputs, true_answers
 from annstudio.model.encoding import Encoding, Scaling
 from annstudio.model.fitting import fit_encoding
@@ -19,7 +20,6 @@ from annstudio.model.table import ColumnKind, Part, Table
 TINY_ROWS = 30
 """Up to here, too few rows would be held back to tell anything."""
 VALIDATION_SHARE = 0.2
-RPROP_FIRST_STEP = 0.1
 CLOSE_FIT = 1e-5
 """The tolerance for rows that lie exactly on a line."""
 
@@ -133,7 +133,7 @@ def suited_rate(project: Project) -> float:
     rows = max(len(project.table.rows(Part.TRAIN)), 1)
     batch = rows if settings.batch == ALL_ROWS else min(settings.batch, rows)
     if settings.optimizer is Optimizer.RPROP:
-        return RPROP_FIRST_STEP
+        return USUAL_RATES[Optimizer.RPROP]
     if settings.optimizer is Optimizer.ADAM:
         return 0.05 if classroom else 0.01 if batch == rows else 0.003 if batch >= 8 else 0.001
     if classroom and project.encoding.classifies:

@@ -11,7 +11,7 @@ from annstudio.document.pace import Pace
 from annstudio.document.timeline import Timeline
 from annstudio.document.worker import Worker
 from annstudio.engine.readiness import check_ready
-from annstudio.model.edits.training import after_edit, change_settings, kept_run, trains_alike
+from annstudio.model.edits.training import TRAINING_PARTS, after_edit, change_settings, kept_run, trains_alike
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.run import Position, Stopped
@@ -196,7 +196,7 @@ class Document:
         self._rewound = replace(
             now,
             positions=positions,
-            **{part: getattr(past, part) for part in ("table", "encoding", "graph", "settings", "weights", "run")},
+            **{part: getattr(past, part) for part in TRAINING_PARTS},
             undamaged=past.undamaged,
         )
 

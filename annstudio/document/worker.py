@@ -42,12 +42,9 @@ class Worker(threading.Thread):
 
     def run(self) -> None:
         try:
-            from annstudio.engine import warmup
-
-            warmup.prepare(self.latest.settings.precision, self._report_loading)
             from annstudio.engine.trainer import Trainer
 
-            trainer = Trainer(self.latest, stop_rules=self.stop_rules)
+            trainer = Trainer(self.latest, stop_rules=self.stop_rules, report=self._report_loading)
             self.preparing = None
             self._train(trainer)
         except CancelledError:

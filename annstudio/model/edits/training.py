@@ -11,6 +11,7 @@ from annstudio.model.run import KeptRun, RunState
 from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Rule, Settings
 from annstudio.model.starts import random_weights
 
+TRAINING_PARTS = ("table", "encoding", "graph", "settings", "weights", "run")
 USUAL_RATES = {Optimizer.SGD: 0.1, Optimizer.ADAM: 0.01, Optimizer.RPROP: 0.1}
 
 
@@ -92,8 +93,7 @@ def run_name(settings: Settings) -> str:
 
 def trains_alike(one: Project, other: Project) -> bool:
     """They differ at most in what training does not look at, such as the layout."""
-    parts = ("table", "encoding", "graph", "settings", "weights", "run")
-    return all(getattr(one, part) is getattr(other, part) for part in parts)
+    return all(getattr(one, part) is getattr(other, part) for part in TRAINING_PARTS)
 
 
 def after_edit(before: Project, after: Project) -> Project:
