@@ -24,6 +24,7 @@ from statistics import geometric_mean
 
 import numpy as np
 
+from annstudio.document.worker import SLICE_SECONDS
 from annstudio.engine.trainer import Trainer, train
 from annstudio.model.edits.training import change_settings
 from annstudio.model.graph import Activation
@@ -32,24 +33,23 @@ from annstudio.model.starts import random_weights
 from tests.benchmarks.training_peers import PEERS, UnavailableError
 from tests.benchmarks.training_workloads import WORKLOADS, Workload, as_table, as_vector
 
-SLICE_SECONDS, ROUND_SECONDS, ROUNDS = 0.008, 0.3, 6
+ROUND_SECONDS, ROUNDS = 0.3, 6
 CHECKED_ROWS = 4
 PRECISIONS = (Precision.SINGLE, Precision.DOUBLE)
 
 
 class Ours:
-    """The trainer as the window drives it: in slices, with a snapshot after every other one."""
+    """The trainer as the window drives it: in slices, with a snapshot after each."""
 
     def __init__(self, project):
         self.trainer = Trainer(project)
 
     def run(self, epochs):
-        end, slices = (self.trainer.position[0] + epochs, 0), 0
+        end = (self.trainer.position[0] + epochs, 0)
         while self.trainer.position < end:
             self.trainer.advance(seconds=SLICE_SECONDS, until=end)
             assert not self.trainer.stopped
-            if (slices := slices + 1) % 2:
-                self.trainer.snapshot()
+            self.trainer.snapshot()
 
 
 def seconds_for(trainer, epochs):
