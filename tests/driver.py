@@ -7,9 +7,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit, QMenu, QWidget
 
+from annstudio.datasets.starter import starter_project
 from annstudio.document.pace import Pace
-from annstudio.model.build import starter_project
-from annstudio.ui.window import MainWindow
+from annstudio.ui.app.window import MainWindow
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -22,7 +22,7 @@ class Driver:
         self.window.show()
         self.window.activateWindow()
         assert QTest.qWaitForWindowActive(self.window)
-        self.window.start_features()
+        self.window.start_plugins()
         self.settle()
 
     @property

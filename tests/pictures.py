@@ -18,8 +18,8 @@ from annstudio.resources import resource_path
 from tests.driver import LEFT, NO_KEYS, Driver
 from tests.ui.canvas import driving as canvas
 from tests.ui.importing.driving import open_preview
-from tests.ui.inside.driving import step
 from tests.ui.lessons.driving import open_lesson
+from tests.ui.stepping.driving import step
 from tests.ui.table.driving import choose_data
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"

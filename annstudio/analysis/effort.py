@@ -3,7 +3,7 @@
 import numpy as np
 
 from annstudio.model.arrays import Ints
-from annstudio.model.graph import Graph
+from annstudio.model.network.graph import Graph
 
 
 def nanoseconds_per_row(graph: Graph) -> float:

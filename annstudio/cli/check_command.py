@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from annstudio.cli.output import print_json, progress
-from annstudio.files.marking import mark_all, open_teachers_copy
 from annstudio.files.tables.write import rows_csv
+from annstudio.teaching.marking import mark_all, open_teachers_copy
 
 FAILED = 1
 
@@ -19,8 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    with progress("Marking") as report:
-        sheet = mark_all(open_teachers_copy(args.exercise), args.submissions, args.exercise, report)
+    with progress("Marking") as on_progress:
+        sheet = mark_all(open_teachers_copy(args.exercise), args.submissions, args.exercise, on_progress)
     if args.json:
         print_json(sheet.plain())
     else:

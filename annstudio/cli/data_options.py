@@ -3,7 +3,7 @@
 import argparse
 
 from annstudio.files.tables.options import SEPARATORS, ReadOptions
-from annstudio.model.table import ColumnKind, Role
+from annstudio.model.data.table import ColumnKind, Role
 
 _HEADERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "none": False, "0": False, "auto": None}
 _DECIMALS = {"point": ".", ".": ".", "comma": ",", ",": ","}

@@ -10,16 +10,16 @@ from annstudio.analysis.experiments.runner import Runner
 from annstudio.analysis.experiments.study import Condition, plan_study, usual_repeats
 from annstudio.analysis.experiments.summary import Summary, summarise
 from annstudio.analysis.experiments.tables import finding_of, runs_sheet, shown_table
-from annstudio.analysis.options import options_of
 from annstudio.cli.destinations import check_destination
 from annstudio.cli.output import note, print_json, print_table, progress
 from annstudio.cli.source import add_source_arguments, load_source
+from annstudio.defaults.options import options_of
 from annstudio.files.atomic import write_text
 from annstudio.files.tables.write import rows_csv
+from annstudio.model.data.table import Split
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT, Design, Factor
-from annstudio.model.run import Stopped
-from annstudio.model.table import Part
+from annstudio.model.run import StopReason
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,12 +49,12 @@ def run(args: Namespace) -> int:
     source = replace(source, options={**source.options, "tolerance": project.settings.tolerance})
     repeats = usual_repeats(project, folds) if args.runs is None else args.runs
     study = plan_study(project, Design(repeats, folds, varied, same_start=source.is_given), source.project)
-    if folds and len(project.table.rows(Part.TEST)):
+    if folds and len(project.table.rows(Split.TEST)):
         note("The test rows take no part in cross-validation.")
     if source.is_given and repeats > 1:
         note("With --start, every run begins from the same weights. The seeds decide only the order of the rows.")
-    with progress("Running") as report:
-        experiment = Runner(study).run(report, args.workers)
+    with progress("Running") as on_progress:
+        experiment = Runner(study).run(on_progress, args.workers)
     summaries = summarise(experiment)
     if args.csv:
         sheet = runs_sheet(experiment)
@@ -89,8 +89,8 @@ def _folds(text: str | None) -> int:
 
 def _result(condition: Condition, summary: Summary) -> dict[str, Any]:
     problem = {name: value for name, value in condition.choices.items() if name in PROBLEM_OPTIONS}
-    scores = {part: vars(summary.scores[part]) if part in summary.scores else None for part in Part}
-    chief = summary.scores[Part.TEST if condition.folds else Part.TRAIN]
+    scores = {part: vars(summary.scores[part]) if part in summary.scores else None for part in Split}
+    chief = summary.scores[Split.TEST if condition.folds else Split.TRAIN]
     return {
         "settings": options_of(condition.project) | problem,
         "runs": summary.runs,
@@ -101,6 +101,6 @@ def _result(condition: Condition, summary: Summary) -> dict[str, Any]:
         "error": chief.error,
         "folds": condition.folds or None,
         "solved_interval": summary.interval,
-        **{outcome.value: summary.ended[outcome] for outcome in Stopped if outcome is not Stopped.SOLVED},
+        **{outcome.value: summary.ended[outcome] for outcome in StopReason if outcome is not StopReason.SOLVED},
         **{part.name.lower(): score for part, score in scores.items()},
     }

@@ -10,8 +10,8 @@ from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note, print_json, print_table, progress
 from annstudio.files.tables.options import SEPARATORS, ReadOptions, quoted
 from annstudio.files.tables.read import read_table
-from annstudio.model.table import Column, ColumnKind
-from annstudio.model.text import counted, listed
+from annstudio.model.data.table import Column, ColumnKind
+from annstudio.model.words import counted, listed
 
 _SHOWN_LEVELS = 6
 
@@ -22,8 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with progress("Reading") as report:
-        reading = read_table(args.data, read_options(args), report)
+    with progress("Reading") as on_progress:
+        reading = read_table(args.data, read_options(args), on_progress)
     table = reading.table
     columns = [_summary(column) for column in table.columns]
     for text in reading.notes:

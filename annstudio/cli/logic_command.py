@@ -18,12 +18,12 @@ from annstudio.analysis.logic.trees import smallest_tree
 from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.destinations import check_destination
 from annstudio.cli.output import print_json, print_table, progress
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_encoding
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.table import Table
-from annstudio.model.text import counted, listed
+from annstudio.model.words import counted, listed
 
 _FILE_NAME = re.compile(r"\.[a-z]{2,5}\d?$|\.(CSV|TSV|TXT|XLSX?|ODS)$|^[^\s\\]*/[^\s\\]*$")
 _LONGEST_PRINTED = 256
@@ -54,8 +54,8 @@ def run(args: argparse.Namespace) -> int:
         names = listed(target.column for target in project.encoding.targets)
         raise StudioError(f"The targets are {names}. Choose one with --target, and leave out the others with --ignore.")
     (problem,) = problems_of(project.table, project.encoding)
-    with progress("Deciding") as report:
-        proof = decide(problem.points, problem.truths, report)
+    with progress("Deciding") as on_progress:
+        proof = decide(problem.points, problem.truths, on_progress)
     result |= _findings(problem, proof)
     if args.export:
         _export(project, proof, args)
@@ -127,8 +127,10 @@ def _export(project: Project, proof: Proof, args: argparse.Namespace) -> None:
     if not project.encoding.inputs:
         raise StudioError("A network needs an input, and this has none. For a constant, write A or not A.")
     try:
-        with progress("Building") as report:
-            built = build_network(project, args.form and Form(args.form), Activation(args.activation), report, [proof])
+        with progress("Building") as on_progress:
+            built = build_network(
+                project, args.form and Form(args.form), Activation(args.activation), on_progress, [proof]
+            )
     except NormalFormTooLargeError as error:
         raise StudioError(f"{str(error).removesuffix('.')}, with --form gates.") from None
     write_export(built, args.export)

@@ -73,7 +73,7 @@ def _serve_as_child() -> None:
     """A bundle starts its child processes through its own entry point. In a child, this does not return."""
     import multiprocessing
 
-    from annstudio.engine.warmup import serve_if_child
+    from annstudio.engine.compiler.loader import serve_if_child
 
     multiprocessing.freeze_support()
     serve_if_child()
@@ -116,6 +116,6 @@ def _open_window(words: list[str]) -> int:
     path: Path | None = parser.parse_args(words).file
     if path is not None and not path.exists():
         raise StudioError(f"There is no file or command '{path}'. The commands are {', '.join(COMMANDS)}.")
-    from annstudio.ui.app import run
+    from annstudio.ui.app.main import run
 
     return run(path)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 
 if TYPE_CHECKING:
     from annstudio.model.project import Project
@@ -34,21 +34,21 @@ def note(text: str) -> None:
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Report]:
+def progress(label: str) -> Iterator[Progress]:
     """One line that rewrites itself, on a terminal only, and is gone afterwards."""
     if not sys.stderr.isatty():
         yield silent
         return
     drawn = time.monotonic()
 
-    def report(fraction: float) -> None:
+    def on_progress(fraction: float) -> None:
         nonlocal drawn
         if time.monotonic() - drawn >= SECONDS_PER_REDRAW:
             drawn = time.monotonic()
             print(f"\r{label} {fraction:4.0%}", end="", file=sys.stderr, flush=True)
 
     try:
-        yield report
+        yield on_progress
     finally:
         print(f"\r{' ' * (len(label) + 5)}\r", end="", file=sys.stderr, flush=True)
 
@@ -56,11 +56,11 @@ def progress(label: str) -> Iterator[Report]:
 def scores_of(project: "Project") -> Scores:
     """`train`, `validation` and `test`: each None, or its `rows`, `error` and `accuracy`."""
     from annstudio.engine.metrics import evaluate
-    from annstudio.model.table import Part
+    from annstudio.model.data.table import Split
 
-    with progress("Scoring") as report:
-        evaluation = evaluate(project, report=report)
-    scores = {part.name.lower(): evaluation.score(part) for part in Part}
+    with progress("Scoring") as on_progress:
+        evaluation = evaluate(project, on_progress=on_progress)
+    scores = {part.name.lower(): evaluation.score(part) for part in Split}
     return {
         name: {"rows": score.rows, "error": score.error, "accuracy": score.accuracy} if score else None
         for name, score in scores.items()

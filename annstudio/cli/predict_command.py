@@ -7,10 +7,10 @@ from pathlib import Path
 from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note, print_json, progress
 from annstudio.cli.reading import open_model, read_rows
-from annstudio.files.description import check_exportable
 from annstudio.files.naming import naming
-from annstudio.files.predictions import predictions_table, unseen_categories
+from annstudio.files.tables.predictions import predictions_table, unseen_categories
 from annstudio.files.tables.write import table_pieces
+from annstudio.files.weights.description import check_exportable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,8 +23,8 @@ def run(args: Namespace) -> int:
     project = open_model(args.model)
     check_exportable(project)
     rows = read_rows(args.data, project, read_options(args))
-    with naming(args.data), progress("Predicting") as report:
-        answers = predictions_table(project, rows, report)
+    with naming(args.data), progress("Predicting") as on_progress:
+        answers = predictions_table(project, rows, on_progress)
     for text in unseen_categories(project, rows):
         note(text)
     if args.json:

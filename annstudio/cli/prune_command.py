@@ -10,10 +10,10 @@ from annstudio.cli.export_command import write_export
 from annstudio.cli.output import note, print_json, print_scores, progress, scores_of
 from annstudio.cli.reading import open_model
 from annstudio.files.opening import FileKind, kind_of
-from annstudio.files.project_file import save_project
+from annstudio.files.project.archive import save_project
 from annstudio.model.edits.training import after_edit
 from annstudio.model.errors import StudioError
-from annstudio.model.text import counted
+from annstudio.model.words import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,9 +35,9 @@ def run(args: Namespace) -> int:
     check_destination(args.save)
     check_destination(args.export, args.project, args.save)
     project = open_model(args.project)
-    with progress("Pruning") as report:
+    with progress("Pruning") as on_progress:
         pruned = after_edit(
-            project, prune(project, Method(args.method), args.keep, retrain=args.retrain, report=report)
+            project, prune(project, Method(args.method), args.keep, retrain=args.retrain, on_progress=on_progress)
         )
     if args.save:
         save_project(pruned, args.save)

@@ -11,20 +11,20 @@ from annstudio.files.tables.matching import match_origin
 from annstudio.files.tables.options import ReadOptions
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.read import read_table
+from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
-from annstudio.model.table import Table
 
 
 def open_model(path: Path) -> Project:
-    with progress(f"Opening {path.name}") as report:
-        return load_model(path, report)
+    with progress(f"Opening {path.name}") as on_progress:
+        return load_model(path, on_progress)
 
 
 def read_rows(path: Path, like: Project, options: ReadOptions, *, need_targets: bool = False) -> Table:
     """A data file in the columns of a project."""
-    with naming(path), progress(f"Reading {path.name}") as report:
-        table, notes = match_origin(Origin.of_file(path), like, options, report)
+    with naming(path), progress(f"Reading {path.name}") as on_progress:
+        table, notes = match_origin(Origin.of_file(path), like, options, on_progress)
         for column in table.targets if need_targets else ():
             if np.isnan(column.values).all():
                 raise StudioError(f"It has no column '{column.name}', or no value in it, and that is a target.")
@@ -34,8 +34,8 @@ def read_rows(path: Path, like: Project, options: ReadOptions, *, need_targets: 
 
 
 def read_data(path: Path, options: ReadOptions) -> Table:
-    with progress(f"Reading {path.name}") as report:
-        reading = read_table(path, options, report)
+    with progress(f"Reading {path.name}") as on_progress:
+        reading = read_table(path, options, on_progress)
     for columns, role, remedy in (
         (reading.table.inputs, "an input", "Check the separator, or name columns of words with --categorical"),
         (reading.table.targets, "a target", "Name one with --target"),

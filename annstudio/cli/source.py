@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from annstudio.analysis.configure import apply_options
-from annstudio.analysis.options import OPTIONS, SWITCH, Options, parse_option
 from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note
 from annstudio.cli.reading import open_model, read_data, read_rows
+from annstudio.defaults.configure import apply_options
+from annstudio.defaults.options import OPTIONS, SWITCH, Options, parse_option
 from annstudio.files.naming import naming
 from annstudio.files.opening import FileKind, kind_of, load_model
-from annstudio.files.predictions import unseen_categories, unseen_classes
 from annstudio.files.tables.matching import attach_test_rows
 from annstudio.files.tables.options import ReadOptions, find_named
+from annstudio.files.tables.predictions import unseen_categories, unseen_classes
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import ColumnKind, Role, Table
 from annstudio.model.edits.binding import follow_roles
 from annstudio.model.edits.training import after_edit, reseed
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_encoding
 from annstudio.model.project import Project
 from annstudio.model.settings import Settings
-from annstudio.model.table import ColumnKind, Role, Table
-from annstudio.model.text import listed
+from annstudio.model.words import listed
 
 NEW_NETWORK_OPTIONS = ("hidden", "shortcuts", "init_range")
 
@@ -88,7 +88,7 @@ def load_source(args: Namespace) -> Source:
 
 
 def _started(start: Path, source: Path, kind: FileKind, options: ReadOptions) -> Project:
-    from annstudio.files.weights import with_table
+    from annstudio.files.weights.json_file import with_table
 
     given = open_model(start)
     targets = [target.column for target in given.encoding.targets]

@@ -4,27 +4,27 @@ import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from annstudio.analysis.options import options_of
 from annstudio.cli.destinations import check_destination
 from annstudio.cli.export_command import write_export
 from annstudio.cli.output import note, print_json, print_scores, progress, scores_of
 from annstudio.cli.source import add_source_arguments, load_source
+from annstudio.defaults.options import options_of
+from annstudio.engine.compiler.loader import prepare
 from annstudio.engine.readiness import check_ready, precision_of
 from annstudio.engine.trainer import train
-from annstudio.engine.warmup import prepare
 from annstudio.files.opening import FileKind, kind_of
 from annstudio.model.project import Project
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from annstudio.model.settings import StopRule
-from annstudio.model.text import counted, listed
+from annstudio.model.words import counted, listed
 
 DIVERGED = 1
 ENDINGS = {
-    Stopped.SOLVED: "Solved",
-    Stopped.LIMIT: "Reached the limit",
-    Stopped.EARLY: "Stopped early",
-    Stopped.CYCLE: "The weights began to repeat",
-    Stopped.DIVERGED: "Diverged",
+    StopReason.SOLVED: "Solved",
+    StopReason.LIMIT: "Reached the limit",
+    StopReason.EARLY: "Stopped early",
+    StopReason.CYCLE: "The weights began to repeat",
+    StopReason.DIVERGED: "Diverged",
 }
 
 
@@ -43,14 +43,14 @@ def run(args: Namespace) -> int:
     check_ready(project)
     if 0 < project.settings.epochs <= project.run.epoch:
         note(f"The project is already at epoch {project.run.epoch:,}. To train on, give a larger --epochs.")
-    with progress("Compiling") as report:
-        prepare(precision_of(project), report)
-    with progress("Training") as report:
+    with progress("Compiling") as on_progress:
+        prepare(precision_of(project), on_progress)
+    with progress("Training") as on_progress:
         began = time.perf_counter()
-        project = train(project, report)
+        project = train(project, on_progress)
         seconds = time.perf_counter() - began
     if args.save:
-        from annstudio.files.project_file import save_project
+        from annstudio.files.project.archive import save_project
 
         save_project(project, args.save)
     if args.export:
@@ -62,26 +62,26 @@ def run(args: Namespace) -> int:
     else:
         print(_summary(project, seconds))
         print_scores(scores)
-    if stopped is not Stopped.SOLVED and project.run.has_begun:
+    if stopped is not StopReason.SOLVED and project.run.has_begun:
         _note_diagnosis(project)
-    if stopped is Stopped.DIVERGED:
+    if stopped is StopReason.DIVERGED:
         note("The last finite weights were kept. Try a smaller --rate or --momentum.")
-    return DIVERGED if stopped is Stopped.DIVERGED else 0
+    return DIVERGED if stopped is StopReason.DIVERGED else 0
 
 
 def _note_diagnosis(project: Project) -> None:
     from annstudio.analysis.diagnosis.doctor import examine
 
     # A run of a fixed length was not meant to be solved, so it is not worth trial runs.
-    with progress("Examining") as report:
-        verdict = examine(project, report, certain_only=project.settings.stop is StopRule.NONE)
+    with progress("Examining") as on_progress:
+        verdict = examine(project, on_progress, certain_only=project.settings.stop is StopRule.NONE)
     if verdict.diagnosis:
         note(verdict.sentence)
 
 
 def _restored_epoch(project: Project) -> int | None:
     run = project.run
-    restores = project.settings.stop is StopRule.EARLY and run.stopped in (Stopped.EARLY, Stopped.LIMIT)
+    restores = project.settings.stop is StopRule.EARLY and run.stopped in (StopReason.EARLY, StopReason.LIMIT)
     return run.best_epoch if restores and run.best is not None else None
 
 
@@ -93,6 +93,6 @@ def _summary(project: Project, seconds: float) -> str:
     return (
         f"A {sizes} network for {listed(target.column for target in project.encoding.targets)}, "
         f"with {method}, rate {used['rate']:g}, batch {used['batch']}, seed {used['seed']}.\n"
-        f"{ENDINGS[run.stopped or Stopped.LIMIT]} after {counted(run.epoch, 'epoch')} ({seconds:.3g} s)."
+        f"{ENDINGS[run.stopped or StopReason.LIMIT]} after {counted(run.epoch, 'epoch')} ({seconds:.3g} s)."
         + ("" if best is None else f" The weights are those of epoch {best:,}, which had the lowest validation error.")
     )

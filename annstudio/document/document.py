@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from annstudio.analysis.exercises.locks import enforce_locks
 from annstudio.document.history import History, Step
 from annstudio.document.pace import Pace
 from annstudio.document.timeline import Timeline
@@ -14,7 +13,8 @@ from annstudio.engine.readiness import check_ready
 from annstudio.model.edits.training import TRAINING_PARTS, after_edit, change_settings, kept_run, trains_alike
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
-from annstudio.model.run import Position, Stopped
+from annstudio.model.run import Position, StopReason
+from annstudio.teaching.locks import enforce_locks
 
 Edit: TypeAlias = Callable[[Project], Project]
 
@@ -133,7 +133,7 @@ class Document:
             limit = run.epoch + max(limit, 1)
             self.edit("Raise the epoch limit", lambda project: change_settings(project, epochs=limit))
         self._leave_the_past()
-        if until is None and run.stopped in (Stopped.SOLVED, Stopped.EARLY, Stopped.CYCLE):
+        if until is None and run.stopped in (StopReason.SOLVED, StopReason.EARLY, StopReason.CYCLE):
             self._start(self._pace, (limit, 0), stop_rules=False)
         else:
             self._start(self._pace if until is None else Pace.FULL, until, stop_rules=True)

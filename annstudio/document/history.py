@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 import numpy as np
 
 from annstudio.document.timeline import Timeline
-from annstudio.model.encoding import Encoding
-from annstudio.model.graph import Unit
+from annstudio.model.data.encoding import Encoding
+from annstudio.model.data.table import Column
+from annstudio.model.network.graph import Unit
 from annstudio.model.project import Project
-from annstudio.model.table import Column
 
 MOST_BYTES = 256_000_000
 MOST_STEPS = 500

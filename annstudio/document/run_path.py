@@ -11,11 +11,11 @@ from annstudio.analysis.effort import nanoseconds_per_row
 from annstudio.document.timeline import Checkpoint, Timeline
 from annstudio.engine.readiness import batch_rows
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.graph import Graph
-from annstudio.model.progress import Report, silent
+from annstudio.model.data.table import Split
+from annstudio.model.network.graph import Graph
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.run import Position
-from annstudio.model.table import Part
 
 REPLAY_NANOSECONDS = 1e8
 MOST_NUMBERS = 1_500_000
@@ -41,7 +41,7 @@ def same_weights(one: Graph, other: Graph) -> bool:
     return one.source is other.source and one.size == other.size
 
 
-def trace(timeline: Timeline, known: RunPath | None = None, report: Report = silent) -> RunPath:
+def trace(timeline: Timeline, known: RunPath | None = None, on_progress: Progress = silent) -> RunPath:
     """As far back as the network had its present shape. What is `known` of the same run is not replayed again."""
     if known and known.timeline is timeline:
         return known
@@ -56,7 +56,7 @@ def trace(timeline: Timeline, known: RunPath | None = None, report: Report = sil
     first, last = stored[0].run.position, end.run.position
     replayed = [position for position in _early_positions(end) if first <= position < last]
     missing = [position for position in replayed if position not in found]
-    found.update(zip(missing, (past.weights for past in timeline.projects_at(missing, report)), strict=False))
+    found.update(zip(missing, (past.weights for past in timeline.projects_at(missing, on_progress)), strict=False))
     points = {position: found[position] for position in replayed}
     later = stored[bisect_left([past.run.position for past in stored], max(replayed, default=first)) :]
     room = max(min(MOST_NUMBERS // end.graph.size, MOST_POINTS) - len(points), FEWEST_POINTS)
@@ -72,7 +72,7 @@ def _segments(timeline: Timeline) -> list[Checkpoint]:
 def _early_positions(project: Project) -> Iterator[Position]:
     if project.graph.size > MOST_REPLAYED_WEIGHTS:
         return
-    rows = len(project.table.rows(Part.TRAIN))
+    rows = len(project.table.rows(Split.TRAIN))
     batch = batch_rows(project.settings, rows)
     per_epoch, update = math.ceil(rows / batch), 0
     while update * batch * nanoseconds_per_row(project.graph) < REPLAY_NANOSECONDS:

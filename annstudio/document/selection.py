@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annstudio.model.graph import Graph
+from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
 
 

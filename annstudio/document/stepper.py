@@ -7,10 +7,10 @@ from annstudio.analysis.worked.phases import Phase, phases_of
 from annstudio.document.timeline import Timeline
 from annstudio.engine.readiness import batch_rows
 from annstudio.engine.stepping import UpdateTrace, next_update
-from annstudio.model.progress import Report, silent
+from annstudio.model.data.table import Split
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.run import Position
-from annstudio.model.table import Part
 
 MOST_REMEMBERED = 32
 
@@ -22,7 +22,7 @@ class Stride(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Stand:
+class StepState:
     """Where stepping stands. The weights change only at the update phase."""
 
     project: Project
@@ -31,33 +31,33 @@ class Stand:
     phase: Phase = Phase.UPDATE
 
 
-def step_forward(stand: Stand, stride: Stride) -> Stand:
+def step_forward(step_state: StepState, stride: Stride) -> StepState:
     """By a phase or a row. An epoch is an ordinary short run."""
-    traces, phase = stand.traces, stand.phase
+    traces, phase = step_state.traces, step_state.phase
     if phase is Phase.UPDATE:
-        traces, phase = (*traces[1 - MOST_REMEMBERED :], next_update(stand.project)), Phase.FORWARD
+        traces, phase = (*traces[1 - MOST_REMEMBERED :], next_update(step_state.project)), Phase.FORWARD
     else:
-        phases = phases_of(stand.project)
+        phases = phases_of(step_state.project)
         phase = phases[phases.index(phase) + 1]
     if stride is Stride.ROW or phase is Phase.UPDATE:
-        return Stand(traces[-1].after, traces)
-    return Stand(stand.project, traces, phase)
+        return StepState(traces[-1].after, traces)
+    return StepState(step_state.project, traces, phase)
 
 
-def step_back(stand: Stand, stride: Stride, timeline: Timeline, report: Report = silent) -> Stand:
-    epoch, row = stand.project.run.position
-    if stand.phase is not Phase.UPDATE:
-        phases = phases_of(stand.project)
-        if stride is Stride.PHASE and stand.phase is not Phase.FORWARD:
-            return Stand(stand.project, stand.traces, phases[phases.index(stand.phase) - 1])
-        if stride is not Stride.EPOCH or not can_go_back(stand.project, timeline):
-            return _after_update(stand.project, stand.traces[:-1], timeline, report)
+def step_back(step_state: StepState, stride: Stride, timeline: Timeline, on_progress: Progress = silent) -> StepState:
+    epoch, row = step_state.project.run.position
+    if step_state.phase is not Phase.UPDATE:
+        phases = phases_of(step_state.project)
+        if stride is Stride.PHASE and step_state.phase is not Phase.FORWARD:
+            return StepState(step_state.project, step_state.traces, phases[phases.index(step_state.phase) - 1])
+        if stride is not Stride.EPOCH or not can_go_back(step_state.project, timeline):
+            return _after_update(step_state.project, step_state.traces[:-1], timeline, on_progress)
     if stride is Stride.EPOCH:
-        return Stand(timeline.project_at((epoch if row else epoch - 1, 0), report))
-    past = timeline.project_at(updates_earlier(stand.project, 1), report)
+        return StepState(timeline.project_at((epoch if row else epoch - 1, 0), on_progress))
+    past = timeline.project_at(updates_earlier(step_state.project, 1), on_progress)
     if stride is Stride.PHASE:
-        return Stand(past, (*stand.traces[:-1], next_update(past)), phases_of(past)[-2])
-    return _after_update(past, stand.traces[:-1], timeline, report)
+        return StepState(past, (*step_state.traces[:-1], next_update(past)), phases_of(past)[-2])
+    return _after_update(past, step_state.traces[:-1], timeline, on_progress)
 
 
 def can_go_back(project: Project, timeline: Timeline) -> bool:
@@ -65,22 +65,24 @@ def can_go_back(project: Project, timeline: Timeline) -> bool:
 
 
 def updates_earlier(project: Project, count: int) -> Position:
-    rows = max(1, len(project.table.rows(Part.TRAIN)))
+    rows = max(1, len(project.table.rows(Split.TRAIN)))
     batch = batch_rows(project.settings, rows)
     per_epoch = -(-rows // batch)
     epoch, update = divmod(max(0, project.run.epoch * per_epoch - (-project.run.row // batch) - count), per_epoch)
     return epoch, update * batch
 
 
-def recent_updates(project: Project, timeline: Timeline, count: int, report: Report = silent) -> list[UpdateTrace]:
+def recent_updates(
+    project: Project, timeline: Timeline, count: int, on_progress: Progress = silent
+) -> list[UpdateTrace]:
     """The last updates that led to this project, replayed, each with the settings and the network of its time."""
     if not can_go_back(project, timeline):
         return []
     traces: list[UpdateTrace] = []
     stored = set(timeline.positions)
-    state = timeline.project_at(updates_earlier(project, count), report)
+    state = timeline.project_at(updates_earlier(project, count), on_progress)
     while state.run.position < project.run.position and len(traces) < 2 * count:
-        report(min(1.0, len(traces) / count))
+        on_progress(min(1.0, len(traces) / count))
         traces.append(next_update(state))
         reached = traces[-1].after
         if reached.run.position <= state.run.position:
@@ -89,5 +91,7 @@ def recent_updates(project: Project, timeline: Timeline, count: int, report: Rep
     return traces
 
 
-def _after_update(project: Project, known: tuple[UpdateTrace, ...], timeline: Timeline, report: Report) -> Stand:
-    return Stand(project, known or tuple(recent_updates(project, timeline, 1, report)[-1:]))
+def _after_update(
+    project: Project, known: tuple[UpdateTrace, ...], timeline: Timeline, on_progress: Progress
+) -> StepState:
+    return StepState(project, known or tuple(recent_updates(project, timeline, 1, on_progress)[-1:]))

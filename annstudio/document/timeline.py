@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from annstudio.model.edits.training import trains_alike
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.run import Curve, Position
 
@@ -61,11 +61,11 @@ class Timeline:
             return replace(self, end=project)
         return Timeline(_thinned((*self.checkpoints, _checkpoint(project, starts_segment=False))), project)
 
-    def project_at(self, position: Position, report: Report = silent) -> Project:
+    def project_at(self, position: Position, on_progress: Progress = silent) -> Project:
         """The project as it was there, settings and network included. It may have to replay, and so load the engine."""
-        return next(self.projects_at([position], report))
+        return next(self.projects_at([position], on_progress))
 
-    def projects_at(self, positions: Iterable[Position], report: Report = silent) -> Iterator[Project]:
+    def projects_at(self, positions: Iterable[Position], on_progress: Progress = silent) -> Iterator[Project]:
         """For rising positions, each moved into the span that the timeline covers."""
         from annstudio.engine.trainer import Trainer
 
@@ -79,7 +79,7 @@ class Timeline:
                 if trainer is None or checkpoint is not origin:
                     trainer, origin = Trainer(found, stop_rules=False), checkpoint
                 while trainer.position < position and not trainer.stopped:
-                    report(trainer.position[0] / max(1, position[0]))
+                    on_progress(trainer.position[0] / max(1, position[0]))
                     trainer.advance(seconds=REPLAY_SLICE_SECONDS, until=position)
                 found = trainer.snapshot()
             yield replace(found, run=replace(found.run, curve=self.end.run.curve.up_to(found.run.epoch)))

@@ -44,7 +44,7 @@ class Worker(threading.Thread):
         try:
             from annstudio.engine.trainer import Trainer
 
-            trainer = Trainer(self.latest, stop_rules=self.stop_rules, report=self._report_loading)
+            trainer = Trainer(self.latest, stop_rules=self.stop_rules, on_progress=self._report_loading)
             self.preparing = None
             self._train(trainer)
         except CancelledError:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from annstudio.engine import job as codes
-from annstudio.engine.examples import Examples, encode_examples, examples_of
-from annstudio.engine.job import TILE
-from annstudio.engine.machine import Machine
+from annstudio.engine import state as codes
+from annstudio.engine.encoded_data import EncodedData, encode_rows, encoded_data
+from annstudio.engine.state import TILE
+from annstudio.engine.workspace import Workspace
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.errors import NotReadyError
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.settings import Precision
 
@@ -17,61 +17,63 @@ WEIGHTS_PER_REPORT = 200_000_000
 
 def gradient(project: Project, rows: Ints | None = None) -> Floats:
     """Per weight, frozen ones too: the slope of the mean loss over those rows of the table, or the training rows."""
-    machine = _machine(project, rows)
-    job = machine.job
-    while job.rows_done < job.training_rows:
-        machine.run(codes.PROBE)
-    return machine.gradient() / job.training_rows
+    workspace = _workspace(project, rows)
+    state = workspace.state
+    while state.rows_done < state.training_rows:
+        workspace.run(codes.PROBE)
+    return workspace.gradient() / state.training_rows
 
 
 def output_jacobian(project: Project, rows: Ints) -> Floats:
     """[row, output unit, weight]: the slope of each output against each weight, on those rows of the table."""
-    graph, machine = project.graph, _machine(project, rows)
-    job, targets = machine.job, machine.examples.targets
-    job.cross_entropy = False
+    graph, workspace = project.graph, _workspace(project, rows)
+    state, targets = workspace.state, workspace.data.targets
+    state.cross_entropy = False
     jacobian = np.empty((len(rows), len(graph.outputs), graph.size))
     for start in range(0, len(rows), TILE):
         count = min(TILE, len(rows) - start)
         span = slice(start, start + count)
-        machine.run(codes.PROBE)
-        values = machine.tile("values", count)
+        workspace.run(codes.PROBE)
+        values = workspace.tile("values", count)
         for place, unit in enumerate(graph.outputs):
             # With one target that is missed by a known amount, the deltas are that output's slopes times the miss.
-            miss = 1.0 + np.abs(values[:, unit])
+            residual = 1.0 + np.abs(values[:, unit])
             targets[span] = np.nan
-            targets[span, place] = values[:, unit] + miss
-            job.rows_done = start
-            machine.run(codes.PROBE)
-            jacobian[span, place] = machine.row_descents(count) / miss[:, None]
+            targets[span, place] = values[:, unit] + residual
+            state.rows_done = start
+            workspace.run(codes.PROBE)
+            jacobian[span, place] = workspace.row_neg_gradients(count) / residual[:, None]
     return jacobian
 
 
-def errors_at(project: Project, weight_vectors: Floats, rows: Ints | None = None, report: Report = silent) -> Floats:
+def errors_at(
+    project: Project, weight_vectors: Floats, rows: Ints | None = None, on_progress: Progress = silent
+) -> Floats:
     """For each of [vector, weight], the mean loss over those rows or the training rows. It is always finite."""
-    machine = _machine(project, rows)
-    job = machine.job
+    workspace = _workspace(project, rows)
+    state = workspace.state
     vectors = np.ascontiguousarray(weight_vectors, np.float64).reshape(-1, project.graph.size)
     errors = np.empty(len(vectors))
-    job.vector_size = project.graph.size
-    step = max(1, WEIGHTS_PER_REPORT // (job.weight_count * max(TILE, job.training_rows)))
+    state.vector_size = project.graph.size
+    step = max(1, WEIGHTS_PER_REPORT // (state.weight_count * max(TILE, state.training_rows)))
     for start in range(0, len(vectors), step):
-        report(start / len(vectors))
-        job.vector_count = min(step, len(vectors) - start)
-        machine.attach(vectors=vectors[start:], errors=errors[start:], places=machine.plan.places)
-        machine.run(codes.SURVEY)
+        on_progress(start / len(vectors))
+        state.vector_count = min(step, len(vectors) - start)
+        workspace.attach(vectors=vectors[start:], errors=errors[start:], places=workspace.plan.places)
+        workspace.run(codes.SURVEY)
     return np.nan_to_num(errors, nan=np.finfo(np.float64).max)
 
 
-def _machine(project: Project, rows: Ints | None) -> Machine:
-    examples = _examples(project, rows)
-    if not examples.training_count or not project.graph.outputs or not project.graph.inputs:
+def _workspace(project: Project, rows: Ints | None) -> Workspace:
+    data = _data(project, rows)
+    if not data.training_count or not project.graph.outputs or not project.graph.inputs:
         raise NotReadyError("There is no error to measure: that needs an input, an output and a row with a target.")
-    machine = Machine(project, examples, Precision.DOUBLE)
-    machine.job.batch, machine.job.perceptron = examples.training_count, False
-    return machine
+    workspace = Workspace(project, data, Precision.DOUBLE)
+    workspace.state.batch, workspace.state.perceptron = data.training_count, False
+    return workspace
 
 
-def _examples(project: Project, rows: Ints | None) -> Examples:
+def _data(project: Project, rows: Ints | None) -> EncodedData:
     if rows is None:
-        return examples_of(project, Precision.DOUBLE)
-    return encode_examples(project, np.asarray(rows), len(rows), Precision.DOUBLE)
+        return encoded_data(project, Precision.DOUBLE)
+    return encode_rows(project, np.asarray(rows), len(rows), Precision.DOUBLE)

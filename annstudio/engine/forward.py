@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.graph import Activation, Graph
+from annstudio.model.network.graph import Activation, Graph
 from annstudio.model.project import Project
 
 TIE_MARGIN = 1e-9

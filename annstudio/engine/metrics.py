@@ -6,12 +6,12 @@ import numpy as np
 
 from annstudio.engine.forward import sums_and_values
 from annstudio.model.arrays import Bools, Floats, Ints
-from annstudio.model.encode import decode_outputs, encode_answers, encode_inputs, true_answers
-from annstudio.model.graph import Activation
-from annstudio.model.progress import Report, silent
+from annstudio.model.data.encode import decode_outputs, encode_answers, encode_inputs, true_answers
+from annstudio.model.data.table import Split
+from annstudio.model.network.graph import Activation
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss
-from annstudio.model.table import Part
 
 VALUES_PER_TILE = 500_000
 LARGEST_LOSS = 1e300
@@ -46,7 +46,7 @@ class Evaluation:
     right: Bools
     """Every class is the true one, and every number is within the tolerance. Don't-cares count as right."""
 
-    def score(self, part: Part) -> Score | None:
+    def score(self, part: Split) -> Score | None:
         table = self.project.table
         chosen = table.labelled[self.rows] & (table.parts[self.rows] == part)
         if not (count := int(chosen.sum())):
@@ -56,7 +56,7 @@ class Evaluation:
 
 
 def evaluate(
-    project: Project, rows: Ints | None = None, report: Report = silent, *, inputs: Floats | None = None
+    project: Project, rows: Ints | None = None, on_progress: Progress = silent, *, inputs: Floats | None = None
 ) -> Evaluation:
     """On those rows of the project's table, or on all. `inputs` are those rows encoded, where the caller has them."""
     encoding, table, first_output = project.encoding, project.table, project.graph.outputs.start
@@ -64,7 +64,7 @@ def evaluate(
     nets, outputs = np.empty((2, len(rows), len(project.graph.outputs)))
     tile = max(2048, VALUES_PER_TILE // max(1, len(project.graph.units)))
     for start in range(0, len(rows), tile):
-        report(start / len(rows))
+        on_progress(start / len(rows))
         some = slice(start, start + tile)
         encoded = encode_inputs(encoding, table, some if everything else rows[some]) if inputs is None else inputs[some]
         sums, values = sums_and_values(project, encoded)
@@ -78,14 +78,14 @@ def evaluate(
     return Evaluation(project, rows, outputs, answers, truth, losses, right)
 
 
-def row_losses(project: Project, nets: Floats, outputs: Floats, wanted: Floats) -> Floats:
+def row_losses(project: Project, nets: Floats, outputs: Floats, targets: Floats) -> Floats:
     """From the output units' sums and values, all [row, output unit]. Cross-entropy uses the sums, to stay finite."""
-    losses = 0.5 * (wanted - outputs) ** 2
+    losses = 0.5 * (targets - outputs) ** 2
     if project.settings.loss is Loss.CROSS_ENTROPY:
         sigmoid = np.array([activation is Activation.SIGMOID for activation in project.output_activations], bool)
-        losses[:, sigmoid] = np.logaddexp(0.0, nets[:, sigmoid]) - wanted[:, sigmoid] * nets[:, sigmoid]
+        losses[:, sigmoid] = np.logaddexp(0.0, nets[:, sigmoid]) - targets[:, sigmoid] * nets[:, sigmoid]
         first = project.graph.outputs.start
         for span in (slice(group.start - first, group.stop - first) for group in project.softmax_groups):
             total = np.logaddexp.reduce(nets[:, span], axis=1, keepdims=True)
-            losses[:, span] = wanted[:, span] * (total - nets[:, span])
-    return np.asarray(np.fmin(np.where(np.isnan(wanted), 0.0, losses).sum(axis=1), LARGEST_LOSS))
+            losses[:, span] = targets[:, span] * (total - nets[:, span])
+    return np.asarray(np.fmin(np.where(np.isnan(targets), 0.0, losses).sum(axis=1), LARGEST_LOSS))

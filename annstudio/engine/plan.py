@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from annstudio.engine.job import ACTIVATION_CODES, Block, Panel
+from annstudio.engine.state import ACTIVATION_CODES, Block, WeightPanel
 from annstudio.model.arrays import Ints
-from annstudio.model.graph import Graph
+from annstudio.model.network.graph import Graph
 
-Record = TypeVar("Record", Block, Panel)
+Record = TypeVar("Record", Block, WeightPanel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +21,8 @@ class Plan:
     """Slots hold the inputs and then each block, all padded to whole vectors. Absent weights hold zero."""
 
     blocks: ctypes.Array[Block]
-    panels: ctypes.Array[Panel]
-    outgoing: ctypes.Array[Panel]
+    panels: ctypes.Array[WeightPanel]
+    outgoing: ctypes.Array[WeightPanel]
     first_output_block: int
     gated: bool
     slot_count: int
@@ -89,8 +89,8 @@ def plan_of(graph: Graph, softmax_groups: tuple[range, ...], lanes: int) -> Plan
     }
     return Plan(
         blocks=_records(Block, blocks),
-        panels=_records(Panel, panels),
-        outgoing=_records(Panel, {name: column[by_source] for name, column in panels.items()}),
+        panels=_records(WeightPanel, panels),
+        outgoing=_records(WeightPanel, {name: column[by_source] for name, column in panels.items()}),
         first_output_block=int(block_of[graph.outputs.start]),
         gated=bool(((learners > 0) & gated).any()),
         slot_count=int(first_slots[-1]),

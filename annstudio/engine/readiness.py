@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from annstudio.model.arrays import Ints
+from annstudio.model.data.table import Split
 from annstudio.model.errors import NotReadyError, Remedy
-from annstudio.model.graph import Activation, Graph
+from annstudio.model.network.graph import Activation, Graph
 from annstudio.model.project import Project
 from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Precision, Rule, Settings
-from annstudio.model.table import Part
-from annstudio.model.text import listed
+from annstudio.model.words import listed
 
 
 def precision_of(project: Project) -> Precision:
@@ -54,7 +54,7 @@ def check_ready(project: Project) -> None:
 
 def _check_rows(project: Project) -> None:
     table, outputs = project.table, project.graph.outputs
-    training = table.labelled & (table.parts == Part.TRAIN)
+    training = table.labelled & (table.parts == Split.TRAIN)
     if not table.row_count:
         raise NotReadyError(
             "The table has no rows to learn from. Add some, or choose a data set.", (), [Remedy.CHOOSE_DATA]

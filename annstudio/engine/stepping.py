@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annstudio.engine import job as codes
-from annstudio.engine.job import TILE
+from annstudio.engine import state as codes
+from annstudio.engine.state import TILE
 from annstudio.engine.trainer import Trainer
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.project import Project
@@ -23,7 +23,7 @@ class UpdateTrace:
     nets: Floats
     """[row, unit], like the three below. 0 for inputs."""
     values: Floats
-    wanted: Floats
+    targets: Floats
     """NaN for don't-cares, and for units that are not outputs."""
     deltas: Floats
     """Minus the slope of the row's loss against the unit's sum, with the sign of T - O. The perceptron's is T - O."""
@@ -37,28 +37,28 @@ def next_update(project: Project) -> UpdateTrace:
     """Only divergence stops a step, so one can step on from a finished run."""
     trainer = Trainer(project, stop_rules=False)
     trainer.advance(updates=0)
-    machine, job, graph = trainer.machine, trainer.machine.job, project.graph
-    first, size = job.row, min(job.batch, job.training_rows - job.row)
+    workspace, state, graph = trainer.workspace, trainer.workspace.state, project.graph
+    first, size = state.row, min(state.batch, state.training_rows - state.row)
     shown = min(size, SHOWN_ROWS)
 
     # The measurement that ends an epoch reuses the work arrays, so the batch is probed before it is learnt.
     tiles: dict[str, list[Floats]] = {"nets": [], "values": [], "deltas": []}
     for start in range(0, size, TILE):
-        machine.run(codes.PROBE)
+        workspace.run(codes.PROBE)
         if start < shown:
             for name, found in tiles.items():
-                found.append(machine.tile(name, min(TILE, size - start)))
-    job.rows_done = 0
+                found.append(workspace.tile(name, min(TILE, size - start)))
+    state.rows_done = 0
     nets, values, deltas = (np.nan_to_num(np.concatenate(found)[:shown]) for found in tiles.values())
     with np.errstate(over="ignore", invalid="ignore"):
         # Row by row, the kernels fold the gradient into the update and never store it.
-        summed = 0.0 - machine.row_descents(1)[0] if job.row_by_row else machine.gradient()
-    gradient = np.nan_to_num(summed) / (size if job.mean_gradient else 1)
-    chosen = machine.order[first : first + shown].copy()
-    wanted = np.full(values.shape, np.nan)
-    wanted[:, graph.outputs.start :] = machine.examples.targets[chosen]
+        summed = 0.0 - workspace.row_neg_gradients(1)[0] if state.row_by_row else workspace.gradient()
+    gradient = np.nan_to_num(summed) / (size if state.mean_gradient else 1)
+    chosen = workspace.order[first : first + shown].copy()
+    targets = np.full(values.shape, np.nan)
+    targets[:, graph.outputs.start :] = workspace.data.targets[chosen]
 
     trainer.advance(updates=1)
     after = trainer.snapshot()
-    rows, change = machine.examples.rows[chosen], after.weights - project.weights
-    return UpdateTrace(project, after, size, rows, nets, values, wanted, deltas, gradient, change)
+    rows, change = workspace.data.rows[chosen], after.weights - project.weights
+    return UpdateTrace(project, after, size, rows, nets, values, targets, deltas, gradient, change)

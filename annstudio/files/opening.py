@@ -5,7 +5,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 
 PROJECT_SUFFIX = ".ann"
@@ -35,15 +35,15 @@ def kind_of(path: Path) -> FileKind:
     return {PROJECT_SUFFIX: FileKind.PROJECT, ".json": FileKind.WEIGHTS}.get(path.suffix.lower(), FileKind.DATA)
 
 
-def load_model(path: Path, report: Report = silent) -> Project:
+def load_model(path: Path, on_progress: Progress = silent) -> Project:
     """A project file or a weights file."""
     kind = kind_of(path)
     if kind is FileKind.PROJECT:
-        from annstudio.files.project_file import load_project
+        from annstudio.files.project.archive import load_project
 
-        return load_project(path, report)
+        return load_project(path, on_progress)
     if kind is FileKind.WEIGHTS or path.is_fifo():
-        from annstudio.files.weights import read_weights
+        from annstudio.files.weights.json_file import read_weights
 
         return read_weights(path)
     raise StudioError(f"{path.name} is neither a project ({PROJECT_SUFFIX}) nor a weights file (.json).")

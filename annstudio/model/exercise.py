@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from annstudio.model.encoding import Target
-from annstudio.model.graph import Activation
+from annstudio.model.data.encoding import Target
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Loss
 
 

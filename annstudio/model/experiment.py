@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from annstudio.model.arrays import Bytes, Floats, Ints
-from annstudio.model.encoding import Encoding
-from annstudio.model.graph import Graph
-from annstudio.model.run import Stopped
+from annstudio.model.data.encoding import Encoding
+from annstudio.model.data.table import Table
+from annstudio.model.network.graph import Graph
+from annstudio.model.run import StopReason
 from annstudio.model.settings import Settings
-from annstudio.model.table import Table
 
 LEAVE_ONE_OUT = -1
 """The number of folds that means one for each row."""
-OUTCOMES = (None, *Stopped)
+OUTCOMES = (None, *StopReason)
 """What the codes in `Experiment.outcomes` stand for. None is a run that has not been made."""
 
 
@@ -58,11 +58,11 @@ class Experiment:
     epochs: Ints
     """[condition, run]"""
     rows: Ints
-    """[condition, run, `Part`]: how many rows were scored. With folds, the test part is the held-out fold."""
+    """[condition, run, `Split`]: how many rows were scored. With folds, the test part is the held-out fold."""
     correct: Ints
-    """[condition, run, `Part`]: -1 where the targets are numbers."""
+    """[condition, run, `Split`]: -1 where the targets are numbers."""
     errors: Floats
-    """[condition, run, `Part`]"""
+    """[condition, run, `Split`]"""
     curve_epochs: Ints
     bands: Floats
     """[condition, quartile, point]: the training error at `curve_epochs`. A run that has stopped keeps its last."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-Report: TypeAlias = Callable[[float], None]
+Progress: TypeAlias = Callable[[float], None]
 """Call it often with the fraction done. It raises `CancelledError` when the work is no longer wanted."""
 
 

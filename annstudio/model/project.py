@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from annstudio.model.arrays import Floats, no_floats
-from annstudio.model.encoding import Encoding
+from annstudio.model.data.encoding import Encoding
+from annstudio.model.data.table import Table
 from annstudio.model.exercise import Exercise
 from annstudio.model.experiment import Experiment
-from annstudio.model.graph import Activation, Graph
+from annstudio.model.network.graph import Activation, Graph
 from annstudio.model.run import KeptRun, RunState
 from annstudio.model.settings import Settings
-from annstudio.model.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ Position: TypeAlias = tuple[int, int]
 """Epochs finished, and rows of the next epoch that have been learnt from."""
 
 
-class Stopped(StrEnum):
+class StopReason(StrEnum):
     SOLVED = "solved"
     LIMIT = "limit"
     EARLY = "early"
@@ -56,7 +56,7 @@ class RunState:
     """Earlier weights, those of `anchor_epoch`, against which the perceptron rule looks for a repeat."""
     anchor_epoch: int = 0
     curve: Curve = field(default_factory=Curve)
-    stopped: Stopped | None = None
+    stopped: StopReason | None = None
 
     @property
     def position(self) -> Position:

@@ -3,14 +3,14 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from annstudio.analysis.damage import Harm, amount_of, damage, decline, is_damaged, repair
+from annstudio.analysis.scores.damage import Harm, amount_of, damage, decline, is_damaged, repair
+from annstudio.datasets import presets
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
-from annstudio.model import presets
-from annstudio.model.build import starter_project
+from annstudio.model.data.table import Split
 from annstudio.model.edits.units import set_off
 from annstudio.model.errors import StudioError
-from annstudio.model.table import Part
 from tests.analysis.diagnosis.test_doctor import TANH, points, project
 
 
@@ -34,7 +34,7 @@ def test_the_plot_is_the_mean_over_every_choice_of_units():
     found = decline(set_off(trained, [1], (), True), Harm.UNITS)
     for count in range(5):
         hurt = (set_off(trained, units, (), True) for units in combinations(trained.graph.hidden, count))
-        errors = [evaluate(each).score(Part.TRAIN).error for each in hurt]
+        errors = [evaluate(each).score(Split.TRAIN).error for each in hurt]
         assert (found.mean[count], found.highest[count]) == pytest.approx((np.mean(errors), max(errors)))
 
 

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, r2_score, root_mean_squared_error
 
-from annstudio.analysis.scores import part_scores
-from annstudio.analysis.telling_columns import telling_columns
+from annstudio.analysis.geometry.feature_ranking import telling_columns
+from annstudio.analysis.scores.by_target import part_scores
 from annstudio.engine.metrics import evaluate
-from annstudio.model.encoding import Scaling
-from annstudio.model.graph import Activation
-from annstudio.model.table import Part
+from annstudio.model.data.encoding import Scaling
+from annstudio.model.data.table import Split
+from annstudio.model.network.graph import Activation
 from tests.ui.plots.projects import numbers, one_unit, three_classes
 
 
 def test_the_confusion_matrix_has_actual_classes_as_rows():
-    scores = part_scores(evaluate(three_classes(shift=1.5)), 0)[Part.TRAIN]
+    scores = part_scores(evaluate(three_classes(shift=1.5)), 0)[Split.TRAIN]
     assert scores.confusion(3).tolist() == confusion_matrix([0, 0, 1, 1, 2, 2], [0, 0, 1, 1, 1, 2]).tolist()
     assert scores.rows_in(2, 1).tolist() == [4]
     assert scores.accuracy == 5 / 6
@@ -24,23 +24,27 @@ def test_the_baseline_learns_its_class_from_training_rows_and_dont_cares_are_lef
     table = numbers(x=[0] * 8, y=[1, 1, 0, 0, 0, 0, 1, np.nan])
     table = replace(table, parts=np.array([0, 0, 0, 2, 2, 2, 2, 2], np.uint8))
     scores = part_scores(evaluate(one_unit(table, [0], -1)), 0)
-    assert list(scores) == [Part.TRAIN, Part.TEST]
-    assert (scores[Part.TRAIN].baseline, scores[Part.TEST].baseline, scores[Part.TEST].accuracy) == (2 / 3, 0.25, 0.75)
+    assert list(scores) == [Split.TRAIN, Split.TEST]
+    assert (scores[Split.TRAIN].baseline, scores[Split.TEST].baseline, scores[Split.TEST].accuracy) == (
+        2 / 3,
+        0.25,
+        0.75,
+    )
 
 
 def test_regression_is_scored_in_the_users_units():
     x, y = np.array([10, 20, 30, 40.0]), np.array([25, 47, 60, 90.0])
     project = one_unit(numbers(x=x, y=y), [0.9], 0.1, Activation.LINEAR, Scaling.STANDARD)
     predicted = (0.9 * (x - x.mean()) / x.std() + 0.1) * y.std() + y.mean()
-    scores = part_scores(evaluate(project), 0)[Part.TRAIN]
+    scores = part_scores(evaluate(project), 0)[Split.TRAIN]
     assert scores.rmse == pytest.approx(root_mean_squared_error(y, predicted))
     assert scores.r_squared == pytest.approx(r2_score(y, predicted))
 
 
 def test_a_constant_target_has_no_r_squared_and_huge_answers_stay_finite():
     constant = one_unit(numbers(x=[2, 3, 4], y=[0.1] * 3), [1], 0, Activation.LINEAR)
-    assert part_scores(evaluate(constant), 0)[Part.TRAIN].r_squared is None
-    wild = part_scores(evaluate(one_unit(numbers(x=[2, 3], y=[4, 6]), [1e300], 0, Activation.LINEAR)), 0)[Part.TRAIN]
+    assert part_scores(evaluate(constant), 0)[Split.TRAIN].r_squared is None
+    wild = part_scores(evaluate(one_unit(numbers(x=[2, 3], y=[4, 6]), [1e300], 0, Activation.LINEAR)), 0)[Split.TRAIN]
     assert wild.rmse == pytest.approx(6.5**0.5 * 1e300)
     assert np.isfinite(wild.r_squared)
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from annstudio.analysis.surface import fitted_plane, survey, two_weights
+from annstudio.analysis.geometry.surface import fitted_plane, survey, two_weights
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.metrics import evaluate
-from annstudio.model.build import starter_project
-from annstudio.model.table import Part
+from annstudio.model.data.table import Split
 from tests.analysis.diagnosis.test_doctor import bowl, points, project
 
 SQUARE = (-3, 3), (-3, 3)
@@ -26,7 +26,7 @@ def test_a_slice_holds_the_other_weights():
     surface = survey(start, two_weights(start.weights, (9, 2)), SQUARE, 1e6)
     weights = start.weights.copy()
     weights[[9, 2]] = surface.across[3], surface.up[7]
-    assert surface.errors[7, 3] == pytest.approx(evaluate(replace(start, weights=weights)).score(Part.TRAIN).error)
+    assert surface.errors[7, 3] == pytest.approx(evaluate(replace(start, weights=weights)).score(Split.TRAIN).error)
 
 
 def test_a_large_table_is_sampled():

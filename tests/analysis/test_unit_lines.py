@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from annstudio.analysis.plane import plane_of
-from annstudio.analysis.unit_lines import Flat, UnitLines, first_layer
+from annstudio.analysis.geometry.plane import plane_of
+from annstudio.analysis.geometry.unit_lines import Flat, UnitLines, first_layer
 from annstudio.engine.forward import sums_and_values
-from annstudio.model.encoding import Scaling
+from annstudio.model.data.encoding import Scaling
 from tests.ui.plots.projects import gate, numbers, one_unit, three_classes, xor_by_hand
 
 

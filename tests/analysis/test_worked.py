@@ -7,13 +7,14 @@ import pytest
 
 from annstudio.analysis.worked.phases import equations, phases_of, worksheet
 from annstudio.analysis.worked.pieces import HtmlStyle, LatexStyle, TextStyle
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.stepping import next_update
-from annstudio.model.build import Shape, new_project, starter_project
+from annstudio.model.data.table import Column, ColumnKind, Role, table_of
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.training import change_settings
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Gradient, Loss, Optimizer, Rule, Settings
-from annstudio.model.table import Column, ColumnKind, Role, table_of
 
 PYTHON_SIGNS = str.maketrans({"−": "-", "·": "*", "^": "**", "²": "**2", "√": "sqrt"})
 CALCULATOR = {"e": math.e, "sqrt": math.sqrt, "tanh": math.tanh, "step": lambda net: float(net >= 0)}
@@ -32,10 +33,12 @@ def three_classes(shape, **settings):
     "project",
     [
         starter_project(),
-        three_classes(Shape((3, 2), Activation.TANH, shortcuts=True), batch=4, l1=0.01, l2=0.02),
-        three_classes(Shape((3,), Activation.RELU), loss=Loss.CROSS_ENTROPY, optimizer=Optimizer.ADAM, rate=0.01),
-        three_classes(Shape((2,), Activation.LINEAR), optimizer=Optimizer.RPROP, gradient=Gradient.SUM),
-        three_classes(Shape((), output_activation=Activation.STEP), rule=Rule.PERCEPTRON),
+        three_classes(Architecture((3, 2), Activation.TANH, shortcuts=True), batch=4, l1=0.01, l2=0.02),
+        three_classes(
+            Architecture((3,), Activation.RELU), loss=Loss.CROSS_ENTROPY, optimizer=Optimizer.ADAM, rate=0.01
+        ),
+        three_classes(Architecture((2,), Activation.LINEAR), optimizer=Optimizer.RPROP, gradient=Gradient.SUM),
+        three_classes(Architecture((), output_activation=Activation.STEP), rule=Rule.PERCEPTRON),
         change_units(starter_project(), [3], off=True),
     ],
 )

@@ -20,14 +20,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from annstudio.analysis.configure import apply_options
-from annstudio.analysis.proposal import propose
+from annstudio.defaults.configure import apply_options
+from annstudio.defaults.proposal import propose
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
 from annstudio.files.tables.read import ReadOptions, read_table
+from annstudio.model.data.encode import encode_inputs
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, table_of
 from annstudio.model.edits.splitting import split_table
-from annstudio.model.encode import encode_inputs
-from annstudio.model.table import Column, ColumnKind, Part, Role, table_of
 
 SEEDS = range(40)
 FILES = {
@@ -48,8 +48,8 @@ def tables(folder):
 
 
 def with_test_rows(table, seed):
-    held = split_table(table, 0.2, seed + 1000).parts == Part.VALIDATION
-    return replace(table, parts=np.where(held, Part.TEST, Part.TRAIN).astype(np.uint8))
+    held = split_table(table, 0.2, seed + 1000).parts == Split.VALIDATION
+    return replace(table, parts=np.where(held, Split.TEST, Split.TRAIN).astype(np.uint8))
 
 
 def ours(project, part):
@@ -71,8 +71,8 @@ def main():
         scores = []
         for seed in SEEDS:
             tested = with_test_rows(table, seed)
-            cases = (propose(table, seed), Part.VALIDATION), (propose(tested, seed), Part.TEST)
-            whole = ours(apply_options(tested, {"validation": 0, "seed": seed}), Part.TEST)
+            cases = (propose(table, seed), Split.VALIDATION), (propose(tested, seed), Split.TEST)
+            whole = ours(apply_options(tested, {"validation": 0, "seed": seed}), Split.TEST)
             scores.append([*(score(*case) for case in cases for score in (ours, theirs)), whole])
         print(f"{name:13}" + "".join(f"{mean:9.1%}" for mean in np.mean(scores, axis=0)), flush=True)
 

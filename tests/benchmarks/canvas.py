@@ -10,12 +10,12 @@ from statistics import median
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from annstudio.model.build import Shape, new_project
+from annstudio.model.data.table import Column, ColumnKind, Role, table_of
 from annstudio.model.edits.layers import resize_layer
 from annstudio.model.edits.properties import set_weights
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Settings
-from annstudio.model.table import Column, ColumnKind, Role, table_of
 from tests.driver import Driver
 
 ROWS = 50
@@ -27,7 +27,7 @@ def network(inputs, hidden, outputs):
     levels = tuple(map(str, range(max(outputs, 2))))
     target = Column("y", np.arange(ROWS) % float(len(levels)), Role.TARGET, ColumnKind.CATEGORY, levels)
     settings = Settings(init_range=2.0 if inputs == 2 else None)
-    return new_project(table_of(*columns, target), Shape(hidden, Activation.TANH), settings)
+    return new_project(table_of(*columns, target), Architecture(hidden, Activation.TANH), settings)
 
 
 def milliseconds(work, repeats):

@@ -9,10 +9,10 @@ import numpy as np
 
 from annstudio.files.exports.formats import FORMATS
 from annstudio.files.opening import load_model
-from annstudio.files.project_file import save_project
-from annstudio.model.build import Shape, new_project
+from annstudio.files.project.archive import save_project
+from annstudio.model.data.table import Column, Role, table_of
+from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.settings import Settings
-from annstudio.model.table import Column, Role, table_of
 
 CASES = {
     "2-4-1": (4, 2, (4,)),
@@ -26,7 +26,7 @@ def project_of(rows, inputs, hidden):
     random = np.random.default_rng(0)
     columns = [Column(f"x{n}", random.normal(size=rows)) for n in range(inputs)]
     return new_project(
-        table_of(*columns, Column("y", random.normal(size=rows), Role.TARGET)), Shape(hidden), Settings()
+        table_of(*columns, Column("y", random.normal(size=rows), Role.TARGET)), Architecture(hidden), Settings()
     )
 
 

@@ -10,18 +10,19 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from annstudio.analysis.damage import Harm, decline
 from annstudio.analysis.diagnosis.doctor import examine
+from annstudio.analysis.scores.damage import Harm, decline
+from annstudio.datasets.starter import starter_project
 from annstudio.document.pace import Pace
 from annstudio.engine.trainer import train
-from annstudio.model.build import Shape, new_project, starter_project
+from annstudio.model.data.table import Column, Role, table_of
 from annstudio.model.edits.training import change_settings
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.progress import silent
 from annstudio.model.settings import Settings, StopRule
-from annstudio.model.table import Column, Role, table_of
-from annstudio.ui.landscape.atlas import Request, draw_up
-from annstudio.ui.startup import SWITCH_SECONDS
+from annstudio.ui.app.startup import SWITCH_SECONDS
+from annstudio.ui.surface.atlas import Request, draw_up
 from tests.driver import Driver
 
 SECONDS = 2.0
@@ -31,7 +32,7 @@ def network(rows, inputs, hidden):
     cells = np.random.default_rng(0).normal(size=(inputs, rows))
     columns = [Column(f"x{n}", values) for n, values in enumerate(cells)]
     table = table_of(*columns, Column("y", 1.0 * (cells[0] + cells[1] ** 2 > 1), Role.TARGET))
-    return new_project(table, Shape(hidden, Activation.TANH), Settings(rate=0.05, batch=32, init_range=None))
+    return new_project(table, Architecture(hidden, Activation.TANH), Settings(rate=0.05, batch=32, init_range=None))
 
 
 def seconds(work, *arguments):

@@ -42,7 +42,7 @@ def measure(path):
     sys.setswitchinterval(0.0005)
     reports, readings, waits = [0.0], [], []
     worker = threading.Thread(
-        target=lambda: readings.append(read_table(path, report=lambda _: reports.append(time.thread_time())))
+        target=lambda: readings.append(read_table(path, on_progress=lambda _: reports.append(time.thread_time())))
     )
     start, start_cpu = time.perf_counter(), time.process_time()
     worker.start()

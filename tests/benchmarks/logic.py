@@ -15,7 +15,7 @@ from annstudio.analysis.logic.parser import parse
 from annstudio.analysis.logic.separability import decide
 from annstudio.analysis.logic.simplify import simplest_formula
 from annstudio.analysis.logic.trees import smallest_tree
-from annstudio.model.truth import input_rows, variable_names
+from annstudio.datasets.truth_tables import input_rows, variable_names
 from tests.analysis.logic.formulas import project_of
 
 random = np.random.default_rng(0)

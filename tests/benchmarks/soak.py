@@ -20,7 +20,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from annstudio.model.build import starter_project
+from annstudio.datasets.starter import starter_project
 from tests.benchmarks.memory import heap_megabytes, resident_megabytes
 from tests.driver import Driver
 from tests.monkey import Monkey

@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from annstudio.model.build import Shape, new_project
-from annstudio.model.graph import Activation
+from annstudio.datasets.truth_tables import input_rows
+from annstudio.model.data.table import Column, ColumnKind, Role, table_of
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Settings, StopRule
-from annstudio.model.table import Column, ColumnKind, Role, table_of
-from annstudio.model.truth import input_rows
 
 RATE, MOMENTUM = 0.05, 0.9
 
@@ -34,7 +34,7 @@ class Workload:
         """`layers` holds a matrix [source, unit] and a vector of biases for each layer."""
         fixed = {"rate": RATE, "momentum": MOMENTUM, "batch": self.batch, "shuffle": False, "init_range": None}
         settings = Settings(**{**fixed, "stop": StopRule.NONE, "epochs": 10**12, **settings})
-        shape = Shape(self.sizes[1:-1], **{"output_activation": Activation.SIGMOID, **(shape or {})})
+        shape = Architecture(self.sizes[1:-1], **{"output_activation": Activation.SIGMOID, **(shape or {})})
         project = new_project(table or as_table(*self.data), shape, settings)
         return project if layers is None else replace(project, weights=as_vector(layers))
 

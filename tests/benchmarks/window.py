@@ -44,9 +44,9 @@ def main(names):
 
 
 def time_predict(folder):
+    from annstudio.datasets.starter import starter_project
     from annstudio.files.exports.formats import FORMATS
-    from annstudio.files.project_file import save_project
-    from annstudio.model.build import starter_project
+    from annstudio.files.project.archive import save_project
 
     save_project(starter_project(), folder / "xor.ann")
     FORMATS[".json"].write(starter_project(), folder / "xor.json")
@@ -60,13 +60,13 @@ def time_predict(folder):
 
 def play_scene(name, launched):
     from annstudio.cli.main import use_one_blas_thread
-    from annstudio.ui.system_check import start_qt
+    from annstudio.ui.app.system_check import start_qt
 
     use_one_blas_thread()
     app = start_qt()
     from PySide6.QtCore import QEventLoop, QTimer
 
-    from annstudio.ui.startup import open_window
+    from annstudio.ui.app.startup import open_window
 
     def spin(seconds):
         loop = QEventLoop()

@@ -9,19 +9,20 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from annstudio.analysis.proposal import propose
+from annstudio.datasets.generators import generate
+from annstudio.datasets.starter import starter_project
+from annstudio.defaults.proposal import propose
 from annstudio.files.tables.write import table_pieces
-from annstudio.model.build import Shape, new_project, starter_project
+from annstudio.model.data.table import Column, ColumnKind, Recipe, Role, table_of
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.edits.training import change_settings
-from annstudio.model.generators import generate
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Loss, Settings, StopRule
-from annstudio.model.table import Column, ColumnKind, Recipe, Role, table_of
-from annstudio.ui.features import Area
-from annstudio.ui.filing.commands import open_path
+from annstudio.ui.core.plugins import Area
 from annstudio.ui.plots.rewinding import Rewinder
+from annstudio.ui.project_files.commands import open_path
 from annstudio.ui.table.data_grid import DataGrid
 from tests.benchmarks.memory import resident_megabytes
 
@@ -30,7 +31,7 @@ ENDLESS = {"stop": StopRule.NONE, "epochs": 10**12}
 
 def spiral_project():
     return new_project(
-        generate(Recipe("spirals", 500), 0.5), Shape((8, 8), Activation.TANH), Settings(rate=0.01, **ENDLESS)
+        generate(Recipe("spirals", 500), 0.5), Architecture((8, 8), Activation.TANH), Settings(rate=0.01, **ENDLESS)
     )
 
 
@@ -45,7 +46,7 @@ def random_table(rows, inputs, classes):
 
 def image_project(rows=60_000, hidden=100):
     settings = Settings(rate=0.01, batch=64, loss=Loss.CROSS_ENTROPY, init_range=None, **ENDLESS)
-    return new_project(random_table(rows, 784, 10), Shape((hidden,)), settings)
+    return new_project(random_table(rows, 784, 10), Architecture((hidden,)), settings)
 
 
 def million_project():

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from annstudio.analysis.exercises.moves import made
 from annstudio.files.exports.formats import FORMATS
-from annstudio.files.project_file import save_project
+from annstudio.files.project.archive import save_project
+from annstudio.model.data.table import Role, Split
 from annstudio.model.edits.columns import rename_column, set_role
 from annstudio.model.edits.rows import flip_cells
 from annstudio.model.edits.training import change_settings
 from annstudio.model.exercise import Lock
 from annstudio.model.project import Project
-from annstudio.model.table import Part, Role
-from tests.analysis.exercises.making import XOR_WEIGHTS, copies, solved_xor
+from annstudio.teaching.moves import made
 from tests.cli.running import Commands
+from tests.teaching.making import XOR_WEIGHTS, copies, solved_xor
 
 
 @pytest.fixture
@@ -100,9 +100,9 @@ def test_all_passing_exits_0_and_a_missing_file_is_one_failed_row(cli, given, tm
 def test_withheld_rows_catch_a_network_that_fits_only_the_given_ones(cli, tmp_path):
     project = solved_xor()
     parts = project.table.parts.copy()
-    parts[3] = Part.TEST
+    parts[3] = Split.TEST
     project = replace(project, table=replace(project.table, parts=parts))
-    teachers, students = copies(project, "accuracy >= 1", "withheld error < 0.1", withheld=Part.TEST)
+    teachers, students = copies(project, "accuracy >= 1", "withheld error < 0.1", withheld=Split.TEST)
     save_project(teachers, tmp_path / "teacher.ann")
     save_project(
         made(students, {"weights": XOR_WEIGHTS | {"y": {"h1": 100, "h2": 0, "bias": -50}}}), tmp_path / "a.ann"

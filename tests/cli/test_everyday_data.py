@@ -10,11 +10,11 @@ import pytest
 from annstudio.analysis.experiments.folds import fold_count, fold_rows
 from annstudio.cli.main import main
 from annstudio.files.opening import load_model
-from annstudio.files.project_file import load_project
+from annstudio.files.project.archive import load_project
 from annstudio.files.tables.read import read_table
+from annstudio.model.data.table import Split
 from annstudio.model.edits.splitting import split_table
 from annstudio.model.experiment import LEAVE_ONE_OUT
-from annstudio.model.table import Part
 from tests.cli.running import Commands
 
 
@@ -106,7 +106,7 @@ def test_copies_of_a_row_are_never_on_both_sides_of_a_score(cli):
     random = np.random.default_rng(0)
     write("a,b,c,y", [(*random.random(3), "pq"[row % 2]) for row in range(40)] * 6)
     table = read_table("data.csv").table
-    held = split_table(table, 0.2).parts.reshape(6, 40) == Part.VALIDATION
+    held = split_table(table, 0.2).parts.reshape(6, 40) == Split.VALIDATION
     assert (held == held[0]).all() and held[0].sum() == 8
     assert fold_count(table, LEAVE_ONE_OUT) == 40
     folds = [fold_rows(table, 5, fold, 0) for fold in range(5)]

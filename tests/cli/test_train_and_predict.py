@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from annstudio.files.project_file import load_project
+from annstudio.files.project.archive import load_project
 from tests.cli.running import Commands
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 
-from annstudio.model.graph import Activation, UnitKind
+from annstudio.model.data.table import Role
+from annstudio.model.network.graph import Activation, UnitKind
 from annstudio.model.run import PER_WEIGHT_FIELDS
-from annstudio.model.table import Role
 
 
 def check_project(project):

@@ -4,16 +4,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from annstudio.datasets.starter import starter_project
 from annstudio.document.document import Document
 from annstudio.document.history import History, Step
 from annstudio.document.pace import Pace
 from annstudio.engine.trainer import Trainer, train
-from annstudio.model.build import starter_project
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.edits.training import change_settings, reset
 from annstudio.model.errors import NotReadyError, StudioError
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from annstudio.model.settings import StopRule
 
 
@@ -58,13 +58,13 @@ def test_a_finished_run_is_one_undo_step():
     start = starter_project()
     document = running(start)
     document.wait()
-    assert document.project.run.stopped is Stopped.SOLVED
+    assert document.project.run.stopped is StopReason.SOLVED
     assert np.array_equal(document.project.weights, train(start).weights)
     document.undo()
     assert document.project is start
     assert not document.is_modified
     document.redo()
-    assert document.project.run.stopped is Stopped.SOLVED
+    assert document.project.run.stopped is StopReason.SOLVED
 
 
 def test_an_edit_resumes_the_run_and_an_undo_leaves_it_paused():
@@ -139,7 +139,7 @@ def test_an_error_in_the_worker_is_handed_over_and_the_project_is_intact(monkeyp
 def test_play_goes_on_past_the_limit_and_past_solved():
     document = running(change_settings(starter_project(), epochs=50))
     document.wait()
-    assert (document.project.run.stopped, document.project.run.epoch) == (Stopped.LIMIT, 50)
+    assert (document.project.run.stopped, document.project.run.epoch) == (StopReason.LIMIT, 50)
     document.play()
     document.wait()
     assert document.project.run.epoch == 100

@@ -1,9 +1,9 @@
 import numpy as np
 
+from annstudio.datasets.starter import starter_project
 from annstudio.document.document import Document
 from annstudio.document.run_path import trace
 from annstudio.engine.trainer import Trainer
-from annstudio.model.build import starter_project
 from annstudio.model.edits.layers import resize_layer
 from annstudio.model.edits.training import change_settings
 

@@ -8,24 +8,24 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 import pytest
 
+from annstudio.datasets import presets
+from annstudio.datasets.generators import generate
+from annstudio.datasets.starter import starter_project
 from annstudio.document.document import Document
 from annstudio.document.pace import Pace
 from annstudio.engine.metrics import evaluate
-from annstudio.files.project_file import load_project, save_project
-from annstudio.model import presets
-from annstudio.model.build import starter_project
+from annstudio.files.project.archive import load_project, save_project
+from annstudio.model.data.encoding import Scaling
+from annstudio.model.data.table import ColumnKind, Recipe, Role
 from annstudio.model.edits import clipboard, columns, layers, rows, units
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.properties import change_units, set_activation, set_weights
 from annstudio.model.edits.splitting import split
 from annstudio.model.edits.structure import connect
 from annstudio.model.edits.training import change_method, reseed, reset
-from annstudio.model.encoding import Scaling
 from annstudio.model.errors import StudioError
-from annstudio.model.generators import generate
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Loss, Optimizer, Rule, StopRule
-from annstudio.model.table import ColumnKind, Recipe, Role
 from tests.document.invariants import check_project
 
 SEEDS = 4

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from annstudio.model.build import Shape, new_project
-from annstudio.model.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, table_of
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
 from annstudio.model.settings import Loss, Settings
-from annstudio.model.table import Column, ColumnKind, Part, Role, table_of
 
 SMOOTH = (Activation.SIGMOID, Activation.TANH, Activation.LINEAR)
 
@@ -21,7 +21,7 @@ def numeric_table(inputs, targets):
 
 def small_project(inputs, targets, hidden=(), weights=None, output=Activation.SIGMOID, biases=True, **settings):
     """Layered, with the rows in order. `weights` is one number for all, or a whole weight vector."""
-    shape = Shape(hidden, output_activation=output, biases=biases)
+    shape = Architecture(hidden, output_activation=output, biases=biases)
     project = new_project(numeric_table(inputs, targets), shape, Settings(**{"shuffle": False, **settings}))
     if weights is None:
         return project
@@ -34,8 +34,8 @@ def random_project(seed, *, rows=None, hidden=None, inputs=None, validation=0.0,
     rows = rows or int(rng.integers(3, 12))
     settings = Settings(**{"seed": seed, "rate": 0.05, "momentum": 0.5, **settings})
     table = _random_table(rng, rows, inputs or int(rng.integers(1, 5)), flaws)
-    parts = np.where(np.arange(rows) >= rows * (1 - validation), Part.VALIDATION, Part.TRAIN).astype(np.uint8)
-    project = new_project(replace(table, parts=parts), Shape(), settings)
+    parts = np.where(np.arange(rows) >= rows * (1 - validation), Split.VALIDATION, Split.TRAIN).astype(np.uint8)
+    project = new_project(replace(table, parts=parts), Architecture(), settings)
 
     def pick(options):
         return options[rng.integers(len(options))]

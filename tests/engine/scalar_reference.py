@@ -2,8 +2,8 @@
 
 import math
 
-from annstudio.model.encode import encode_answers, encode_inputs, true_answers
-from annstudio.model.table import Part
+from annstudio.model.data.encode import encode_answers, encode_inputs, true_answers
+from annstudio.model.data.table import Split
 
 FUNCTIONS = {
     "sigmoid": (lambda net: 1 / (1 + math.exp(-net)), lambda out: out * (1 - out)),
@@ -48,7 +48,7 @@ def row_gradient(project, weights, inputs, targets):
 def reference_weights(project, epochs):
     """After that many epochs with the rows in order."""
     graph, settings, table, encoding = project.graph, project.settings, project.table, project.encoding
-    chosen = table.rows(Part.TRAIN)
+    chosen = table.rows(Split.TRAIN)
     targets = encode_answers(encoding, project.output_activations, true_answers(encoding, table, chosen))
     rows = list(zip(encode_inputs(encoding, table, chosen).tolist(), targets.tolist(), strict=True))
     size = len(rows) if settings.optimizer == "rprop" else settings.batch or len(rows)

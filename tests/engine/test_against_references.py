@@ -9,13 +9,13 @@ from annstudio.engine.forward import output_values, sums_and_values
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.stepping import SHOWN_ROWS, next_update
 from annstudio.engine.trainer import train
-from annstudio.model.build import Shape, new_project
+from annstudio.model.data.encode import encode_inputs
+from annstudio.model.data.table import Column, ColumnKind, Role, Split
 from annstudio.model.edits.properties import set_activation
 from annstudio.model.edits.training import change_settings
-from annstudio.model.encode import encode_inputs
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import ALL_ROWS, Gradient, Loss, Optimizer, Precision, Settings, StopRule
-from annstudio.model.table import Column, ColumnKind, Part, Role
 from tests.engine.random_projects import numeric_table, random_project, small_project
 from tests.engine.scalar_reference import reference_weights
 
@@ -29,7 +29,7 @@ def slopes_of(function, project, step=1e-6):
 
 
 def training_error(project):
-    return evaluate(project).score(Part.TRAIN).error
+    return evaluate(project).score(Split.TRAIN).error
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -122,7 +122,7 @@ def test_kernels_agree_with_the_numpy_forward_pass_and_metrics(seed):
         assert_allclose(trace.gradient, gradient(project, trace.rows), atol=1e-13)
         assert not trace.deltas[:, : len(project.graph.inputs)].any()
     done = train(project)
-    expected = [evaluate(done).score(part).error for part in (Part.TRAIN, Part.VALIDATION)]
+    expected = [evaluate(done).score(part).error for part in (Split.TRAIN, Split.VALIDATION)]
     assert_allclose([done.run.curve.train[-1], done.run.curve.validation[-1]], expected, rtol=1e-12)
 
 
@@ -171,6 +171,6 @@ def test_scikit_learn_takes_the_same_steps():
     target = Column("y", labels.astype(float), Role.TARGET, ColumnKind.CATEGORY, ("a", "b", "c"))
     table = numeric_table(inputs, np.zeros((60, 0))).with_column(target)
     settings = Settings(loss=Loss.CROSS_ENTROPY, rate=0.1, batch=20, l2=0.2 / 20, shuffle=False, stop=StopRule.NONE)
-    project = replace(new_project(table, Shape((5,), Activation.TANH), settings), weights=peer_weights())
+    project = replace(new_project(table, Architecture((5,), Activation.TANH), settings), weights=peer_weights())
     peer.set_params(max_iter=8).fit(inputs, labels)
     assert_allclose(train(change_settings(project, epochs=8)).weights, peer_weights(), atol=1e-12)

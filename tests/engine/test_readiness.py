@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.readiness import check_ready
 from annstudio.engine.trainer import Trainer, train
-from annstudio.model.build import starter_project
 from annstudio.model.edits.properties import change_links, change_units, set_activation, soften_hard_units
 from annstudio.model.edits.training import change_settings
 from annstudio.model.errors import NotReadyError
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss, Rule
 

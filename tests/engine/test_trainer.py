@@ -6,18 +6,18 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
-from annstudio.engine.job import CURVE_ROOM
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.metrics import evaluate
+from annstudio.engine.state import CURVE_ROOM
 from annstudio.engine.stepping import next_update
 from annstudio.engine.trainer import Trainer, train
-from annstudio.model.build import starter_project
+from annstudio.model.data.table import Split
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.edits.training import after_edit, change_settings, reseed
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.progress import CancelledError
-from annstudio.model.run import Curve, RunState, Stopped
+from annstudio.model.run import Curve, RunState, StopReason
 from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Precision, Rule, StopRule
-from annstudio.model.table import Part
 from tests.engine.random_projects import random_project, small_project
 
 
@@ -101,7 +101,7 @@ def test_divergence_late_in_a_long_run_is_caught_in_the_same_epoch():
         calm = train(small_project([[1], [1]], [[2], [3]], (), 0, Activation.LINEAR, **settings))
         return train(change_settings(calm, rate=1.5, epochs=200_000))
 
-    assert diverged(StopRule.NONE).run.stopped is Stopped.DIVERGED
+    assert diverged(StopRule.NONE).run.stopped is StopReason.DIVERGED
     assert bits(diverged(StopRule.NONE)) == bits(diverged(StopRule.ERROR))
 
 
@@ -184,26 +184,26 @@ def test_going_on_after_a_stop():
     assert Trainer(solved).stopped is None
     assert train(solved).run.epoch == solved.run.epoch + 1
     at_limit = change_settings(solved, epochs=10)
-    assert Trainer(at_limit).stopped is Stopped.LIMIT
+    assert Trainer(at_limit).stopped is StopReason.LIMIT
     free = Trainer(at_limit, stop_rules=False)
     free.advance(until=(900, 0))
     plain = train(change_settings(starter_project(), stop=StopRule.NONE, epochs=900))
     assert (free.stopped, free.snapshot().weights.tolist()) == (None, plain.weights.tolist())
 
 
-@pytest.mark.parametrize(("patience", "stopped"), [(10, Stopped.EARLY), (1000, Stopped.LIMIT)])
+@pytest.mark.parametrize(("patience", "stopped"), [(10, StopReason.EARLY), (1000, StopReason.LIMIT)])
 def test_early_stopping_restores_the_best_weights(patience, stopped):
     settings = {"stop": StopRule.EARLY, "patience": patience, "epochs": 300}
     done = train(random_project(4, rows=24, inputs=8, hidden=20, validation=0.5, flaws=False, **settings))
     run = done.run
     assert (run.stopped, run.best_epoch) == (stopped, run.curve.validation.argmin())
     assert run.best_epoch < run.epoch == min(run.best_epoch + patience, 300)
-    assert evaluate(done).score(Part.VALIDATION).error == pytest.approx(run.best_error)
+    assert evaluate(done).score(Split.VALIDATION).error == pytest.approx(run.best_error)
 
 
 def test_early_stopping_watches_the_training_error_without_validation_rows():
     run = train(small_project([[1], [1]], [[0], [1]], stop=StopRule.EARLY, patience=5)).run
-    assert (run.stopped, run.best_error, len(run.curve.validation)) == (Stopped.EARLY, run.curve.train.min(), 0)
+    assert (run.stopped, run.best_error, len(run.curve.validation)) == (StopReason.EARLY, run.curve.train.min(), 0)
 
 
 def test_an_edit_keeps_the_curve_and_measures_the_error_again():
@@ -211,7 +211,7 @@ def test_an_edit_keeps_the_curve_and_measures_the_error_again():
     edited = after_edit(before, change_settings(set_weights(before, 0, 3.0), epochs=60))
     run = train(edited).run
     assert run.curve.epochs.tolist() == list(range(61))
-    assert run.start_error == pytest.approx(evaluate(edited).score(Part.TRAIN).error)
+    assert run.start_error == pytest.approx(evaluate(edited).score(Split.TRAIN).error)
 
 
 def test_validation_rows_may_come_and_go_mid_run():
@@ -237,18 +237,18 @@ def test_a_cycle_is_found_after_any_pause():
     while not trainer.stopped:
         trainer = Trainer(trainer.snapshot())
         trainer.advance(updates=1)
-    assert trainer.stopped is Stopped.CYCLE
+    assert trainer.stopped is StopReason.CYCLE
     assert bits(trainer.snapshot()) == bits(train(project))
 
 
 def test_encoded_rows_are_reused_but_do_not_keep_their_table_alive():
     project = random_project(0)
-    examples = Trainer(project).machine.examples
-    assert Trainer(change_settings(project, rate=0.3)).machine.examples is examples
-    table, examples = weakref.ref(project.table), weakref.ref(examples)
+    data = Trainer(project).workspace.data
+    assert Trainer(change_settings(project, rate=0.3)).workspace.data is data
+    table, data = weakref.ref(project.table), weakref.ref(data)
     del project
     gc.collect()
-    assert table() is examples() is None
+    assert table() is data() is None
 
 
 def test_training_reports_progress_and_can_be_cancelled():

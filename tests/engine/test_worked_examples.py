@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from annstudio.datasets.starter import starter_project
+from annstudio.datasets.truth_tables import input_rows
 from annstudio.engine.forward import output_values
 from annstudio.engine.stepping import next_update
 from annstudio.engine.trainer import Trainer, train
-from annstudio.model.build import starter_project
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.training import change_settings
-from annstudio.model.graph import Activation
-from annstudio.model.run import Stopped
+from annstudio.model.network.graph import Activation
+from annstudio.model.network.initializers import random_weights
+from annstudio.model.run import StopReason
 from annstudio.model.settings import ALL_ROWS, Gradient, Loss, Precision, Rule, StopRule
-from annstudio.model.starts import random_weights
-from annstudio.model.truth import input_rows
 from tests.engine.random_projects import small_project
 
 PAIRS = input_rows(2)
@@ -40,7 +40,7 @@ def solving_epochs(project, runs):
     for seed in range(runs):
         trainer.restart(random_weights(project.graph, replace(project.settings, seed=seed)), seed)
         trainer.advance()
-        if trainer.stopped is Stopped.SOLVED:
+        if trainer.stopped is StopReason.SOLVED:
             epochs.append(trainer.position[0])
     return epochs
 
@@ -88,7 +88,7 @@ def test_perceptron_learns_and_through_ties(rate, precision):
     project = perceptron(AND, rate, precision=precision, l2=0.5)
     done = train(project)
     assert mistakes_per_epoch(project, 6) == [2, 3, 3, 2, 1, 0]
-    assert (done.run.stopped, done.run.epoch) == (Stopped.SOLVED, 5)
+    assert (done.run.stopped, done.run.epoch) == (StopReason.SOLVED, 5)
     assert done.weights[[0, 1, 4]] == approx([2 * rate, rate, -3 * rate], abs=1e-14)
 
 
@@ -96,12 +96,12 @@ def test_perceptron_learns_and_through_ties(rate, precision):
 def test_perceptron_repeats_itself_on_xor(rate):
     done = train(perceptron(XOR, rate))
     assert mistakes_per_epoch(perceptron(XOR, rate), 3) == [3, 3, 4]
-    assert (done.run.stopped, done.run.epoch) == (Stopped.CYCLE, 3)
+    assert (done.run.stopped, done.run.epoch) == (StopReason.CYCLE, 3)
 
 
 def test_no_cycle_is_claimed_with_shuffling_or_once_all_rows_are_right():
-    assert train(perceptron(XOR, 0.5, shuffle=True, epochs=200)).run.stopped is Stopped.LIMIT
-    assert train(perceptron(AND, 0.5, stop=StopRule.NONE, epochs=200)).run.stopped is Stopped.LIMIT
+    assert train(perceptron(XOR, 0.5, shuffle=True, epochs=200)).run.stopped is StopReason.LIMIT
+    assert train(perceptron(AND, 0.5, stop=StopRule.NONE, epochs=200)).run.stopped is StopReason.LIMIT
 
 
 def test_a_tie_fires_unless_that_is_switched_off():
@@ -116,7 +116,7 @@ def bowl(**settings):
 @pytest.mark.parametrize(("rate", "momentum", "epochs"), [(0.01, 0, 419), (0.1, 0, 40), (0.2, 0, 23), (0.01, 0.9, 57)])
 def test_descent_into_a_bowl(rate, momentum, epochs):
     run = train(bowl(rate=rate, momentum=momentum)).run
-    assert (run.stopped, run.epoch) == (Stopped.SOLVED, epochs)
+    assert (run.stopped, run.epoch) == (StopReason.SOLVED, epochs)
 
 
 @pytest.mark.parametrize("precision", Precision)
@@ -132,7 +132,7 @@ def test_descent_into_a_bowl(rate, momentum, epochs):
 )
 def test_divergence_stops_with_finite_numbers(project, precision):
     done = train(change_settings(project, precision=precision))
-    assert done.run.stopped is Stopped.DIVERGED
+    assert done.run.stopped is StopReason.DIVERGED
     for numbers in (done.weights, done.run.curve.train, done.run.first_memory, done.run.start_error):
         assert numbers is None or np.isfinite(numbers).all()
 
@@ -148,14 +148,14 @@ def test_sigmoid_of_a_thousand(loss, error, precision):
 
 def test_equal_weights_keep_the_hidden_units_identical():
     done = train(small_project(PAIRS, XOR, (2,), 0.1))
-    assert done.run.stopped is Stopped.LIMIT
+    assert done.run.stopped is StopReason.LIMIT
     assert done.weights[[0, 1, 4, 8]].tolist() == done.weights[[2, 3, 5, 9]].tolist()
 
 
 def test_a_flat_start_is_not_called_solved():
     done = train(small_project(PAIRS, XOR, (4,), init_range=0.1))
     assert done.run.curve.train[50] == approx(0.125, abs=0.005)
-    assert done.run.stopped is Stopped.SOLVED
+    assert done.run.stopped is StopReason.SOLVED
     assert output_values(done, PAIRS) == approx(np.array(XOR), abs=0.1)
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from annstudio.model.build import Shape, new_project
-from annstudio.model.encoding import Derivation, Scaling
-from annstudio.model.fitting import fit_encoding
-from annstudio.model.graph import Activation, Graph
+from annstudio.model.data.encoding import Derivation, Scaling
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import Column, ColumnKind, Role, table_of
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation, Graph
 from annstudio.model.settings import Settings
-from annstudio.model.table import Column, ColumnKind, Role, table_of
 
 PLAIN = ("length", "width", "colour", "ripe", "kind", "price", "red", "green", "blue")
 HOSTILE = (
@@ -56,7 +56,7 @@ def random_project(seed, names=PLAIN):
     )
     encoding = replace(encoding, inputs=(*encoding.inputs, *derived))
     settings = Settings(seed=seed, init_range=1.0, fire_at_ties=bool(seed % 3))
-    project = new_project(table, Shape((3, 3, 2), shortcuts=True), settings, encoding)
+    project = new_project(table, Architecture((3, 3, 2), shortcuts=True), settings, encoding)
     old = project.graph
     units = list(old.units)
     for number in range(old.inputs.stop, len(units)):

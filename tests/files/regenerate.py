@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from annstudio.files.project_file import ProjectFile
-from annstudio.files.weights_schema import WeightsFile
+from annstudio.files.project.archive import ProjectFile
+from annstudio.files.weights.schema import WeightsFile
 
 SCHEMAS = Path(__file__).parents[2] / "docs" / "schemas"
 

@@ -6,10 +6,11 @@ import time
 import numpy as np
 import pytest
 
+from annstudio.datasets.starter import starter_project
 from annstudio.files.atomic import write_text
-from annstudio.files.project_file import load_project, save_project
-from annstudio.model.build import Shape, new_project, starter_project
+from annstudio.files.project.archive import load_project, save_project
 from annstudio.model.errors import StudioError
+from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.settings import Settings
 
 KILLS = int(os.environ.get("ANNSTUDIO_KILLS", "12"))
@@ -48,7 +49,7 @@ def test_a_link_stays_a_link_and_a_private_file_private(tmp_path):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_process_killed_while_saving_leaves_the_old_file_or_the_new(tmp_path):
-    projects = [new_project(starter_project().table, Shape((200, 200)), Settings(seed=seed)) for seed in (0, 1)]
+    projects = [new_project(starter_project().table, Architecture((200, 200)), Settings(seed=seed)) for seed in (0, 1)]
     path, random, interrupted = tmp_path / "p.ann", np.random.default_rng(0), 0
     save_project(projects[0], path)
     for _ in range(KILLS):

@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from annstudio.datasets.starter import starter_project
 from annstudio.files.exports.formats import FORMATS
-from annstudio.model.build import starter_project
 from annstudio.model.edits.structure import remove_links
 from annstudio.model.errors import NotReadyError
 from annstudio.model.project import Project

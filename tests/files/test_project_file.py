@@ -6,15 +6,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pytest
 
+from annstudio.datasets.starter import starter_project
 from annstudio.files.opening import FileKind, kind_of, load_model
-from annstudio.files.project_file import load_project, save_project
+from annstudio.files.project.archive import load_project, save_project
 from annstudio.model import limits
-from annstudio.model.build import starter_project
+from annstudio.model.data.table import Recipe
 from annstudio.model.errors import LimitError, StudioError
 from annstudio.model.progress import CancelledError
 from annstudio.model.project import Project
-from annstudio.model.run import Curve, KeptRun, RunState, Stopped
-from annstudio.model.table import Recipe
+from annstudio.model.run import Curve, KeptRun, RunState, StopReason
 from tests.files.networks import HOSTILE, random_project
 from tests.files.values import assert_same
 
@@ -47,7 +47,7 @@ def rewrite(path, place, value):
 def half_trained():
     project = random_project(1, HOSTILE)
     curve = Curve(np.arange(3), np.array([0.3, 0.2, 0.1]), np.array([0.4, 0.3, 0.35]))
-    run = RunState(2, 5, 85, project.weights / 3, 0.3, project.weights * 1e-300, curve=curve, stopped=Stopped.LIMIT)
+    run = RunState(2, 5, 85, project.weights / 3, 0.3, project.weights * 1e-300, curve=curve, stopped=StopReason.LIMIT)
     table = replace(project.table, recipe=Recipe("moons"))
     return replace(project, table=table, run=run, pinned_runs=(KeptRun("first", curve),))
 

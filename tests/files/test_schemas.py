@@ -9,8 +9,8 @@ import pytest
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
 from annstudio.files.opening import load_model
-from annstudio.files.project_file import save_project
-from annstudio.files.weights import with_table
+from annstudio.files.project.archive import save_project
+from annstudio.files.weights.json_file import with_table
 from annstudio.model.edits.training import change_settings
 from tests.files.regenerate import SCHEMAS, schemas
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.forward import output_values
 from annstudio.engine.metrics import evaluate
 from annstudio.files.exports.formats import FORMATS
 from annstudio.files.opening import load_model
-from annstudio.files.weights import read_weights, weights_text, with_table
-from annstudio.model.build import starter_project
+from annstudio.files.weights.json_file import read_weights, weights_text, with_table
+from annstudio.model.data.table import Column, ColumnKind, Role, table_of
 from annstudio.model.edits.structure import remove_links
 from annstudio.model.errors import LimitError, StudioError
-from annstudio.model.table import Column, ColumnKind, Role, table_of
 from tests.files.networks import HOSTILE, PLAIN, assert_agrees, random_project, raw_rows, read_as_documented
 
 BY_HAND = {

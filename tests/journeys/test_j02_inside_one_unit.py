@@ -2,8 +2,8 @@
 
 from annstudio.resources import resource_path
 from tests.ui.canvas import driving as canvas
-from tests.ui.inside.driving import equations_in
 from tests.ui.lessons.driving import is_done, next_step, tick_box
+from tests.ui.stepping.driving import equations_in
 from tests.ui.table.driving import click_row, shown_outputs
 
 

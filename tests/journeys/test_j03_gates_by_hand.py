@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from annstudio.datasets.truth_tables import input_rows
 from annstudio.engine.forward import output_values
-from annstudio.model.truth import input_rows
 from tests.ui.canvas import driving as canvas
 from tests.ui.lessons.driving import go_to_step, open_lesson
 from tests.ui.plots.driving import equation, shift_line, tally

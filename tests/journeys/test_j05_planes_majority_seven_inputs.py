@@ -2,10 +2,10 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from annstudio.model.run import Stopped
-from tests.ui.inside.driving import step, step_by
+from annstudio.model.run import StopReason
 from tests.ui.logic.driving import build, open_page
 from tests.ui.plots.driving import equation, tally
+from tests.ui.stepping.driving import step, step_by
 from tests.ui.table.driving import choose_data, set_recipe
 
 
@@ -59,4 +59,4 @@ def test_the_ten_rows_are_not_c_or_d(app):
     assert updates == 7
     fitted = app.project.weights
     app.train()
-    assert app.project.run.stopped is Stopped.SOLVED and np.array_equal(app.project.weights, fitted)
+    assert app.project.run.stopped is StopReason.SOLVED and np.array_equal(app.project.weights, fitted)

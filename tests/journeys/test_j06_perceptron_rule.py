@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QApplication
 
 from tests.ui.canvas.driving import bias, new_network, set_activation, type_weights, weight
-from tests.ui.inside.driving import back, cells_of, step
+from tests.ui.stepping.driving import back, cells_of, step
 from tests.ui.table.driving import choose_data
 
 

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from annstudio.datasets.truth_tables import input_rows
 from annstudio.engine.forward import output_values
-from annstudio.model.truth import input_rows
 from tests.ui.canvas import driving as canvas
 from tests.ui.canvas.driving import CANVAS, CTRL, SHIFT
 from tests.ui.plots.driving import tally, unit_lines

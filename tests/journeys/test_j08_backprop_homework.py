@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.ui.canvas.driving import bias, link_index, new_network, type_weights, weight
-from tests.ui.inside.driving import equations_in, step
+from tests.ui.stepping.driving import equations_in, step
 from tests.ui.table.driving import click_row, type_cell
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from tests.ui.canvas.driving import new_network
-from tests.ui.landscape.driving import open_surface, paths
 from tests.ui.lessons.driving import open_lesson
 from tests.ui.plots.driving import legend
+from tests.ui.surface.driving import open_surface, paths
 from tests.ui.table.driving import choose_data
 
 
@@ -31,14 +31,14 @@ def test_step_size_and_momentum(app):
     assert paths(app)["rate 0.01, momentum 0.9"][:, 0].max() > 1.3 > paths(app)["rate 0.01"][:, 0].max()
 
     run_with(app, rate=0.25, momentum=0)
-    assert app.project.run.stopped is Stopped.DIVERGED
+    assert app.project.run.stopped is StopReason.DIVERGED
     assert legend(app, "surface.chart") == ["rate 0.01", "rate 0.1", "rate 0.2", "rate 0.01, momentum 0.9", "rate 0.25"]
     assert app.find("surface.chart").frame.y.high < 10
     assert app.text("notice.text").startswith("The run diverged")
     assert app.text("offer.0") == "Go back with rate 0.1"
     app.click("offer.0")
     app.wait_for_rest()
-    assert (app.project.run.epoch, app.project.run.stopped) == (40, Stopped.SOLVED)
+    assert (app.project.run.epoch, app.project.run.stopped) == (40, StopReason.SOLVED)
 
     app.choose("setting.batch", "Each row")
     assert run_with(app) == 40

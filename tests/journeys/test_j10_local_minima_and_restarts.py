@@ -2,7 +2,7 @@
 
 import pytest
 
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from tests.ui.canvas.driving import CANVAS, bias, header, type_weights, weight
 from tests.ui.experiments.driving import choose_condition, click_run, first_run, run, shown_table, vary
 
@@ -24,12 +24,12 @@ def test_a_hundred_starts_then_a_failed_run_then_equal_weights(app):
     assert app.text("experiment.finding").startswith("Best is momentum 0.9:")
 
     choose_condition(app, 0)
-    failed = first_run(app, Stopped.LIMIT)
+    failed = first_run(app, StopReason.LIMIT)
     click_run(app, failed)
     project = app.project
     assert app.is_showing(CANVAS)
     assert (project.settings.momentum, project.settings.seed) == (0.0, failed)
-    assert (project.run.stopped, project.run.epoch) == (Stopped.LIMIT, 10_000)
+    assert (project.run.stopped, project.run.epoch) == (StopReason.LIMIT, 10_000)
     assert project.run.curve.train[-1] == pytest.approx(experiment.errors[0, failed, 0], rel=1e-12)
     assert not app.studio.evaluation.right.all()
 
@@ -37,7 +37,7 @@ def test_a_hundred_starts_then_a_failed_run_then_equal_weights(app):
     assert (app.project.settings.momentum, app.project.experiments) == (0.9, (experiment,))
     type_weights(app, "A", "h1", *[0.1] * 9)
     app.train()
-    assert app.project.run.stopped is Stopped.LIMIT
+    assert app.project.run.stopped is StopReason.LIMIT
     assert [weight(app, name, "h1") for name in "AB"] == [weight(app, name, "h2") for name in "AB"]
     assert bias(app, "h1") == bias(app, "h2") != 0.1
 

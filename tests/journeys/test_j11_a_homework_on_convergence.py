@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from annstudio.ui.widgets.marks import Bars
 from tests.ui.experiments.driving import choose_condition, click_run, export, run, shown_table, vary
 
@@ -25,7 +25,7 @@ def test_vary_the_number_of_inputs_and_export(homework, tmp_path):
     vary(app, "Inputs", "2, 3")
     summaries = run(app)
     assert "solved on the right side · 2^n hidden units" in app.text("experiment.method")
-    table, stuck = shown_table(app), summaries[1].ended[Stopped.LIMIT]
+    table, stuck = shown_table(app), summaries[1].ended[StopReason.LIMIT]
     assert table["Runs"] == ("100", "100")
     assert int(table["Hit the limit"][1]) == stuck == 100 - summaries[1].solved > 0
     choose_condition(app, 1)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from annstudio.model.graph import Activation
-from annstudio.model.table import Part
+from annstudio.model.data.table import Split
+from annstudio.model.network.graph import Activation
 from annstudio.ui.widgets.marks import Line
 from tests.ui.canvas.driving import new_network, set_activation
 from tests.ui.experiments.driving import run, vary
@@ -32,7 +32,7 @@ def test_a_sine_curve(app, units, least, most):
     app.train()
     assert app.project.run.epoch == 5000
     assert [app.project.graph.units[unit].activation for unit in app.project.graph.hidden] == [Activation.TANH] * units
-    assert least < 2 * app.studio.evaluation.score(Part.TRAIN).error < most
+    assert least < 2 * app.studio.evaluation.score(Split.TRAIN).error < most
     curve = max(marks(app, "boundary.chart", Line), key=lambda line: len(line.x))
     x = app.project.table.inputs[0].values
     assert least < ((np.interp(x, curve.x, curve.y) - np.sin(2 * x)) ** 2).mean() < most
@@ -43,7 +43,7 @@ def test_the_usual_errors_over_ten_starts(app):
     app.click("tab.experiments")
     vary(app, "Hidden units", "1, 2, 8")
     run(app)
-    one, two, eight = 2 * np.median(app.project.experiments[0].errors[..., Part.TRAIN], axis=1)
+    one, two, eight = 2 * np.median(app.project.experiments[0].errors[..., Split.TRAIN], axis=1)
     assert one == pytest.approx(0.42, abs=0.005)
     assert 0.27 < two < 0.425
     assert eight == pytest.approx(0.0002, abs=0.0001)
@@ -53,7 +53,7 @@ def test_the_spiral_needs_units_that_bend(app):
     choose_data(app, "spirals")
     graph, table = app.project.graph, app.project.table
     assert [len(layer) for layer in graph.layers.values()] == [8, 8]
-    assert [len(table.rows(part)) for part in (Part.TRAIN, Part.VALIDATION)] == [250, 250]
+    assert [len(table.rows(part)) for part in (Split.TRAIN, Split.VALIDATION)] == [250, 250]
     app.train()
     assert app.project.run.curve.validation.min() < 0.0125
 
@@ -61,7 +61,7 @@ def test_the_spiral_needs_units_that_bend(app):
         set_activation(app, graph.units[layer[0]].id, "linear")
     app.click("train.reseed")
     app.train()
-    assert app.studio.evaluation.score(Part.VALIDATION).accuracy < 0.75
+    assert app.studio.evaluation.score(Split.VALIDATION).accuracy < 0.75
     # The output's sum is a plane over the whole plot, so the boundary is a straight line.
     outputs = app.studio.plane.sample(app.project, 12).values[-1]
     sums = np.log(outputs / (1 - outputs))

@@ -5,14 +5,14 @@ import json
 import numpy as np
 import pytest
 
-from annstudio.model.run import Stopped
-from annstudio.model.table import Part
+from annstudio.model.data.table import Split
+from annstudio.model.run import StopReason
 from annstudio.resources import resource_path
 from tests.ui.experiments.driving import run, vary
 from tests.ui.export.driving import export_report
-from tests.ui.filing.driving import drop_file, through_dialog
 from tests.ui.importing.driving import choose, confirm, paste_preview
 from tests.ui.plots import driving as plots
+from tests.ui.project_files.driving import drop_file, through_dialog
 from tests.ui.pruning.driving import choose_stage, prune_many
 from tests.ui.table.driving import shown_outputs, type_cell
 
@@ -44,16 +44,16 @@ def train_for(app, epochs, **settings):
 
 
 def held_out_accuracy(app):
-    return app.studio.evaluation.score(Part.VALIDATION).accuracy
+    return app.studio.evaluation.score(Split.VALIDATION).accuracy
 
 
 def test_iris_from_a_dropped_file_to_a_report(app, tmp_path):
     drop_file(app, IRIS)
     choose(app, "role.5", "Target")
     confirm(app)
-    assert [len(app.project.table.rows(part)) for part in Part] == [120, 30, 0]
+    assert [len(app.project.table.rows(part)) for part in Split] == [120, 30, 0]
     app.train()
-    assert app.project.run.stopped is Stopped.EARLY
+    assert app.project.run.stopped is StopReason.EARLY
     assert held_out_accuracy(app) >= 0.9
     app.click("tab.scores")
     (matrix,) = app.find("scores.chart").marks
@@ -64,8 +64,8 @@ def test_iris_from_a_dropped_file_to_a_report(app, tmp_path):
     app.choose("experiment.folds", "3 folds")
     app.enter("experiment.runs", 1)
     _, eight = run(app)
-    assert eight.scores[Part.TEST].accuracy >= 0.9
-    assert app.project.experiments[0].rows[1, :, Part.TEST].sum() == 150
+    assert eight.scores[Split.TEST].accuracy >= 0.9
+    assert app.project.experiments[0].rows[1, :, Split.TEST].sum() == 150
 
     app.click("tab.studio")
     stages = prune_many(app, "Brain Damage")
@@ -110,7 +110,7 @@ def test_fifty_noisy_points_are_overfitted_and_the_best_epoch_comes_back(app):
     confirm(app)
     hold_back(app, 40)
     build(app, "8,8")
-    assert len(app.project.table.rows(Part.VALIDATION)) == 20
+    assert len(app.project.table.rows(Split.VALIDATION)) == 20
     assert [len(layer) for layer in app.project.graph.layers.values()] == [8, 8]
     train_for(app, 3000)
 
@@ -120,7 +120,7 @@ def test_fifty_noisy_points_are_overfitted_and_the_best_epoch_comes_back(app):
     assert end.curve.validation[-1] > 1.5 * end.best_error and end.curve.train[-1] < 0.6 * end.curve.train[best]
     assert f"best: {end.best_epoch:,}" in plots.texts(app, "error.chart")
     plots.click_at(app, "error.chart", end.best_epoch, end.best_error)
-    assert app.studio.evaluation.score(Part.VALIDATION).error == pytest.approx(end.curve.validation.min())
+    assert app.studio.evaluation.score(Split.VALIDATION).error == pytest.approx(end.curve.validation.min())
 
 
 def test_eighty_ones_and_twenty_noughts_predict_four_fifths(app):

@@ -1,15 +1,15 @@
 import numpy as np
 
-from annstudio.files.samples import load_sample
-from annstudio.model.build import Shape, new_project
-from annstudio.model.images import image_shape, pixel_range
-from annstudio.model.presets import encoder
+from annstudio.datasets.presets import encoder
+from annstudio.datasets.samples import load_sample
+from annstudio.model.data.images import image_shape, pixel_range
+from annstudio.model.data.table import Column, Role, table_of
+from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.settings import Settings
-from annstudio.model.table import Column, Role, table_of
 
 
 def on(table):
-    return new_project(table, Shape(), Settings())
+    return new_project(table, Architecture(), Settings())
 
 
 def unnamed(cells):

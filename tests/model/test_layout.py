@@ -1,9 +1,9 @@
 import numpy as np
 
-from annstudio.model.build import starter_project
+from annstudio.datasets.starter import starter_project
 from annstudio.model.edits.layers import insert_layer
 from annstudio.model.edits.structure import remove_links
-from annstudio.model.layout import COLUMN_GAP, ROW_GAP, clear_of, tidy_positions
+from annstudio.model.network.layout import COLUMN_GAP, ROW_GAP, clear_of, tidy_positions
 
 
 def test_columns_follow_depth_and_are_centred():

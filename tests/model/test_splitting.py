@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from annstudio.model.build import Shape, new_project
+from annstudio.model.data.encoding import Scaling
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, table_of
 from annstudio.model.edits.splitting import split, split_table, validation_share
-from annstudio.model.encoding import Scaling
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_encoding
+from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.settings import Settings
-from annstudio.model.table import Column, ColumnKind, Part, Role, table_of
 
 
 def sorted_by_class(*counts):
@@ -26,7 +26,7 @@ def class_counts(table, part):
 def test_each_class_gives_its_share_and_the_seed_decides_which_rows():
     table = sorted_by_class(50, 30, 20)
     splits = [split_table(table, 0.2, seed) for seed in (0, 0, 1)]
-    assert all(class_counts(one, Part.VALIDATION) == [10, 6, 4] for one in splits)
+    assert all(class_counts(one, Split.VALIDATION) == [10, 6, 4] for one in splits)
     assert np.array_equal(splits[0].parts, splits[1].parts) and not np.array_equal(splits[0].parts, splits[2].parts)
     assert validation_share(splits[0]) == 0.2
     assert validation_share(split_table(splits[0], 0)) == 0
@@ -34,21 +34,21 @@ def test_each_class_gives_its_share_and_the_seed_decides_which_rows():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_a_rare_class_keeps_a_training_row(seed):
-    assert min(class_counts(split_table(sorted_by_class(20, 1, 2, 1), 0.8, seed), Part.TRAIN)) >= 1
+    assert min(class_counts(split_table(sorted_by_class(20, 1, 2, 1), 0.8, seed), Split.TRAIN)) >= 1
 
 
 def test_numbers_are_drawn_from_their_whole_range():
     table = table_of(Column("x", np.zeros(100)), Column("y", np.arange(100.0), Role.TARGET))
-    assert np.bincount(split_table(table, 0.2).rows(Part.VALIDATION) // 20).tolist() == pytest.approx([4] * 5, abs=1)
+    assert np.bincount(split_table(table, 0.2).rows(Split.VALIDATION) // 20).tolist() == pytest.approx([4] * 5, abs=1)
 
 
 def test_test_rows_stay_and_the_encoding_sees_training_rows_only():
     table = sorted_by_class(30, 30)
-    table = replace(table, parts=np.where(np.arange(60) % 6 == 0, Part.TEST, Part.TRAIN).astype(np.uint8))
-    project = split(new_project(table, Shape(), Settings(), fit_encoding(table, Scaling.STANDARD)), 0.3)
-    assert [len(project.table.rows(part)) for part in Part] == [35, 15, 10]
-    assert np.array_equal(project.table.rows(Part.TEST), table.rows(Part.TEST))
-    assert project.encoding.inputs[0].offset == pytest.approx(project.table.rows(Part.TRAIN).mean())
+    table = replace(table, parts=np.where(np.arange(60) % 6 == 0, Split.TEST, Split.TRAIN).astype(np.uint8))
+    project = split(new_project(table, Architecture(), Settings(), fit_encoding(table, Scaling.STANDARD)), 0.3)
+    assert [len(project.table.rows(part)) for part in Split] == [35, 15, 10]
+    assert np.array_equal(project.table.rows(Split.TEST), table.rows(Split.TEST))
+    assert project.encoding.inputs[0].offset == pytest.approx(project.table.rows(Split.TRAIN).mean())
 
 
 @pytest.mark.parametrize("fraction", [-0.1, 1, 20, float("nan")])

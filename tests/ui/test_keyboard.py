@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from annstudio.document.pace import Pace
-from annstudio.model.run import Stopped
-from annstudio.ui.features import Area
+from annstudio.model.run import StopReason
+from annstudio.ui.core.plugins import Area
 from annstudio.ui.widgets.tabs import Tab
 
 Key = Qt.Key
@@ -100,4 +100,4 @@ def test_xor_is_built_from_nothing_and_trained_by_keys_alone(app):
     app.studio.document.pace = Pace.FULL
     app.press(Key.Key_F5)
     app.wait_for_rest()
-    assert app.project.run.stopped is Stopped.SOLVED
+    assert app.project.run.stopped is StopReason.SOLVED

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QApplication
 
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import set_activation
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import ALL_ROWS, Optimizer
-from annstudio.ui.faults import FaultHook, log_path
-from annstudio.ui.features import Lazy
-from annstudio.ui.theme import load_theme
+from annstudio.ui.app.faults import FaultHook, log_path
+from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.core.theme import load_theme
 from tests.ui.canvas.driving import CANVAS, header
 
 CONTROL = Qt.KeyboardModifier.ControlModifier

@@ -6,14 +6,14 @@ from PySide6.QtTest import QTest
 
 from annstudio.model.edits.training import change_method
 from annstudio.model.edits.units import set_frozen
-from annstudio.model.graph import Activation
-from annstudio.model.run import Stopped
+from annstudio.model.network.graph import Activation
+from annstudio.model.run import StopReason
 from annstudio.model.settings import Optimizer
+from annstudio.ui.core.theme import PROJECTOR_ZOOM, load_theme
 from annstudio.ui.table.answers import confidence
 from annstudio.ui.table.catalogue import choose
 from annstudio.ui.table.widths import share_width
-from annstudio.ui.theme import PROJECTOR_ZOOM, load_theme
-from tests.ui.inside.driving import equations_in, step
+from tests.ui.stepping.driving import equations_in, step
 from tests.ui.table.driving import choose_data, grid, pick_from_header
 
 
@@ -24,7 +24,7 @@ def test_the_perceptron_rule_on_hidden_units_offers_both_ways_out(app, offer, hi
     app.click("train.play")
     app.click(offer)
     app.train()
-    assert (app.project.run.stopped, len(app.project.graph.hidden)) == (Stopped.SOLVED, hidden)
+    assert (app.project.run.stopped, len(app.project.graph.hidden)) == (StopReason.SOLVED, hidden)
     assert app.project.output_activations[0] is (Activation.SIGMOID if hidden else Activation.STEP)
 
 

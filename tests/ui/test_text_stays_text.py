@@ -24,18 +24,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annstudio.analysis.exercises.handout import students_copy
-from annstudio.files.project_file import save_project
+from annstudio.files.project.archive import save_project
 from annstudio.model.run import KeptRun
+from annstudio.teaching.handout import students_copy
+from annstudio.ui.core.plugins import Area
 from annstudio.ui.export.picture_commands import plots_in_sight
-from annstudio.ui.features import Area
 from annstudio.ui.widgets.pictures import picture_of
-from tests.analysis.exercises.making import copies, solved_xor
+from tests.teaching.making import copies, solved_xor
 from tests.ui.canvas.driving import click_unit
 from tests.ui.experiments.driving import run
 from tests.ui.export.driving import export_report, svg_texts
-from tests.ui.filing.driving import through_dialog
 from tests.ui.importing.driving import confirm, open_preview
+from tests.ui.project_files.driving import through_dialog
 from tests.ui.table.driving import click_row
 
 # Each name holds a word of its own, so that a text which has lost the markup around it can still be recognised.

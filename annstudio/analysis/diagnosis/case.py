@@ -9,19 +9,19 @@ import numpy as np
 from annstudio.analysis.diagnosis.finding import Remedy
 from annstudio.analysis.diagnosis.yardstick import reachable_error
 from annstudio.analysis.effort import nanoseconds_per_row, sample_of
-from annstudio.analysis.proposal import is_classroom
+from annstudio.defaults.proposal import is_classroom
 from annstudio.engine.forward import sums_and_values
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
 from annstudio.model.arrays import Floats
+from annstudio.model.data.encode import encode_answers, encode_inputs, true_answers
+from annstudio.model.data.table import Split
 from annstudio.model.edits.training import change_settings
-from annstudio.model.encode import encode_answers, encode_inputs, true_answers
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from annstudio.model.settings import StopRule
-from annstudio.model.table import Part
 
 MOST_ROWS, FEWEST_ROWS, MOST_TRIAL_ROWS = 600, 100, 20_000
 SAMPLE_NANOSECONDS, LEAST_TRIAL_NANOSECONDS, MOST_TRIAL_NANOSECONDS = 1e7, 1e8, 1e9
@@ -33,9 +33,9 @@ HUGE = 1e100
 
 
 class Case:
-    def __init__(self, project: Project, report: Report) -> None:
-        self.project, self._report, self._trials = project, report, 0
-        training = project.table.rows(Part.TRAIN)
+    def __init__(self, project: Project, on_progress: Progress) -> None:
+        self.project, self._on_progress, self._trials = project, on_progress, 0
+        training = project.table.rows(Split.TRAIN)
         affordable = SAMPLE_NANOSECONDS / nanoseconds_per_row(project.graph)
         self.rows = sample_of(training, min(max(affordable, FEWEST_ROWS), MOST_ROWS))
         self.is_sampled = len(self.rows) < len(training)
@@ -46,8 +46,8 @@ class Case:
         self.wants_every_row = project.encoding.classifies and is_classroom(project.table)
         """A truth table, or a tiny one: a single wrong row is a failure. In others it may be noise."""
 
-    def report(self, _: float = 0.0) -> None:
-        self._report(self._trials / (self._trials + EXPECTED_TRIALS / 2))
+    def on_progress(self, _: float = 0.0) -> None:
+        self._on_progress(self._trials / (self._trials + EXPECTED_TRIALS / 2))
 
     @cached_property
     def inputs(self) -> Floats:
@@ -78,10 +78,10 @@ class Case:
 
     def shortfall_of(self, sample: Project) -> float:
         """0 for a network that does as well as can be expected; about 1 for one that has learnt nothing."""
-        if sample.run.stopped is Stopped.DIVERGED:
+        if sample.run.stopped is StopReason.DIVERGED:
             return np.inf
         evaluation, wanted = evaluate(sample), _wanted(sample)
-        if sample.run.stopped is Stopped.SOLVED or (evaluation.right.all() and not sample.encoding.classifies):
+        if sample.run.stopped is StopReason.SOLVED or (evaluation.right.all() and not sample.encoding.classifies):
             return 0.0
         known = np.ma.masked_invalid(wanted)
         misses = float(((evaluation.outputs.clip(-HUGE, HUGE) - known) ** 2).sum())
@@ -109,7 +109,7 @@ class Case:
             limit = run.epoch + max(int(min(wanted, affordable, MOST_TRIAL_EPOCHS)), 1)
             stop = StopRule.ERROR if settings.stop is StopRule.ERROR else StopRule.SOLVED
             changed = replace(changed, run=replace(run, row=0, stopped=None, start_error=None))
-            trained = train(change_settings(changed, epochs=limit, stop=stop), self.report)
+            trained = train(change_settings(changed, epochs=limit, stop=stop), self.on_progress)
             return self.shortfall_of(replace(trained, table=self._sample.table))
         except StudioError:
             return np.inf

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from annstudio.analysis.diagnosis import certain, remedies, tried
+from annstudio.analysis.diagnosis import direct_checks as certain
+from annstudio.analysis.diagnosis import remedies
+from annstudio.analysis.diagnosis import trial_checks as tried
 from annstudio.analysis.diagnosis.case import Case
 from annstudio.analysis.diagnosis.finding import Diagnosis
 from annstudio.engine.readiness import check_ready
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 
 CERTAIN = (
     certain.targets_out_of_range,
@@ -38,11 +40,11 @@ class Verdict:
     diagnosis: Diagnosis | None = None
 
 
-def examine(project: Project, report: Report = silent, *, certain_only: bool = False) -> Verdict:
+def examine(project: Project, on_progress: Progress = silent, *, certain_only: bool = False) -> Verdict:
     """`certain_only` suits a run that is still under way."""
     check_ready(project)
-    case = Case(project, report)
-    if not case.shortfall and project.run.stopped is not Stopped.CYCLE:
+    case = Case(project, on_progress)
+    if not case.shortfall and project.run.stopped is not StopReason.CYCLE:
         found = certain.overfitting(case)
         return Verdict(found.sentence, found) if found else Verdict(HEALTHY)
     if found := next(filter(None, (check(case) for check in CERTAIN)), None):

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from annstudio.analysis.damage import repair
 from annstudio.analysis.diagnosis.finding import Remedy
-from annstudio.analysis.proposal import is_classroom, suited_rate
-from annstudio.model.build import Shape, shape_of
+from annstudio.analysis.scores.damage import repair
+from annstudio.defaults.proposal import is_classroom, suited_rate
+from annstudio.model.data.encoding import Scaling
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.layers import rebuild, resize_layer
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.training import change_settings, reseed, reset
-from annstudio.model.encoding import Scaling
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, architecture_of
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss, Optimizer, Rule, Settings
-from annstudio.model.text import counted
+from annstudio.model.words import counted
 
 WIDEST_LAYER = 128
 
@@ -96,7 +96,7 @@ def is_linear(project: Project) -> bool:
 
 
 def larger_networks(project: Project) -> list[Remedy]:
-    graph, sizes = project.graph, shape_of(project.graph).hidden
+    graph, sizes = project.graph, architecture_of(project.graph).hidden
     if graph.layers and not is_linear(project) and project.settings.rule is Rule.BACKPROP:
         widths = [width for width in (max(2 * min(sizes), 4), max(4 * min(sizes), 8)) if width <= WIDEST_LAYER]
         remedies = [_widened(width) for width in widths]
@@ -117,7 +117,7 @@ def _widened(width: int) -> Remedy:
 
 def _rebuilt(project: Project, hidden: tuple[int, ...]) -> Remedy:
     plain = is_classroom(project.table) and project.encoding.classifies and len(hidden) == 1
-    shape = Shape(hidden, Activation.SIGMOID if plain else Activation.TANH)
+    shape = Architecture(hidden, Activation.SIGMOID if plain else Activation.TANH)
 
     def apply(old: Project) -> Project:
         built = rebuild(old if plain else change_settings(old, init_range=None), shape)

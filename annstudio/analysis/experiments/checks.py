@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from annstudio.analysis.experiments.factors import conditions_of, parse_value
+from annstudio.model.data.table import Split
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import OUTCOMES, Experiment
-from annstudio.model.table import Part
 
 
 def check_experiment(experiment: Experiment) -> None:
@@ -23,7 +23,7 @@ def check_experiment(experiment: Experiment) -> None:
         outcomes.ndim == 2
         and outcomes.size
         and outcomes.shape == experiment.epochs.shape == (conditions, outcomes.shape[1])
-        and all(array.shape == (*outcomes.shape, len(Part)) for array in scores)
+        and all(array.shape == (*outcomes.shape, len(Split)) for array in scores)
         and grid.shape == (max(grid.size, 1),)
         and experiment.bands.shape == (conditions, 3, grid.size)
     ):

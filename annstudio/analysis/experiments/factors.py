@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from annstudio.analysis.experiments.functions import FUNCTIONS
-from annstudio.analysis.options import OPTIONS, parse_option
+from annstudio.defaults.options import OPTIONS, parse_option
 from annstudio.model import limits
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Design, Factor
-from annstudio.model.text import parse_number
+from annstudio.model.numbers import parse_number
 
 PER_ROW = "2^n"
 """As a hidden size: one unit for each row of a truth table with the project's number of inputs."""

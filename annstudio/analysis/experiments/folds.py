@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from annstudio.analysis.proposal import VALIDATION_SHARE
+from annstudio.defaults.proposal import VALIDATION_SHARE
 from annstudio.model.arrays import Ints
+from annstudio.model.data.outliers import originals_of
+from annstudio.model.data.table import Split, Table
 from annstudio.model.edits.splitting import split_table, stratified_order, validation_share
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT
-from annstudio.model.oddities import originals_of
 from annstudio.model.settings import Settings, StopRule
-from annstudio.model.table import Part, Table
-from annstudio.model.text import counted
+from annstudio.model.words import counted
 
 FOLD_STREAM = 0xF01D
 AMOUNT_STREAM = 0xA307
@@ -21,7 +21,7 @@ GOLDEN_STEP = (5**0.5 - 1) / 2
 
 def shared_rows(table: Table) -> Ints:
     """The rows that folds share out. Those of a test file are not among them."""
-    return np.flatnonzero(table.labelled & (table.parts != Part.TEST))
+    return np.flatnonzero(table.labelled & (table.parts != Split.TEST))
 
 
 def fold_count(table: Table, folds: int) -> int:
@@ -58,7 +58,7 @@ def without_fold(table: Table, fold: Ints, settings: Settings) -> Table:
 
 
 def rows_for(table: Table, amount: float) -> int:
-    available = len(table.rows(Part.TRAIN))
+    available = len(table.rows(Split.TRAIN))
     if amount > max(available, 1):
         raise StudioError(f"There are only {counted(available, 'training row')}, so a run cannot have {amount:,.0f}.")
     return int(amount) if amount > 1 else max(1, round(amount * available))
@@ -67,7 +67,7 @@ def rows_for(table: Table, amount: float) -> int:
 def with_amount(table: Table, amount: float, seed: int) -> Table:
     """With one seed, a larger amount holds all the rows of a smaller one, and each has its share of every class."""
     random = np.random.default_rng([seed, AMOUNT_STREAM])
-    order = stratified_order(table, table.rows(Part.TRAIN), random)
+    order = stratified_order(table, table.rows(Split.TRAIN), random)
     # Steps of the golden ratio spread evenly over the sorted rows, however few of them are taken.
     turn = (np.arange(len(order)) * GOLDEN_STEP + random.random()) % 1
     return _as_test_rows(table, order[np.argsort(turn)[rows_for(table, amount) :]])
@@ -75,5 +75,5 @@ def with_amount(table: Table, amount: float, seed: int) -> Table:
 
 def _as_test_rows(table: Table, rows: Ints) -> Table:
     parts = table.parts.copy()
-    parts[rows] = Part.TEST
+    parts[rows] = Split.TEST
     return replace(table, parts=parts)

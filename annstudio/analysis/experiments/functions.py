@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from annstudio.model.build import new_project, shape_of
-from annstudio.model.graph import Activation
-from annstudio.model.presets import PRESETS
+from annstudio.datasets.presets import PRESETS
+from annstudio.model.data.table import Recipe, Table
+from annstudio.model.network.build import architecture_of, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
-from annstudio.model.table import Recipe, Table
 
 RANDOM = "random"
 FUNCTIONS = {RANDOM: "Random functions", "parity": "Parity", "majority": "Majority"}
@@ -22,7 +22,7 @@ def function_table(function: str, inputs: int, seed: int) -> Table:
 
 def on_function(project: Project, function: str, inputs: int) -> Project:
     """A network with the same hidden layers and settings, for that function."""
-    shape, settings = shape_of(project.graph), project.settings
+    shape, settings = architecture_of(project.graph), project.settings
     if not project.encoding.classifies or shape.output_activation is Activation.SOFTMAX:
         shape = replace(shape, output_activation=None)
     if settings.stop is StopRule.EARLY:

@@ -12,18 +12,18 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from annstudio.analysis.experiments.study import Condition, Study
+from annstudio.engine.compiler.loader import prepare
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.readiness import precision_of
 from annstudio.engine.trainer import Trainer
-from annstudio.engine.warmup import prepare
 from annstudio.model.arrays import Floats, Ints
+from annstudio.model.data.table import Split
 from annstudio.model.edits.training import reseed
 from annstudio.model.experiment import OUTCOMES, Experiment
-from annstudio.model.progress import CancelledError, Report, silent
+from annstudio.model.progress import CancelledError, Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from annstudio.model.settings import StopRule
-from annstudio.model.table import Part
 
 SLICE_SECONDS = 0.02
 """How long a worker, or the thread that watches them, goes without looking for a Cancel."""
@@ -45,8 +45,8 @@ class Runner:
         self.study = study
         shape = len(study.conditions), study.runs
         self._outcomes, self._epochs = np.zeros(shape, np.uint8), np.zeros(shape, np.int64)
-        self._rows, self._correct = np.zeros((*shape, len(Part)), np.int64), np.zeros((*shape, len(Part)), np.int64)
-        self._errors = np.zeros((*shape, len(Part)))
+        self._rows, self._correct = np.zeros((*shape, len(Split)), np.int64), np.zeros((*shape, len(Split)), np.int64)
+        self._errors = np.zeros((*shape, len(Split)))
         self._grid = _curve_epochs(max(condition.project.settings.epochs for condition in study.conditions))
         self._curves = np.zeros((shape[0], min(study.runs, MOST_CURVES), len(self._grid)))
         self._bands: dict[int, tuple[int, Floats]] = {}
@@ -63,9 +63,9 @@ class Runner:
         fraction = self.fraction
         return (self._now - self._began) * (1 - fraction) / fraction if fraction else None
 
-    def run(self, report: Report = silent, workers: int | None = None) -> Experiment:
+    def run(self, on_progress: Progress = silent, workers: int | None = None) -> Experiment:
         for precision in {precision_of(condition.project) for condition in self.study.conditions}:
-            prepare(precision, lambda _: report(0.0))
+            prepare(precision, lambda _: on_progress(0.0))
         self._began = self._now = time.perf_counter()
         queue, workers = iter(self._order()), min(workers or core_count(), self._outcomes.size)
         # BLAS's own threads would spin on the cores that the workers need.
@@ -77,7 +77,7 @@ class Runner:
                     self._now = time.perf_counter()
                     for future in ended:
                         future.result()
-                    report(self.fraction)
+                    on_progress(self.fraction)
             finally:
                 self._halt.set()
         return self.snapshot()
@@ -120,7 +120,7 @@ class Runner:
                     trainer.restart(project.weights if condition.same_start else reseed(project, seed).weights, seed)
                 else:
                     project, tested = condition.start(run)
-                    trainer = Trainer(project, report=self._check)
+                    trainer = Trainer(project, on_progress=self._check)
                     kept = condition, trainer, tested
                 trainer.advance(seconds=SLICE_SECONDS)
                 while not trainer.stopped:
@@ -135,7 +135,12 @@ class Runner:
         curve = trained.run.curve
         if cell[1] < MOST_CURVES and len(curve.epochs):
             self._curves[cell] = np.interp(self._grid, curve.epochs, curve.train)
-        if trainer.stopped is Stopped.SOLVED and not len(tested) and not len(curve.validation) and _is_strict(trained):
+        if (
+            trainer.stopped is StopReason.SOLVED
+            and not len(tested)
+            and not len(curve.validation)
+            and _is_strict(trained)
+        ):
             # Scoring would take a tiny network longer than training it, and here the scores are known.
             place = (*cell, 0)
             self._rows[place] = self._correct[place] = trainer.training_rows
@@ -146,9 +151,9 @@ class Runner:
         self._outcomes[cell] = OUTCOME_CODES[trainer.stopped]
 
     def _score(self, cell: tuple[int, int], trained: Project, tested: Ints) -> None:
-        seen = np.flatnonzero(trained.table.parts != Part.TEST)
+        seen = np.flatnonzero(trained.table.parts != Split.TEST)
         evaluation = evaluate(trained, np.concatenate([seen, tested]), self._check)
-        for part in Part:
+        for part in Split:
             if score := evaluation.score(part):
                 place = (*cell, int(part))
                 self._rows[place], self._errors[place] = score.rows, min(score.error, LARGEST_ERROR)

@@ -5,23 +5,23 @@ from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from annstudio.analysis.configure import apply_options
 from annstudio.analysis.experiments import factors
 from annstudio.analysis.experiments.folds import fold_count, fold_rows, with_amount, without_fold
 from annstudio.analysis.experiments.functions import RANDOM, function_table, on_function
-from annstudio.analysis.options import Options
-from annstudio.analysis.proposal import is_classroom
+from annstudio.defaults.configure import apply_options
+from annstudio.defaults.options import Options
+from annstudio.defaults.proposal import is_classroom
 from annstudio.engine.readiness import check_ready
 from annstudio.model import limits
 from annstudio.model.arrays import Ints
+from annstudio.model.data.table import Split
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.training import change_settings, reseed, restart
 from annstudio.model.errors import LimitError, StudioError
 from annstudio.model.experiment import Base, Design, Experiment
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
-from annstudio.model.table import Part
 
 Configure: TypeAlias = Callable[[Options], Project]
 
@@ -55,13 +55,13 @@ class Condition:
         if self.choices.get("function") == RANDOM:
             table = function_table(RANDOM, len(table.inputs), round_seed)
             project = replace(project, table=table)
-        tested = table.rows(Part.TEST)
+        tested = table.rows(Split.TEST)
         if self.folds:
             tested = fold_rows(table, self.folds, run % self.folds, round_seed)
             table = without_fold(table, tested, replace(project.settings, seed=seed))
         if "training" in self.choices:
             table = with_amount(table, self.choices["training"], seed)
-            tested = tested if len(tested) else table.rows(Part.TEST)
+            tested = tested if len(tested) else table.rows(Split.TEST)
         if table is not project.table:
             project = replace(project, table=table) if self.same_start else refit(project, table)
         if self.same_start:
@@ -91,14 +91,16 @@ def usual_repeats(project: Project, folds: int) -> int:
     return 1 if folds else 100 if is_classroom(project.table) else 10
 
 
-def plan_study(project: Project, design: Design, configure: Configure | None = None, report: Report = silent) -> Study:
+def plan_study(
+    project: Project, design: Design, configure: Configure | None = None, on_progress: Progress = silent
+) -> Study:
     """Refuses whatever cannot be run before anything is. `configure` makes a project with the given options."""
     if design.repeats < 1:
         raise StudioError(f"An experiment needs at least 1 run, not {design.repeats}.")
     base, combinations = base_of(project), factors.conditions_of(design)
     conditions = []
     for values in combinations:
-        report(0.0)
+        on_progress(0.0)
         try:
             condition = _condition(base, design, values, configure)
             check_ready(condition.start(0)[0])

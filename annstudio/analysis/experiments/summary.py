@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from annstudio.analysis.experiments.factors import conditions_of
+from annstudio.model.data.table import Split
 from annstudio.model.experiment import OUTCOMES, Experiment
-from annstudio.model.run import Stopped
-from annstudio.model.table import Part
+from annstudio.model.run import StopReason
 
 Z_95 = 1.959964
 NEARLY_AS_FEW = 1.25
@@ -31,15 +31,15 @@ class Summary:
     """Of the varied factors."""
     runs: int
     """Those that have been made."""
-    ended: dict[Stopped, int]
+    ended: dict[StopReason, int]
     mean_epochs: float | None
     """Of the solved runs, as is the median."""
     median_epochs: float | None
-    scores: dict[Part, Pooled]
+    scores: dict[Split, Pooled]
 
     @property
     def solved(self) -> int:
-        return self.ended[Stopped.SOLVED]
+        return self.ended[StopReason.SOLVED]
 
     @property
     def share(self) -> float | None:
@@ -67,31 +67,31 @@ def summarise(experiment: Experiment) -> list[Summary]:
 def _summary(experiment: Experiment, condition: int, values: tuple[str, ...]) -> Summary:
     outcomes = experiment.outcomes[condition]
     counts = np.bincount(outcomes, minlength=len(OUTCOMES))
-    epochs = experiment.epochs[condition, outcomes == OUTCOMES.index(Stopped.SOLVED)]
-    steady = outcomes != OUTCOMES.index(Stopped.DIVERGED)
+    epochs = experiment.epochs[condition, outcomes == OUTCOMES.index(StopReason.SOLVED)]
+    steady = outcomes != OUTCOMES.index(StopReason.DIVERGED)
     scores = {}
-    for part in Part:
+    for part in Split:
         rows, correct = experiment.rows[condition, :, part], experiment.correct[condition, :, part]
         if total := int(rows.sum()):
             weights = rows * steady
             error = float(experiment.errors[condition, :, part] @ (weights / weights.sum())) if weights.any() else None
             scores[part] = Pooled(error, None if correct.min() < 0 else int(correct.sum()) / total)
     mean, median = (float(epochs.mean()), float(np.median(epochs))) if len(epochs) else (None, None)
-    ended = {outcome: int(counts[OUTCOMES.index(outcome)]) for outcome in Stopped}
+    ended = {outcome: int(counts[OUTCOMES.index(outcome)]) for outcome in StopReason}
     return Summary(values, int(counts[1:].sum()), ended, mean, median, scores)
 
 
-def held_out_part(summaries: Sequence[Summary]) -> Part | None:
+def held_out_part(summaries: Sequence[Summary]) -> Split | None:
     """The folds or a test file where there are any, or else the validation rows. One that all conditions have wins."""
-    having = {part: sum(part in summary.scores for summary in summaries) for part in (Part.TEST, Part.VALIDATION)}
+    having = {part: sum(part in summary.scores for summary in summaries) for part in (Split.TEST, Split.VALIDATION)}
     return max(having, key=having.__getitem__) if any(having.values()) else None
 
 
-def judging_part(experiment: Experiment, summaries: Sequence[Summary]) -> Part | None:
+def judging_part(experiment: Experiment, summaries: Sequence[Summary]) -> Split | None:
     """The unseen rows by which settings are chosen. A test file never chooses, or it would no longer be a test."""
-    if experiment.design.folds or not len(experiment.base.table.rows(Part.TEST)):
+    if experiment.design.folds or not len(experiment.base.table.rows(Split.TEST)):
         return held_out_part(summaries)
-    return Part.VALIDATION if any(Part.VALIDATION in summary.scores for summary in summaries) else None
+    return Split.VALIDATION if any(Split.VALIDATION in summary.scores for summary in summaries) else None
 
 
 def best_condition(experiment: Experiment, summaries: Sequence[Summary]) -> int | None:
@@ -102,8 +102,8 @@ def best_condition(experiment: Experiment, summaries: Sequence[Summary]) -> int 
 
     def badness(number: int) -> tuple[float, ...]:
         summary = summaries[number]
-        score = summary.scores.get(part or Part.TRAIN, Pooled(None, None))
-        diverged = summary.ended[Stopped.DIVERGED] / summary.runs
+        score = summary.scores.get(part or Split.TRAIN, Pooled(None, None))
+        diverged = summary.ended[StopReason.DIVERGED] / summary.runs
         fit = -(score.accuracy or 0.0), diverged, math.inf if score.error is None else score.error
         return fit if part else (max(failing[number], bearable), summary.median_epochs or math.inf, *fit)
 

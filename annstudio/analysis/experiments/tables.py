@@ -9,24 +9,24 @@ import numpy as np
 from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, caption, conditions_of, describe, parse_value
 from annstudio.analysis.experiments.functions import FUNCTIONS, RANDOM
 from annstudio.analysis.experiments.summary import Summary, best_condition, held_out_part, judging_part
-from annstudio.model.build import shape_of
+from annstudio.model.data.table import Split
 from annstudio.model.edits.training import run_name
 from annstudio.model.experiment import LEAVE_ONE_OUT, OUTCOMES, Experiment
-from annstudio.model.graph import Graph
-from annstudio.model.run import Stopped
-from annstudio.model.table import Part
-from annstudio.model.text import counted, listed
+from annstudio.model.network.build import architecture_of
+from annstudio.model.network.graph import Graph
+from annstudio.model.run import StopReason
+from annstudio.model.words import counted, listed
 
 Cell: TypeAlias = str | int | float | None
 
 NOTHING = "–"
 SOLVED, INTERVAL = "Solved", "95% interval"
 ENDINGS = {
-    Stopped.SOLVED: "solved",
-    Stopped.LIMIT: "hit the limit",
-    Stopped.EARLY: "stopped early",
-    Stopped.CYCLE: "cycled",
-    Stopped.DIVERGED: "diverged",
+    StopReason.SOLVED: "solved",
+    StopReason.LIMIT: "hit the limit",
+    StopReason.EARLY: "stopped early",
+    StopReason.CYCLE: "cycled",
+    StopReason.DIVERGED: "diverged",
 }
 
 
@@ -53,13 +53,13 @@ def error_text(value: float | None) -> str:
 
 
 def layer_sizes(graph: Graph) -> str:
-    return "-".join(map(str, (len(graph.inputs), *shape_of(graph).hidden, len(graph.outputs))))
+    return "-".join(map(str, (len(graph.inputs), *architecture_of(graph).hidden, len(graph.outputs))))
 
 
-def part_name(experiment: Experiment, part: Part) -> str:
-    if part is Part.TEST and (experiment.design.folds or not len(experiment.base.table.rows(Part.TEST))):
+def part_name(experiment: Experiment, part: Split) -> str:
+    if part is Split.TEST and (experiment.design.folds or not len(experiment.base.table.rows(Split.TEST))):
         return "Held-out"
-    return {Part.TRAIN: "Training", Part.VALIDATION: "Validation", Part.TEST: "Test"}[part]
+    return {Split.TRAIN: "Training", Split.VALIDATION: "Validation", Split.TEST: "Test"}[part]
 
 
 def title_of(experiment: Experiment) -> str:
@@ -101,8 +101,8 @@ def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
         return "No run has finished yet."
     summary = summaries[best]
     part = judging_part(experiment, summaries) if len(summaries) > 1 else held_out_part(summaries)
-    if (part is not None or not summary.solved) and (score := summary.scores.get(part or Part.TRAIN)):
-        rows = part_name(experiment, part or Part.TRAIN).lower()
+    if (part is not None or not summary.solved) and (score := summary.scores.get(part or Split.TRAIN)):
+        rows = part_name(experiment, part or Split.TRAIN).lower()
         found = f"a {rows} error of {error_text(score.error)}"
         found = found if score.accuracy is None else f"{percent(score.accuracy, 1)} of {rows} rows right"
         found = found if part is not None else f"no run solved; {found}"
@@ -127,10 +127,10 @@ def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[li
     if any_solved:
         columns["Median epochs"] = [whole(s.median_epochs) for s in summaries]
         columns["Mean epochs"] = [whole(s.mean_epochs) for s in summaries]
-    for outcome in (Stopped.LIMIT, Stopped.CYCLE, Stopped.DIVERGED):
-        if outcome is Stopped.LIMIT or any(s.ended[outcome] for s in summaries):
+    for outcome in (StopReason.LIMIT, StopReason.CYCLE, StopReason.DIVERGED):
+        if outcome is StopReason.LIMIT or any(s.ended[outcome] for s in summaries):
             columns[ENDINGS[outcome].capitalize()] = [f"{s.ended[outcome]:,}" for s in summaries]
-    for part in [Part.TRAIN, held_out] if held_out else [] if any_solved else [Part.TRAIN]:
+    for part in [Split.TRAIN, held_out] if held_out else [] if any_solved else [Split.TRAIN]:
         scores = [s.scores.get(part) for s in summaries]
         columns[f"{part_name(experiment, part)} error"] = [error_text(s.error if s else None) for s in scores]
         if any(s and s.accuracy is not None for s in scores):
@@ -142,7 +142,7 @@ def summary_sheet(experiment: Experiment, summaries: Sequence[Summary]) -> Sheet
     """A row per condition, unrounded."""
     parts = _scored_parts(experiment)
     heading = [factor.name for factor in experiment.design.varied]
-    heading += ["runs", *Stopped, "share_solved", "share_low", "share_high", "mean_epochs", "median_epochs"]
+    heading += ["runs", *StopReason, "share_solved", "share_low", "share_high", "mean_epochs", "median_epochs"]
     rows: list[list[Cell]] = []
     for s in summaries:
         scores = [(score.error, score.accuracy) if (score := s.scores.get(part)) else (None, None) for part in parts]
@@ -174,10 +174,10 @@ def first_seed(experiment: Experiment, values: Sequence[str]) -> int:
     return int(parse_value("seed", chosen["seed"])[1]) if "seed" in chosen else experiment.base.settings.seed
 
 
-def _scored_parts(experiment: Experiment) -> list[Part]:
-    return [part for part in Part if np.any(experiment.rows[..., part])]
+def _scored_parts(experiment: Experiment) -> list[Split]:
+    return [part for part in Split if np.any(experiment.rows[..., part])]
 
 
-def _score_heading(experiment: Experiment, parts: Sequence[Part]) -> list[str]:
+def _score_heading(experiment: Experiment, parts: Sequence[Split]) -> list[str]:
     names = (part_name(experiment, part).lower().replace("-", "_") for part in parts)
     return [f"{name}_{figure}" for name in names for figure in ("error", "accuracy")]

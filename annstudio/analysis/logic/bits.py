@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from annstudio.datasets.truth_tables import input_rows
 from annstudio.model.arrays import Bools
-from annstudio.model.truth import input_rows
 
 
 def packed(flags: Bools) -> int:

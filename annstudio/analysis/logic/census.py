@@ -7,7 +7,7 @@ import numpy as np
 
 from annstudio.analysis.logic.bits import unpacked
 from annstudio.analysis.logic.separability import Separator, decide
-from annstudio.model.truth import input_rows
+from annstudio.datasets.truth_tables import input_rows
 
 MOST_INPUTS = 4
 

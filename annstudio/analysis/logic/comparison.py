@@ -8,7 +8,7 @@ from annstudio.analysis.logic.problem import problems_of
 from annstudio.analysis.logic.separability import Separator, decide
 from annstudio.analysis.logic.trees import TreeSize, smallest_tree
 from annstudio.model.errors import LimitError
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 
 
@@ -20,15 +20,15 @@ class Comparison:
     tree: TreeSize
 
 
-def compare(project: Project, target: int = 0, report: Report = silent) -> Comparison:
+def compare(project: Project, target: int = 0, on_progress: Progress = silent) -> Comparison:
     alone = replace(project, encoding=replace(project.encoding, targets=project.encoding.targets[target : target + 1]))
     (problem,) = problems_of(alone.table, alone.encoding)
-    tree = smallest_tree(problem.function(), report)
+    tree = smallest_tree(problem.function(), on_progress)
     weights = {}
-    if isinstance(decide(problem.points, problem.truths, report), Separator):
+    if isinstance(decide(problem.points, problem.truths, on_progress), Separator):
         weights[Form.UNIT] = len(problem.names) + 1
     else:
         for form in (Form.CNF, Form.DNF, Form.GATES):
             with suppress(LimitError):
-                weights[form] = int(build_network(alone, form, report=report).graph.present.sum())
+                weights[form] = int(build_network(alone, form, on_progress=on_progress).graph.present.sum())
     return Comparison(problem.target.column, weights, tree)

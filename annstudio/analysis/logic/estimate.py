@@ -4,10 +4,10 @@ import numpy as np
 from scipy.optimize import linprog
 
 from annstudio.model.arrays import Floats, Ints, no_ints
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 
 
-def estimate(points: Floats, signs: Floats, report: Report) -> tuple[Floats | None, Ints]:
+def estimate(points: Floats, signs: Floats, on_progress: Progress) -> tuple[Floats | None, Ints]:
     """Weights that seem to separate the classes, or else None and the rows that seem to rule them out."""
     width = points.shape[1]
     spread = np.abs(points).max(axis=0)
@@ -15,7 +15,7 @@ def estimate(points: Floats, signs: Floats, report: Report) -> tuple[Floats | No
     batch = 4 * width
     rows = np.unique(np.linspace(0, len(points) - 1, batch).astype(np.int64))
     while True:
-        report(len(rows) / (len(rows) + 4 * batch))
+        on_progress(len(rows) / (len(rows) + 4 * batch))
         # The widest margin for weights within -1..1. The unknowns are the weights, the bias and the margin.
         signed = np.column_stack([points[rows] / spread, np.ones(len(rows))]) * signs[rows, None]
         result = linprog(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 
 
 def as_typed(value: float) -> Fraction:
@@ -60,13 +60,13 @@ def lowest_terms(points: Floats, multiples: dict[int, int]) -> dict[int, int]:
     return {row: abs(n) // common for row, n in times.items()}
 
 
-def dependence(points: Floats, rows: Ints, report: Report) -> dict[int, int]:
+def dependence(points: Floats, rows: Ints, on_progress: Progress) -> dict[int, int]:
     """The sizes of the multiples by which the first rows that can cancel do so. Empty if none can."""
     cells = np.array([whole_numbers(exact_row(points[row])) for row in rows], object).T
     pivots: dict[int, int] = {}
     divisor = 1
     for done, row in enumerate(rows.tolist()):
-        report(done / len(rows))
+        on_progress(done / len(rows))
         column, cells = cells[:, 0], cells[:, 1:]
         place = next((place for place, number in enumerate(column) if number and place not in pivots), None)
         if place is None:

@@ -17,14 +17,14 @@ from annstudio.analysis.logic.reading import values_in_batches
 from annstudio.analysis.logic.separability import Proof, Separator, Witness, decide
 from annstudio.analysis.logic.simplify import shared_formula, simplest_formula
 from annstudio.analysis.logic.wiring import wired
+from annstudio.datasets.truth_tables import truth_table
 from annstudio.model import limits
+from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
-from annstudio.model.graph import Activation
-from annstudio.model.progress import Report, silent
+from annstudio.model.network.graph import Activation
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.table import Table
-from annstudio.model.text import listed, unused_name
-from annstudio.model.truth import truth_table
+from annstudio.model.words import listed, unused_name
 
 
 class Form(StrEnum):
@@ -45,23 +45,23 @@ def build_network(
     project: Project,
     form: Form | None = None,
     activation: Activation = Activation.SIGMOID,
-    report: Report = silent,
+    on_progress: Progress = silent,
     proofs: Sequence[Proof] | None = None,
 ) -> Project:
     """Without a form: a single unit where one is enough, and otherwise CNF. Every row is checked."""
     problems = problems_of(project.table, project.encoding)
     if form in (None, Form.UNIT):
-        proofs = proofs or [decide(problem.points, problem.truths, report) for problem in problems]
+        proofs = proofs or [decide(problem.points, problem.truths, on_progress) for problem in problems]
         if form or all(isinstance(proof, Separator) for proof in proofs):
             gates = [_single_gate(*pair, activation) for pair in zip(problems, proofs, strict=True)]
-            return _checked(wired(project, problems, gates, [], activation), problems, report)
+            return _checked(wired(project, problems, gates, [], activation), problems, on_progress)
     if any(problem.lows is None for problem in problems):
         raise StudioError("Clauses and gates need Boolean inputs. For this table, train a network with hidden units.")
     circuit = Circuit(problems[0].names, len(problems))
     outputs = [_output_gate(circuit, project.table, problem, form or Form.CNF) for problem in problems]
     signed = {place for problem in problems for place in np.flatnonzero((problem.points == -1).any(axis=0)).tolist()}
     gates = [_for_signed_inputs(gate, signed) for gate in (*circuit.gates, *outputs)]
-    return _checked(wired(project, problems, gates, circuit.names, activation), problems, report)
+    return _checked(wired(project, problems, gates, circuit.names, activation), problems, on_progress)
 
 
 def _single_gate(problem: Problem, proof: Proof, activation: Activation) -> Gate:
@@ -129,9 +129,9 @@ def _for_signed_inputs(gate: Gate, signed: set[int]) -> Gate:
     return Gate(weights, gate.bias + sum(weight for source, weight in weights if source in signed))
 
 
-def _checked(project: Project, problems: Sequence[Problem], report: Report) -> Project:
+def _checked(project: Project, problems: Sequence[Problem], on_progress: Progress) -> Project:
     for unit, problem in zip(project.graph.outputs, problems, strict=True):
-        outputs = values_in_batches(project, project.table, problem.rows, unit, report)
+        outputs = values_in_batches(project, project.table, problem.rows, unit, on_progress)
         if not np.array_equal(outputs >= 0.5, problem.truths):
             raise _too_close()
     return project

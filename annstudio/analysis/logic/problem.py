@@ -8,11 +8,11 @@ import numpy as np
 from annstudio.analysis.logic.bits import Function, packed
 from annstudio.model import limits
 from annstudio.model.arrays import Bools, Floats, Ints
-from annstudio.model.encode import encode_inputs, true_answers
-from annstudio.model.encoding import Encoding, Feature, Target
+from annstudio.model.data.encode import encode_inputs, true_answers
+from annstudio.model.data.encoding import Encoding, Feature, Target
+from annstudio.model.data.table import ColumnKind, Table
 from annstudio.model.errors import StudioError
-from annstudio.model.table import ColumnKind, Table
-from annstudio.model.text import exact_text
+from annstudio.model.numbers import exact_text
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from annstudio.analysis.logic.exact import as_typed, dependence, exact_row, whol
 from annstudio.model import limits
 from annstudio.model.arrays import Bools, Floats, Ints, no_ints
 from annstudio.model.errors import LimitError
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 
 _WIDE = 20
 """With more inputs than this, whole numbers grow long, so floats look for the answer first."""
@@ -53,9 +53,9 @@ class Witness:
 Proof: TypeAlias = Separator | Witness
 
 
-def decide(points: Floats, truths: Bools, report: Report = silent) -> Proof:
+def decide(points: Floats, truths: Bools, on_progress: Progress = silent) -> Proof:
     """`points` is [row, input]. Boolean inputs get small whole weights and a bias that ends in a half."""
-    for proof in _proposals(points, truths, report):
+    for proof in _proposals(points, truths, on_progress):
         if proof.holds(points, truths):
             return proof
     raise AssertionError("The exact search gave an answer that does not hold.")
@@ -65,7 +65,7 @@ def _signs(truths: Bools) -> Floats:
     return np.where(truths, 1.0, -1.0)
 
 
-def _proposals(points: Floats, truths: Bools, report: Report) -> Iterator[Proof]:
+def _proposals(points: Floats, truths: Bools, on_progress: Progress) -> Iterator[Proof]:
     """The quickest and plainest first. The last is always right."""
     if truths.all() or not truths.any():
         yield Separator((Fraction(0),) * points.shape[1], Fraction(1 if truths.any() else -1, 2))
@@ -78,7 +78,7 @@ def _proposals(points: Floats, truths: Bools, report: Report) -> Iterator[Proof]
     if points.shape[1] > _WIDE:
         from annstudio.analysis.logic.estimate import estimate
 
-        weights, first = estimate(points, _signs(truths), report)
+        weights, first = estimate(points, _signs(truths), on_progress)
         if weights is not None:
             yield from rounded(points, truths, weights)
         if len(first) > MOST_WITNESS_ROWS:
@@ -86,9 +86,9 @@ def _proposals(points: Floats, truths: Bools, report: Report) -> Iterator[Proof]
                 f"No separating unit was found, but proving that there is none needs {len(first):,} rows; "
                 f"the limit is {MOST_WITNESS_ROWS}."
             )
-        if multipliers := dependence(points, first, report):
+        if multipliers := dependence(points, first, on_progress):
             yield Witness(tuple(multipliers), tuple(multipliers.values()))
-    outcome = simplex.solve(points, _signs(truths), first, report)
+    outcome = simplex.solve(points, _signs(truths), first, on_progress)
     if outcome.multipliers:
         yield Witness(tuple(outcome.multipliers), tuple(outcome.multipliers.values()))
     if outcome.plane:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from annstudio.analysis.logic.exact import eliminated, exact_row, lowest_terms, whole_numbers, wrong_rows
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 
 _POOL = 256
 """Rows are tried from a pool of the worst, so that a long table is read only a few times."""
@@ -27,11 +27,11 @@ class Outcome:
     multipliers: dict[int, int] | None = None
 
 
-def solve(points: Floats, signs: Floats, first: Ints, report: Report) -> Outcome:
+def solve(points: Floats, signs: Floats, first: Ints, on_progress: Progress) -> Outcome:
     """`first` are the rows to try before any others."""
     tableau, pool = _Tableau(points.shape[1] + 1), first
     while True:
-        report(tableau.pivots / (tableau.pivots + 4 * tableau.size))
+        on_progress(tableau.pivots / (tableau.pivots + 4 * tableau.size))
         if (slack := tableau.cheapest_slack()) is not None:
             tableau.pivot(tableau.slack_column(slack), None)
             continue

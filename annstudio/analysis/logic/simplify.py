@@ -7,7 +7,7 @@ import numpy as np
 from annstudio.analysis.logic.bits import Function, halves, packed
 from annstudio.analysis.logic.formula import Formula, Op, constant, joined, negation, operands, variable, walk
 from annstudio.analysis.logic.normal_forms import normal_formula, shortest_groups
-from annstudio.model.truth import input_rows
+from annstudio.datasets.truth_tables import input_rows
 
 MOST_GROUPS = 200
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annstudio.analysis.logic.bits import Function
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 
 EXACT_UP_TO = 13
 """The search looks at all 3^n ways of fixing some of the n variables that matter."""
@@ -34,18 +34,18 @@ class TreeSize:
     """Given when it has at most `DRAWN_UP_TO` leaves."""
 
 
-def smallest_tree(function: Function, report: Report = silent) -> TreeSize:
-    return _search(function.cube, list(function.variables), report)
+def smallest_tree(function: Function, on_progress: Progress = silent) -> TreeSize:
+    return _search(function.cube, list(function.variables), on_progress)
 
 
-def _search(cube: NDArray[Any], names: list[str], report: Report) -> TreeSize:
+def _search(cube: NDArray[Any], names: list[str], on_progress: Progress) -> TreeSize:
     for axis in reversed(range(cube.ndim)):
         if np.array_equal(cube.take(0, axis), cube.take(1, axis)):
             cube, names = cube.take(0, axis), names[:axis] + names[axis + 1 :]
     if cube.min() >= 0 or cube.max() <= 0:
         return TreeSize(1, True, bool(cube.max() > 0))
     if cube.ndim <= EXACT_UP_TO:
-        report(0.0)
+        on_progress(0.0)
         leaves = _leaf_counts(cube)
         fewest = int(leaves.flat[-1])
         tree = _tree(cube, names, leaves, (_FREE,) * cube.ndim) if fewest <= DRAWN_UP_TO else None
@@ -53,8 +53,8 @@ def _search(cube: NDArray[Any], names: list[str], report: Report) -> TreeSize:
     # Too many to try in every order: ask first about the variable that most often changes the answer.
     axis = int(np.argmax([(cube.take(0, axis) * cube.take(1, axis) < 0).sum() for axis in range(cube.ndim)]))
     others = names[:axis] + names[axis + 1 :]
-    low = _search(cube.take(0, axis), others, lambda done: report(done / 2))
-    high = _search(cube.take(1, axis), others, lambda done: report(0.5 + done / 2))
+    low = _search(cube.take(0, axis), others, lambda done: on_progress(done / 2))
+    high = _search(cube.take(1, axis), others, lambda done: on_progress(0.5 + done / 2))
     total = low.leaves + high.leaves
     if low.tree is None or high.tree is None or total > DRAWN_UP_TO:
         return TreeSize(total, False, None)

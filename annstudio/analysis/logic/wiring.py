@@ -9,14 +9,14 @@ import numpy as np
 from annstudio.analysis.logic.circuit import Gate
 from annstudio.analysis.logic.problem import Problem
 from annstudio.model import limits
+from annstudio.model.data.encoding import Encoding
 from annstudio.model.edits.training import change_method, restart
-from annstudio.model.encoding import Encoding
 from annstudio.model.errors import StudioError
-from annstudio.model.graph import Activation, Graph, Unit, UnitKind
-from annstudio.model.layout import tidy_positions
+from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.layout import tidy_positions
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss, Rule
-from annstudio.model.text import unused_name
+from annstudio.model.words import unused_name
 
 _GAIN_STEP = 10
 _DRIFT = 0.1

@@ -11,11 +11,11 @@ import numpy as np
 from annstudio.engine.derivatives import output_jacobian
 from annstudio.engine.metrics import evaluate
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.graph import Activation
-from annstudio.model.progress import Report, silent
+from annstudio.model.data.table import Split
+from annstudio.model.network.graph import Activation
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss
-from annstudio.model.table import Part
 
 MOST_SLOPES = 30_000_000
 FEWEST_ROWS, MOST_ROWS = 200, 5_000
@@ -24,18 +24,18 @@ SLOPES_PER_TILE = 2_000_000
 SMALLEST_SPREAD = 1e-12
 
 
-def hessian(project: Project, places: Ints, report: Report = silent) -> Floats:
+def hessian(project: Project, places: Ints, on_progress: Progress = silent) -> Floats:
     """Among those places of the weight vector."""
     total = np.zeros((len(places), len(places)))
-    for slopes in _scaled_slopes(project, report):
+    for slopes in _scaled_slopes(project, on_progress):
         chosen = slopes[:, places]
         total += chosen.T @ chosen
     return total + np.diag(decay_of(project)[places])
 
 
-def hessian_diagonal(project: Project, report: Report = silent) -> Floats:
+def hessian_diagonal(project: Project, on_progress: Progress = silent) -> Floats:
     total = decay_of(project)
-    for slopes in _scaled_slopes(project, report):
+    for slopes in _scaled_slopes(project, on_progress):
         total += np.einsum("rw,rw->w", slopes, slopes)
     return total
 
@@ -46,12 +46,12 @@ def decay_of(project: Project) -> Floats:
 
 
 def sample_rows(project: Project) -> Ints:
-    rows = project.table.rows(Part.TRAIN)
+    rows = project.table.rows(Split.TRAIN)
     most = min(max(FEWEST_ROWS, MOST_SLOPES // (project.graph.size * len(project.graph.outputs))), MOST_ROWS)
     return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
-def _scaled_slopes(project: Project, report: Report) -> Iterator[Floats]:
+def _scaled_slopes(project: Project, on_progress: Progress) -> Iterator[Floats]:
     """Tiles [row and output, weight], scaled so that their squares add up to the Hessian."""
     rows, graph = sample_rows(project), project.graph
     evaluation = evaluate(project, rows)
@@ -65,7 +65,7 @@ def _scaled_slopes(project: Project, report: Report) -> Iterator[Floats]:
         scale /= np.sqrt(np.maximum(spread, SMALLEST_SPREAD))
     step = max(1, SLOPES_PER_TILE // (graph.size * len(graph.outputs)))
     for start in range(0, len(rows), step):
-        report(start / len(rows))
+        on_progress(start / len(rows))
         slopes = output_jacobian(project, rows[start : start + step])
         slopes *= scale[start : start + step, :, None]
         yield slopes.reshape(-1, graph.size)

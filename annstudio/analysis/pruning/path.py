@@ -9,13 +9,13 @@ from annstudio.analysis.pruning.removal import forget_momentum, remove_loose_uni
 from annstudio.analysis.pruning.saliency import Method, check_method, next_cut, penalised_errors, prunable, weight_count
 from annstudio.engine.metrics import Score, evaluate
 from annstudio.engine.trainer import train
+from annstudio.model.data.table import Split
 from annstudio.model.errors import NotReadyError, StudioError
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.run import RunState
 from annstudio.model.settings import StopRule
-from annstudio.model.table import Part
-from annstudio.model.text import counted
+from annstudio.model.words import counted
 
 ONE_BY_ONE_UP_TO = 100
 SHARE_PER_ROUND = 0.1
@@ -28,34 +28,38 @@ FEWEST_EPOCHS = 2
 class Stage:
     project: Project
     weights: int
-    scores: dict[Part, Score]
+    scores: dict[Split, Score]
 
 
-def prune(project: Project, method: Method, keep: int, *, retrain: bool = True, report: Report = silent) -> Project:
+def prune(
+    project: Project, method: Method, keep: int, *, retrain: bool = True, on_progress: Progress = silent
+) -> Project:
     """At most `keep` weights are left: fewer where the last cut leaves a unit unconnected."""
     frozen = weight_count(project) - int(prunable(project).sum())
     if keep < frozen:
         reason = f"{counted(frozen, 'weight')} here cannot be pruned, being frozen" if keep >= 0 else "give 0 or more"
         raise StudioError(f"The network cannot be cut to {keep:,} weights: {reason}.")
-    for pruned in rounds(project, method, keep, retrain=retrain, report=report):
+    for pruned in rounds(project, method, keep, retrain=retrain, on_progress=on_progress):
         project = pruned
     return project
 
 
-def stages(project: Project, method: Method, *, retrain: bool = True, report: Report = silent) -> Iterator[Stage]:
+def stages(
+    project: Project, method: Method, *, retrain: bool = True, on_progress: Progress = silent
+) -> Iterator[Stage]:
     """The network as it is, and after each round down to one weight."""
     check_method(project, method)
     yield _stage(project)
-    yield from map(_stage, rounds(project, method, 1, retrain=retrain, report=report))
+    yield from map(_stage, rounds(project, method, 1, retrain=retrain, on_progress=on_progress))
 
 
-def rounds(project: Project, method: Method, keep: int, *, retrain: bool, report: Report) -> Iterator[Project]:
+def rounds(project: Project, method: Method, keep: int, *, retrain: bool, on_progress: Progress) -> Iterator[Project]:
     check_method(project, method)
     first = weight_count(project)
     while (left := weight_count(project)) > keep and prunable(project).any():
 
         def hold(_: float, done: float = (first - left) / (first - keep)) -> None:
-            report(done)
+            on_progress(done)
 
         hold(0.0)
         pruned = remove_loose_units(project)
@@ -67,13 +71,13 @@ def rounds(project: Project, method: Method, keep: int, *, retrain: bool, report
         yield project
 
 
-def _retrained(project: Project, report: Report) -> Project:
+def _retrained(project: Project, on_progress: Progress) -> Project:
     """With the project's own settings. The new weights are taken only if they are better."""
     settings = project.settings
-    work = project.graph.size * len(project.table.rows(Part.TRAIN))
+    work = project.graph.size * len(project.table.rows(Split.TRAIN))
     epochs = min(settings.epochs, max(FEWEST_EPOCHS, RETRAINING_WORK // work))
     try:
-        trained = train(replace(project, settings=replace(settings, epochs=epochs), run=RunState()), report)
+        trained = train(replace(project, settings=replace(settings, epochs=epochs), run=RunState()), on_progress)
     except NotReadyError:
         # Pruning has cut every path, or what is left cannot learn.
         return project
@@ -86,4 +90,4 @@ def _retrained(project: Project, report: Report) -> Project:
 
 def _stage(project: Project) -> Stage:
     evaluation = evaluate(project)
-    return Stage(project, weight_count(project), {part: score for part in Part if (score := evaluation.score(part))})
+    return Stage(project, weight_count(project), {part: score for part in Split if (score := evaluation.score(part))})

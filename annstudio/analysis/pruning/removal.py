@@ -9,7 +9,7 @@ from annstudio.model.arrays import Ints
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import change_units, set_weights
 from annstudio.model.edits.structure import remove_links
-from annstudio.model.layout import tidy_positions
+from annstudio.model.network.layout import tidy_positions
 from annstudio.model.project import Project
 
 

@@ -8,10 +8,10 @@ from threadpoolctl import threadpool_limits
 from annstudio.analysis.pruning.curvature import decay_of, hessian, hessian_diagonal, sample_rows
 from annstudio.engine.derivatives import errors_at
 from annstudio.model.arrays import Bools, Floats, Ints
+from annstudio.model.data.table import Split
 from annstudio.model.errors import LimitError, StudioError
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.table import Part
 
 SURGEON_MOST_WEIGHTS = 2_000
 DAMPINGS = (1e-10, 1e-6, 1e-4, 1e-2)
@@ -35,7 +35,7 @@ def prunable(project: Project) -> Bools:
 
 def check_method(project: Project, method: Method) -> None:
     graph = project.graph
-    if not graph.outputs or not len(project.table.rows(Part.TRAIN)):
+    if not graph.outputs or not len(project.table.rows(Split.TRAIN)):
         raise StudioError("Pruning needs a network with an output, and training rows to measure its error on.")
     if method is not Method.MAGNITUDE and any(unit.activation.is_hard for unit in graph.units[graph.inputs.stop :]):
         raise StudioError("Step and sign units have no slope, so their error has no curvature. Prune by magnitude.")
@@ -46,7 +46,7 @@ def check_method(project: Project, method: Method) -> None:
         )
 
 
-def saliencies(project: Project, method: Method, report: Report = silent) -> Floats:
+def saliencies(project: Project, method: Method, on_progress: Progress = silent) -> Floats:
     """Per weight: its size, or the rise in error that its removal is expected to cause. 0 where it does not learn."""
     check_method(project, method)
     weights = np.where(project.graph.trainable, project.weights, 0.0)
@@ -54,15 +54,15 @@ def saliencies(project: Project, method: Method, report: Report = silent) -> Flo
         return np.abs(weights)
     with np.errstate(over="ignore", invalid="ignore"):
         if method is Method.DAMAGE:
-            return np.asarray(np.nan_to_num(hessian_diagonal(project, report) * weights**2 / 2))
+            return np.asarray(np.nan_to_num(hessian_diagonal(project, on_progress) * weights**2 / 2))
         places = np.flatnonzero(project.graph.trainable)
         weights[places] = weights[places] ** 2 / (
-            2 * _inverse(hessian(project, places, report), DAMPINGS[0]).diagonal()
+            2 * _inverse(hessian(project, places, on_progress), DAMPINGS[0]).diagonal()
         )
         return np.nan_to_num(weights)
 
 
-def next_cut(project: Project, method: Method, count: int, report: Report = silent) -> tuple[Ints, Floats]:
+def next_cut(project: Project, method: Method, count: int, on_progress: Progress = silent) -> tuple[Ints, Floats]:
     """The places of up to `count` weights to remove, and all the weights as they should stand afterwards."""
     graph, candidates = project.graph, np.flatnonzero(prunable(project))
     if len(idle := candidates[~graph.trainable[candidates]]):
@@ -70,15 +70,17 @@ def next_cut(project: Project, method: Method, count: int, report: Report = sile
         return idle[:count], project.weights
     if method is not Method.SURGEON:
         return candidates[
-            np.argsort(saliencies(project, method, report)[candidates], kind="stable")[:count]
+            np.argsort(saliencies(project, method, on_progress)[candidates], kind="stable")[:count]
         ], project.weights
     # With one thread, the cuts do not depend on the number of cores, and a busy machine is ten times quicker.
     with threadpool_limits(1), np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-        curvature = hessian(project, candidates, report)
+        curvature = hessian(project, candidates, on_progress)
         cuts, vectors = [], np.tile(project.weights, (len(DAMPINGS), 1))
         for vector, damping in zip(vectors, DAMPINGS, strict=True):
-            report(1.0)
-            cut, vector[candidates] = _operate(project.weights[candidates], _inverse(curvature, damping), count, report)
+            on_progress(1.0)
+            cut, vector[candidates] = _operate(
+                project.weights[candidates], _inverse(curvature, damping), count, on_progress
+            )
             cuts.append(candidates[cut])
     # The least damping is exact on a quadratic error. Elsewhere it can leap far along a direction that only looks flat.
     best = int(penalised_errors(project, vectors, sample_rows(project)).argmin())
@@ -100,12 +102,12 @@ def _inverse(curvature: Floats, damping: float) -> Floats:
     return np.asarray(np.linalg.inv(curvature + np.eye(len(curvature)) * damping * max(mean, 1e-100)), np.float64)
 
 
-def _operate(weights: Floats, inverse: Floats, count: int, report: Report) -> tuple[Ints, Floats]:
+def _operate(weights: Floats, inverse: Floats, count: int, on_progress: Progress) -> tuple[Ints, Floats]:
     """Surgeon's step, `count` times over. Each removal also takes its row and column out of the inverse."""
     cut: list[int] = []
     taken, diagonal = np.zeros((count, len(weights))), inverse.diagonal().copy()
     for step in range(min(count, len(weights))):
-        report(1.0)
+        on_progress(1.0)
         saliency = np.nan_to_num(weights**2 / np.abs(diagonal), nan=np.finfo(float).max)
         saliency[cut] = np.inf
         cut.append(place := int(saliency.argmin()))

@@ -11,10 +11,10 @@ from annstudio.analysis.worked.signals import forward_equations, hidden_delta, o
 from annstudio.analysis.worked.updates import update_equations
 from annstudio.engine.stepping import UpdateTrace
 from annstudio.model.arrays import Ints
-from annstudio.model.graph import Graph
+from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
 from annstudio.model.settings import Rule
-from annstudio.model.text import counted
+from annstudio.model.words import counted
 
 MOST_EQUATIONS_ON_A_SHEET = 400
 MOST_ROWS_ON_A_SHEET = 8
@@ -67,12 +67,12 @@ def equations(
         ends = (graph.source if phase is Phase.HIDDEN_ERROR else graph.target)[np.fromiter(links, np.int64)]
         worked_units = worked_units[np.isin(worked_units, [*units, *ends])]
         places = places[np.isin(places, list(links)) | np.isin(graph.owner[places], list(units))]
-    nets, values, wanted, deltas = (a[place_in_batch] for a in (trace.nets, trace.values, trace.wanted, trace.deltas))
+    nets, values, targets, deltas = (a[place_in_batch] for a in (trace.nets, trace.values, trace.targets, trace.deltas))
     for each in (places if phase is Phase.UPDATE else worked_units).tolist():
         if phase is Phase.FORWARD:
             yield from forward_equations(project, each, nets, values, thresholds=thresholds)
         elif phase is Phase.OUTPUT_ERROR:
-            yield output_delta(project, each, values, wanted, deltas)
+            yield output_delta(project, each, values, targets, deltas)
         elif phase is Phase.HIDDEN_ERROR:
             yield hidden_delta(project, each, values, deltas)
         else:

@@ -4,7 +4,7 @@ import numpy as np
 
 from annstudio.analysis.worked.pieces import Equation, Formula, Number, Power, Symbol, joined, product, sum_of_products
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.graph import Activation, Graph
+from annstudio.model.network.graph import Activation, Graph
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss, Rule
 
@@ -37,23 +37,23 @@ def forward_equations(project: Project, unit: int, nets: Floats, values: Floats,
     ]
 
 
-def output_delta(project: Project, unit: int, values: Floats, wanted: Floats, deltas: Floats) -> Equation:
+def output_delta(project: Project, unit: int, values: Floats, targets: Floats, deltas: Floats) -> Equation:
     name, activation = project.graph.units[unit].id, project.graph.units[unit].activation
     is_perceptron = project.settings.rule is Rule.PERCEPTRON
     delta = Symbol("Err" if is_perceptron else "Δ", name)
-    if np.isnan(wanted[unit]):
+    if np.isnan(targets[unit]):
         return Equation(delta, [], [], deltas[unit])
-    miss: Formula = [Number(wanted[unit], bare=True), " − ", Number(values[unit])]
+    residual: Formula = [Number(targets[unit], bare=True), " − ", Number(values[unit])]
     if is_perceptron or project.settings.loss is Loss.CROSS_ENTROPY:
-        return Equation(delta, [T, " − ", O], miss, deltas[unit])
+        return Equation(delta, [T, " − ", O], residual, deltas[unit])
     if activation is Activation.SOFTMAX:
         group = _softmax_group(project, unit)
-        shared = sum_of_products(values[group].tolist(), (wanted - values)[group].tolist())
+        shared = sum_of_products(values[group].tolist(), (targets - values)[group].tolist())
         each: Formula = [Symbol("O", "k"), " · (", Symbol("T", "k"), " − ", Symbol("O", "k"), ")"]
         formula: Formula = [O, " · (", T, " − ", O, " − ", Symbol("Σ", "k"), " ", *each, ")"]
-        return Equation(delta, formula, [Number(values[unit]), " · (", *miss, " − (", *shared, "))"], deltas[unit])
+        return Equation(delta, formula, [Number(values[unit]), " · (", *residual, " − (", *shared, "))"], deltas[unit])
     formula = [*_slope_symbol(name), " · (", T, " − ", O, ")"]
-    return Equation(delta, formula, [*_slope_filled(activation, values[unit]), " · (", *miss, ")"], deltas[unit])
+    return Equation(delta, formula, [*_slope_filled(activation, values[unit]), " · (", *residual, ")"], deltas[unit])
 
 
 def hidden_delta(project: Project, unit: int, values: Floats, deltas: Floats) -> Equation:

@@ -42,8 +42,8 @@ def trace_table(traces: Sequence[UpdateTrace], *, thresholds: bool = False) -> T
     mistakes = Counter[int]()
     for trace in traces:
         epoch, is_perceptron = trace.before.run.epoch + 1, trace.before.settings.rule is Rule.PERCEPTRON
-        wanted, outputs = trace.wanted[:, graph.outputs.start :], trace.values[:, graph.outputs.start :]
-        answers = np.stack([wanted, outputs, wanted - outputs], axis=2).reshape(len(trace.rows), -1)
+        targets, outputs = trace.targets[:, graph.outputs.start :], trace.values[:, graph.outputs.start :]
+        answers = np.stack([targets, outputs, targets - outputs], axis=2).reshape(len(trace.rows), -1)
         weights = np.full((len(trace.rows), len(places)), np.nan)
         weights[-1] = signs * trace.after.weights[places] + 0.0
         numbers = [
@@ -54,7 +54,7 @@ def trace_table(traces: Sequence[UpdateTrace], *, thresholds: bool = False) -> T
             weights,
         ]
         lines += np.column_stack(numbers).tolist()
-        wrong = np.asarray((np.abs(wanted - outputs) > 0).any(axis=1)) & is_perceptron
+        wrong = np.asarray((np.abs(targets - outputs) > 0).any(axis=1)) & is_perceptron
         missed += wrong.tolist()
         if is_perceptron and (epoch in mistakes or trace.before.run.row == 0):
             mistakes[epoch] += int(wrong.sum())

@@ -5,7 +5,7 @@ import numpy as np
 from annstudio.analysis.worked.pieces import Equation, Formula, Number, Symbol, joined, product, sum_of_products
 from annstudio.engine.stepping import UpdateTrace
 from annstudio.model.arrays import Floats
-from annstudio.model.graph import Graph
+from annstudio.model.network.graph import Graph
 from annstudio.model.settings import Gradient, Optimizer, Rule
 
 RATE = Symbol("α")

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from llvmlite import ir
 
-from annstudio.engine.job import CYCLE, DIVERGED, EARLY, RUNNING, SOLVED, Job, Reals
-from annstudio.engine.kernels.language import INDEX, Code, inlined, kernel, primitive
-from annstudio.engine.kernels.loops import steps
-from annstudio.engine.kernels.vectors import LANES, every, load, magnitude, store
+from annstudio.engine.compiler.loops import steps
+from annstudio.engine.compiler.numba_ext import INDEX, Code, inlined, kernel, primitive
+from annstudio.engine.compiler.vectors import LANES, every, load, magnitude, store
+from annstudio.engine.state import CYCLE, DIVERGED, EARLY, RUNNING, SOLVED, KernelState, Reals
 
 DIVERGENCE_FACTOR = 1e6
 REPEAT_MARGIN = 1e-9
@@ -26,13 +26,13 @@ def scramble(bits: np.uint64) -> np.uint64:
 
 
 @kernel
-def arrange_rows(job: Job) -> None:
+def arrange_rows(state: KernelState) -> None:
     """A Fisher-Yates shuffle that depends on nothing but the seed and the epoch."""
-    job.ordered_epoch, order = job.epoch, job.order
-    state = scramble(scramble(np.uint64(job.seed)) + np.uint64(job.epoch))
-    for row in steps(0, job.training_rows, 1):
-        state += np.uint64(0x9E3779B97F4A7C15)
-        other = int(((scramble(state) >> np.uint64(32)) * np.uint64(row + 1)) >> np.uint64(32))
+    state.ordered_epoch, order = state.epoch, state.order
+    counter = scramble(scramble(np.uint64(state.seed)) + np.uint64(state.epoch))
+    for row in steps(0, state.training_rows, 1):
+        counter += np.uint64(0x9E3779B97F4A7C15)
+        other = int(((scramble(counter) >> np.uint64(32)) * np.uint64(row + 1)) >> np.uint64(32))
         order[row] = order[other]
         order[other] = row
 
@@ -55,66 +55,69 @@ def curve_keeps(epoch: int, latest: int) -> bool:
 
 
 @kernel
-def extend_curve(job: Job, error: float, validation_error: float) -> None:
+def extend_curve(state: KernelState, error: float, validation_error: float) -> None:
     """The points depend only on the latest epoch, so a run has the same curve however it was sliced."""
-    epochs, epoch = job.curve_epochs, job.epoch
+    epochs, epoch = state.curve_epochs, state.epoch
     spacing_doubles = epoch >= EVEN_POINTS and epoch & (epoch - 1) == 0
-    length = min(1, job.curve_length) if spacing_doubles or job.curve_length < 2 else job.curve_length - 1
-    for point in range(length, job.curve_length):
+    length = min(1, state.curve_length) if spacing_doubles or state.curve_length < 2 else state.curve_length - 1
+    for point in range(length, state.curve_length):
         if curve_keeps(epochs[point], epoch):
             epochs[length] = epochs[point]
-            job.curve_train[length], job.curve_validation[length] = job.curve_train[point], job.curve_validation[point]
+            state.curve_train[length], state.curve_validation[length] = (
+                state.curve_train[point],
+                state.curve_validation[point],
+            )
             length += 1
-    epochs[length], job.curve_train[length], job.curve_validation[length] = epoch, error, validation_error
-    job.curve_length = length + 1
+    epochs[length], state.curve_train[length], state.curve_validation[length] = epoch, error, validation_error
+    state.curve_length = length + 1
 
 
 @kernel
-def keep_weights(job: Job, copy: Reals) -> None:
-    for at in steps(0, job.weight_count, LANES):
-        store(copy, at, load(job.weights, at))
+def keep_weights(state: KernelState, copy: Reals) -> None:
+    for at in steps(0, state.weight_count, LANES):
+        store(copy, at, load(state.weights, at))
 
 
 @kernel
-def weights_repeat(job: Job) -> bool:
+def weights_repeat(state: KernelState) -> bool:
     """Brent's method: compare with an anchor that moves on after ever longer spans."""
-    repeat = job.has_anchor != 0 and job.epoch > job.anchor_epoch
-    for at in steps(0, job.weight_count, LANES):
-        moved = magnitude(load(job.weights, at) - load(job.anchor, at)) * load(job.gates, at)
-        repeat &= every(moved < REPEAT_MARGIN * job.rate)
-    if not job.has_anchor or job.epoch - job.anchor_epoch >= max(1, job.anchor_epoch & -job.anchor_epoch):
-        keep_weights(job, job.anchor)
-        job.has_anchor, job.anchor_epoch = 1, job.epoch
+    repeat = state.has_anchor != 0 and state.epoch > state.anchor_epoch
+    for at in steps(0, state.weight_count, LANES):
+        moved = magnitude(load(state.weights, at) - load(state.anchor, at)) * load(state.gates, at)
+        repeat &= every(moved < REPEAT_MARGIN * state.rate)
+    if not state.has_anchor or state.epoch - state.anchor_epoch >= max(1, state.anchor_epoch & -state.anchor_epoch):
+        keep_weights(state, state.anchor)
+        state.has_anchor, state.anchor_epoch = 1, state.epoch
     return repeat
 
 
 @kernel
-def conclude(job: Job, tested: bool) -> None:
+def conclude(state: KernelState, tested: bool) -> None:
     """Act on a finished measurement: that of the starting weights, or the one that ends an epoch."""
-    error = job.training_loss / job.training_rows
-    watched = job.validation_loss / job.validation_rows if job.validation_rows else error
-    starting = job.start_error < 0
+    error = state.training_loss / state.training_rows
+    watched = state.validation_loss / state.validation_rows if state.validation_rows else error
+    starting = state.start_error < 0
     if not starting:
-        job.epoch, job.row = job.epoch + 1, 0
+        state.epoch, state.row = state.epoch + 1, 0
     if not error + watched < math.inf:
-        job.stopped = DIVERGED if tested else RUNNING
+        state.stopped = DIVERGED if tested else RUNNING
         return
     if starting:
-        job.start_error = abs(error)
-    if not starting or not job.curve_length:
-        extend_curve(job, error, watched)
-    if job.tracks_best and watched < job.best_error:
-        job.best_error, job.best_epoch = watched, job.epoch
-        keep_weights(job, job.best)
-    repeats = job.perceptron != 0 and not job.shuffle and job.row == 0 and weights_repeat(job)
-    solved = job.worst_miss <= job.tolerance
+        state.start_error = abs(error)
+    if not starting or not state.curve_length:
+        extend_curve(state, error, watched)
+    if state.tracks_best and watched < state.best_error:
+        state.best_error, state.best_epoch = watched, state.epoch
+        keep_weights(state, state.best)
+    repeats = state.perceptron != 0 and not state.shuffle and state.row == 0 and weights_repeat(state)
+    solved = state.worst_residual <= state.tolerance
     if starting or not tested:
         return
-    if error > DIVERGENCE_FACTOR * max(1.0, job.start_error):
-        job.stopped = DIVERGED
-    elif (solved and job.stops_when_solved) or error <= job.goal:
-        job.stopped = SOLVED
-    elif repeats and job.stops_at_cycle and not solved:
-        job.stopped = CYCLE
-    elif job.epoch - job.best_epoch >= job.patience:
-        job.stopped = EARLY
+    if error > DIVERGENCE_FACTOR * max(1.0, state.start_error):
+        state.stopped = DIVERGED
+    elif (solved and state.stops_when_solved) or error <= state.goal:
+        state.stopped = SOLVED
+    elif repeats and state.stops_at_cycle and not solved:
+        state.stopped = CYCLE
+    elif state.epoch - state.best_epoch >= state.patience:
+        state.stopped = EARLY

@@ -2,19 +2,19 @@
 
 import math
 
-from annstudio.engine.job import Block, Indices, Job, Reals
-from annstudio.engine.kernels.language import DOUBLE, inlined, kernel
-from annstudio.engine.kernels.loops import steps
-from annstudio.engine.kernels.unrolled import (
+from annstudio.engine.compiler.loops import steps
+from annstudio.engine.compiler.numba_ext import DOUBLE, inlined, kernel
+from annstudio.engine.compiler.unrolled import (
     FROM_BIASES,
     FROM_RESULT,
     FROM_ZERO,
     Matrix,
     dot_products,
     patch_product,
-    square_turn,
+    square_transpose,
 )
-from annstudio.engine.kernels.vectors import BITS, LANES, Vector, first_lanes, load, onward, spread, store, where
+from annstudio.engine.compiler.vectors import BITS, LANES, Vector, broadcast, first_lanes, load, offset, store, where
+from annstudio.engine.state import Block, Indices, KernelState, Reals
 
 WIDEST = 4 if LANES * BITS == 512 else 3
 """The vectors across a patch of four lines that the registers have room for."""
@@ -22,7 +22,7 @@ CACHED_SLOTS = 64 if DOUBLE else 128
 """A tile of this many slots stays in the first-level cache."""
 
 patch_4, patch_3, patch_2, patch_1 = (patch_product(*shape) for shape in ((4, 4), (4, 3), (4, 2), (8, 1)))
-turn_all, turn_two = square_turn(LANES), square_turn(2)
+transpose_all, transpose_two = square_transpose(LANES), square_transpose(2)
 
 
 @inlined
@@ -32,7 +32,7 @@ def strips_of(block: Block) -> int:
 
 @inlined
 def corner(matrix: Matrix, down: int, across: int) -> Matrix:
-    return onward(matrix[0], down * matrix[1] + across * matrix[2]), matrix[1], matrix[2]
+    return offset(matrix[0], down * matrix[1] + across * matrix[2]), matrix[1], matrix[2]
 
 
 @inlined
@@ -55,7 +55,7 @@ def multiply(result: Matrix, left: Matrix, right: Matrix, lines: int, vectors: i
 
 
 @kernel
-def turn(
+def transpose(
     result: Reals,
     stride: int,
     source: Reals,
@@ -69,45 +69,50 @@ def turn(
     """result[column, n] = source[order[first + n], column], with n padded to whole vectors by `fill`."""
     for done in steps(0, count, LANES):
         if columns <= 2:
-            turn_two(onward(result, done), stride, source, line, order, first + done, count - done, fill)
+            transpose_two(offset(result, done), stride, source, line, order, first + done, count - done, fill)
             continue
         for column in steps(0, columns, LANES):
-            into = onward(result, column * stride + done)
-            turn_all(into, stride, onward(source, column), line, order, first + done, count - done, fill)
+            into = offset(result, column * stride + done)
+            transpose_all(into, stride, offset(source, column), line, order, first + done, count - done, fill)
 
 
 @inlined
-def fetch_row(job: Job, example: int) -> None:
-    for column in steps(0, job.input_count, LANES):
-        store(job.values, column, load(job.inputs, example * job.input_count + column))
-    for number in steps(job.first_output_block, job.block_count, 1):
-        block = job.blocks[number]
+def fetch_row(state: KernelState, row: int) -> None:
+    for column in steps(0, state.input_count, LANES):
+        store(state.values, column, load(state.data_inputs, row * state.input_count + column))
+    for number in steps(state.first_output_block, state.block_count, 1):
+        block = state.blocks[number]
         for unit in steps(0, block.size, LANES):
-            targets = load(job.targets, example * job.output_count + block.first_target + unit)
-            store(job.wanted, block.slot + unit, where(first_lanes(block.size - unit), targets, math.nan))
+            targets = load(state.data_targets, row * state.output_count + block.first_target + unit)
+            store(state.targets, block.slot + unit, where(first_lanes(block.size - unit), targets, math.nan))
 
 
 @kernel
-def fetch_tile(job: Job, order: Indices, first: int, count: int) -> None:
+def fetch_tile(state: KernelState, order: Indices, first: int, count: int) -> None:
     """The rows that pad the tile get no targets, so they teach nothing."""
-    turn(job.values, job.stride, job.inputs, job.input_count, order, first, count, job.input_count, 0.0)
-    for number in steps(job.first_output_block, job.block_count, 1):
-        block = job.blocks[number]
-        wanted, targets = onward(job.wanted, block.slot * job.stride), onward(job.targets, block.first_target)
-        turn(wanted, job.stride, targets, job.output_count, order, first, count, block.size, math.nan)
+    transpose(
+        state.values, state.stride, state.data_inputs, state.input_count, order, first, count, state.input_count, 0.0
+    )
+    for number in steps(state.first_output_block, state.block_count, 1):
+        block = state.blocks[number]
+        targets, source = (
+            offset(state.targets, block.slot * state.stride),
+            offset(state.data_targets, block.first_target),
+        )
+        transpose(targets, state.stride, source, state.output_count, order, first, count, block.size, math.nan)
 
 
 @inlined
-def row_sums(job: Job, block: Block, strip: int) -> Vector:
+def row_sums(state: KernelState, block: Block, strip: int) -> Vector:
     """The weighted sums of the units whose strip starts there."""
-    weights, values = job.weights, job.values
+    weights, values = state.weights, state.values
     total = load(weights, strip)
     for index in steps(block.first_panel, block.end_panel, 1):
-        panel = job.panels[index]
+        panel = state.panels[index]
         at, source, end = strip + panel.offset, panel.slot, panel.slot + panel.count
         if panel.count >= 4:
             # Four sums that do not wait for each other.
-            second = third = fourth = spread(0.0)
+            second = third = fourth = broadcast(0.0)
             while source + 4 <= end:
                 total += load(weights, at) * values[source]
                 second += load(weights, at + LANES) * values[source + 1]
@@ -122,64 +127,64 @@ def row_sums(job: Job, block: Block, strip: int) -> Vector:
 
 
 @inlined
-def tile_from(job: Job, work: Reals, slot: int) -> Matrix:
-    return onward(work, slot * job.stride), job.stride, LANES
+def tile_from(state: KernelState, work: Reals, slot: int) -> Matrix:
+    return offset(work, slot * state.stride), state.stride, LANES
 
 
 @kernel
-def tile_sums(job: Job, block: Block) -> None:
+def tile_sums(state: KernelState, block: Block) -> None:
     """The same for a whole block and tile, left in `nets`."""
-    start, vectors = FROM_BIASES, job.stride // LANES
+    start, vectors = FROM_BIASES, state.stride // LANES
     for index in steps(block.first_panel, block.end_panel, 1):
-        panel = job.panels[index]
+        panel = state.panels[index]
         for source in steps(0, panel.count, CACHED_SLOTS):
-            values, terms = tile_from(job, job.values, panel.slot + source), min(CACHED_SLOTS, panel.count - source)
-            weights = onward(job.weights, block.start + panel.offset + source * LANES)
+            values, terms = tile_from(state, state.values, panel.slot + source), min(CACHED_SLOTS, panel.count - source)
+            weights = offset(state.weights, block.start + panel.offset + source * LANES)
             for unit in steps(0, block.size, LANES):
-                nets, lines = tile_from(job, job.nets, block.slot + unit), min(LANES, block.size - unit)
+                nets, lines = tile_from(state, state.nets, block.slot + unit), min(LANES, block.size - unit)
                 multiply(nets, (weights, 1, LANES), values, lines, vectors, terms, start)
-                weights = onward(weights, block.strip_size)
+                weights = offset(weights, block.strip_size)
             start = FROM_RESULT
 
 
 @inlined
-def row_errors(job: Job, block: Block, slot: int) -> Vector:
+def row_errors(state: KernelState, block: Block, slot: int) -> Vector:
     """For the hidden units from that slot on: the sum of weight times delta over the links that leave them."""
-    total = spread(0.0)
+    total = broadcast(0.0)
     for index in range(block.first_outgoing, block.end_outgoing):
-        panel = job.outgoing[index]
-        fed, skipped = job.blocks[panel.block], slot - panel.slot
+        panel = state.outgoing[index]
+        fed, skipped = state.blocks[panel.block], slot - panel.slot
         if not 0 <= skipped < panel.count:
             continue
-        weights, count = onward(job.weights, fed.start + panel.offset + skipped * LANES), panel.count - skipped
+        weights, count = offset(state.weights, fed.start + panel.offset + skipped * LANES), panel.count - skipped
         if fed.size == 1:
             # Gathering the weights need not wait for the delta, which shortens a tiny network's longest chain.
-            column = spread(0.0)
+            column = broadcast(0.0)
             for source in steps(0, min(count, LANES), 1):
                 column = where(first_lanes(source), column, weights[source * LANES])
-            total += where(first_lanes(count), column, 0.0) * job.deltas[fed.slot]
+            total += where(first_lanes(count), column, 0.0) * state.deltas[fed.slot]
         else:
-            sums = dot_products((weights, LANES, fed.strip_size), onward(job.deltas, fed.slot), strips_of(fed))
+            sums = dot_products((weights, LANES, fed.strip_size), offset(state.deltas, fed.slot), strips_of(fed))
             total += where(first_lanes(count), sums, 0.0)
     return total
 
 
 @kernel
-def tile_errors(job: Job, block: Block) -> None:
+def tile_errors(state: KernelState, block: Block) -> None:
     """The same for a whole block and tile, left in `deltas`."""
-    stride, vectors = job.stride, job.stride // LANES
-    if block.first_outgoing == block.end_outgoing or job.outgoing[block.first_outgoing].count < block.size:
+    stride, vectors = state.stride, state.stride // LANES
+    if block.first_outgoing == block.end_outgoing or state.outgoing[block.first_outgoing].count < block.size:
         # The first product will not reach every unit.
         for at in steps(block.slot * stride, (block.slot + block.size) * stride, LANES):
-            store(job.deltas, at, 0.0)
+            store(state.deltas, at, 0.0)
     for index in range(block.first_outgoing, block.end_outgoing):
-        panel = job.outgoing[index]
-        fed = job.blocks[panel.block]
+        panel = state.outgoing[index]
+        fed = state.blocks[panel.block]
         for source in steps(0, panel.count, CACHED_SLOTS):
-            errors, lines = tile_from(job, job.deltas, panel.slot + source), min(CACHED_SLOTS, panel.count - source)
-            weights = onward(job.weights, fed.start + panel.offset + source * LANES)
+            errors, lines = tile_from(state, state.deltas, panel.slot + source), min(CACHED_SLOTS, panel.count - source)
+            weights = offset(state.weights, fed.start + panel.offset + source * LANES)
             for unit in steps(0, fed.size, LANES):
-                deltas, terms = tile_from(job, job.deltas, fed.slot + unit), min(LANES, fed.size - unit)
+                deltas, terms = tile_from(state, state.deltas, fed.slot + unit), min(LANES, fed.size - unit)
                 start = FROM_RESULT if unit or index > block.first_outgoing else FROM_ZERO
                 multiply(errors, (weights, LANES, 1), deltas, lines, vectors, terms, start)
-                weights = onward(weights, fed.strip_size)
+                weights = offset(weights, fed.strip_size)

@@ -1,158 +1,167 @@
 """The kernels' one entry. Work goes tile by tile, so that a time slice can end anywhere."""
 
-from annstudio.engine.job import DIVERGED, LIMIT, PROBE, SURVEY, TILE, Indices, Job
+from annstudio.engine.compiler.numba_ext import inlined, kernel
+from annstudio.engine.compiler.system import FLUSH_DENORMALS, read_clock, swap_float_mode
+from annstudio.engine.compiler.vectors import LANES
+from annstudio.engine.kernels.backprop import backward, forward, is_calm, score
 from annstudio.engine.kernels.epochs import arrange_rows, conclude, curve_keeps
 from annstudio.engine.kernels.gradients import accumulate
-from annstudio.engine.kernels.language import inlined, kernel
-from annstudio.engine.kernels.learning import backward, forward, is_calm, score
-from annstudio.engine.kernels.optimisers import update
+from annstudio.engine.kernels.optimizers import update
 from annstudio.engine.kernels.products import fetch_row, fetch_tile
-from annstudio.engine.kernels.system import FLUSH_DENORMALS, read_clock, swap_float_mode
-from annstudio.engine.kernels.vectors import LANES
+from annstudio.engine.state import DIVERGED, LIMIT, PROBE, SURVEY, TILE, Indices, KernelState
 
 
 @inlined
-def finish_batch(job: Job, size: int, lone_row: bool) -> None:
-    if job.hopeless:
-        job.stopped = DIVERGED
+def finish_batch(state: KernelState, size: int, lone_row: bool) -> None:
+    if state.hopeless:
+        state.stopped = DIVERGED
         return
-    scale = 1 / size if job.mean_gradient else 1.0
+    scale = 1 / size if state.mean_gradient else 1.0
     # The constants have LLVM make a copy of the update with no choices left in its loops.
-    if job.plain:
-        update(job, scale, lone_row, True)
+    if state.plain:
+        update(state, scale, lone_row, True)
     else:
-        update(job, scale, lone_row, False)
-    job.row, job.updates = job.row + size, job.updates + 1
+        update(state, scale, lone_row, False)
+    state.row, state.updates = state.row + size, state.updates + 1
 
 
 @kernel
-def learn_rows(job: Job, count: int) -> None:
+def learn_rows(state: KernelState, count: int) -> None:
     """That many rows, with an update after each."""
-    job.stride = 1
-    for row in range(job.row, job.row + count):
-        fetch_row(job, job.order[row])
-        forward(job, 1)
-        backward(job, 1)
-        if job.task == PROBE:
+    state.stride = 1
+    for row in range(state.row, state.row + count):
+        fetch_row(state, state.order[row])
+        forward(state, 1)
+        backward(state, 1)
+        if state.task == PROBE:
             return
-        finish_batch(job, 1, True)
-        if job.stopped:
+        finish_batch(state, 1, True)
+        if state.stopped:
             return
 
 
 @kernel
-def pass_tile(job: Job, order: Indices, first: int, count: int, learning: bool) -> None:
-    job.stride = stride = max(LANES, (count + LANES - 1) // LANES * LANES)
-    fetch_tile(job, order, first, count)
-    forward(job, stride)
+def pass_tile(state: KernelState, order: Indices, first: int, count: int, learning: bool) -> None:
+    state.stride = stride = max(LANES, (count + LANES - 1) // LANES * LANES)
+    fetch_tile(state, order, first, count)
+    forward(state, stride)
     if learning:
-        backward(job, stride)
-        accumulate(job, count, job.rows_done == 0)
-    job.rows_done += count
+        backward(state, stride)
+        accumulate(state, count, state.rows_done == 0)
+    state.rows_done += count
 
 
 @kernel
-def learn(job: Job) -> int:
+def learn(state: KernelState) -> int:
     """Some lone rows, or the next tile of a batch and then, if it is the last, the update. Gives the rows done."""
-    if job.shuffle and job.ordered_epoch != job.epoch:
-        arrange_rows(job)
-    if job.row_by_row:
-        end = min(job.training_rows, job.until_row) if job.epoch == job.until_epoch else job.training_rows
-        count = max(1, min(end - job.row, job.until_updates - job.updates, job.rows_per_look))
-        learn_rows(job, count)
+    if state.shuffle and state.ordered_epoch != state.epoch:
+        arrange_rows(state)
+    if state.row_by_row:
+        end = min(state.training_rows, state.until_row) if state.epoch == state.until_epoch else state.training_rows
+        count = max(1, min(end - state.row, state.until_updates - state.updates, state.rows_per_look))
+        learn_rows(state, count)
         return count
-    size = min(job.batch, job.training_rows - job.row)
-    count = min(TILE, size - job.rows_done)
-    if job.task == PROBE or not job.descent_ready:
-        pass_tile(job, job.order, job.row + job.rows_done, count, True)
-    if job.task != PROBE and (job.descent_ready or job.rows_done == size):
-        job.rows_done = job.descent_ready = 0
-        finish_batch(job, size, False)
+    size = min(state.batch, state.training_rows - state.row)
+    count = min(TILE, size - state.rows_done)
+    if state.task == PROBE or not state.gradient_ready:
+        pass_tile(state, state.order, state.row + state.rows_done, count, True)
+    if state.task != PROBE and (state.gradient_ready or state.rows_done == size):
+        state.rows_done = state.gradient_ready = 0
+        finish_batch(state, size, False)
     return count
 
 
 @kernel
-def measure(job: Job, learning: bool) -> int:
+def measure(state: KernelState, learning: bool) -> int:
     """Add the next tile to the training or the validation loss. Gives the rows done."""
-    first, training = job.rows_done, job.rows_done < job.training_rows
+    first, training = state.rows_done, state.rows_done < state.training_rows
     if first == 0:
-        job.training_loss = job.validation_loss = job.worst_miss = 0.0
-    count = min(TILE, job.training_rows + (0 if training else job.validation_rows) - first)
-    pass_tile(job, job.counting, first, count, learning and training)
-    loss, worst = score(job)
+        state.training_loss = state.validation_loss = state.worst_residual = 0.0
+    count = min(TILE, state.training_rows + (0 if training else state.validation_rows) - first)
+    pass_tile(state, state.counting, first, count, learning and training)
+    loss, worst = score(state)
     if training:
-        job.training_loss, job.worst_miss = job.training_loss + loss, max(job.worst_miss, worst)
+        state.training_loss, state.worst_residual = state.training_loss + loss, max(state.worst_residual, worst)
     else:
-        job.validation_loss += loss
+        state.validation_loss += loss
     return count
 
 
 @inlined
-def has_arrived(job: Job) -> bool:
-    past_row = job.epoch == job.until_epoch and job.row >= job.until_row
-    return past_row or job.epoch > job.until_epoch or job.updates >= job.until_updates
+def has_arrived(state: KernelState) -> bool:
+    past_row = state.epoch == state.until_epoch and state.row >= state.until_row
+    return past_row or state.epoch > state.until_epoch or state.updates >= state.until_updates
 
 
 @inlined
-def nobody_needs_error(job: Job) -> bool:
+def nobody_needs_error(state: KernelState) -> bool:
     """Of the epoch that is ending: no rule tests it, the curve would drop it, and nothing hints at divergence."""
-    epoch = job.epoch + 1
-    return job.skips_errors != 0 and epoch < job.epoch_limit and not curve_keeps(epoch, epoch) and is_calm(job)
+    epoch = state.epoch + 1
+    return state.skips_errors != 0 and epoch < state.epoch_limit and not curve_keeps(epoch, epoch) and is_calm(state)
 
 
 @kernel
-def train(job: Job) -> None:
-    began, rows, late, curve_lags = read_clock(job.clock), 0, False, False
+def train(state: KernelState) -> None:
+    began, rows, late, curve_lags = read_clock(state.clock), 0, False, False
     # The pass that measures one epoch's error is also the next epoch's full batch.
-    full_batch, tested = job.batch == job.training_rows and not job.row_by_row, True
-    job.arrived = 0
-    while not job.stopped:
-        measuring = job.start_error < 0 or job.row == job.training_rows
-        if not measuring and job.epoch >= job.epoch_limit:
-            job.stopped = LIMIT
+    full_batch, tested = state.batch == state.training_rows and not state.row_by_row, True
+    state.arrived = 0
+    while not state.stopped:
+        measuring = state.start_error < 0 or state.row == state.training_rows
+        if not measuring and state.epoch >= state.epoch_limit:
+            state.stopped = LIMIT
             return
-        if not measuring and has_arrived(job):
-            job.arrived = 1
+        if not measuring and has_arrived(state):
+            state.arrived = 1
             return
-        if rows >= job.rows_per_look:
-            rows, late = 0, not 0 <= read_clock(job.clock) - began < job.nanoseconds
+        if rows >= state.rows_per_look:
+            rows, late = 0, not 0 <= read_clock(state.clock) - began < state.nanoseconds
         if late and not curve_lags:
             return
         if measuring:
-            rows += measure(job, full_batch)
-            if job.rows_done == job.training_rows + job.validation_rows:
-                conclude(job, tested)
-                job.rows_done, job.descent_ready, curve_lags, tested = 0, full_batch and job.row == 0, False, True
+            rows += measure(state, full_batch)
+            if state.rows_done == state.training_rows + state.validation_rows:
+                conclude(state, tested)
+                state.rows_done, state.gradient_ready, curve_lags, tested = (
+                    0,
+                    full_batch and state.row == 0,
+                    False,
+                    True,
+                )
             continue
-        rows += learn(job)
-        if job.row == job.training_rows and nobody_needs_error(job):
+        rows += learn(state)
+        if state.row == state.training_rows and nobody_needs_error(state):
             curve_lags = True
-            if late or job.until_epoch <= job.epoch + 1 or job.until_updates <= job.updates + job.training_rows:
+            if (
+                late
+                or state.until_epoch <= state.epoch + 1
+                or state.until_updates <= state.updates + state.training_rows
+            ):
                 # It is the call's last epoch, so the curve needs it. Where a call ends must not decide a stop.
                 tested = False
             else:
-                job.epoch, job.row = job.epoch + 1, 0
+                state.epoch, state.row = state.epoch + 1, 0
 
 
 @kernel
-def survey(job: Job) -> None:
-    for vector in range(job.vector_count):
-        for entry in range(job.vector_size):
-            if job.places[entry] >= 0:
-                job.weights[job.places[entry]] = job.vectors[vector * job.vector_size + entry]
-        job.rows_done = 0
-        while job.rows_done < job.training_rows:
-            measure(job, False)
-        job.errors[vector] = job.training_loss / job.training_rows
+def survey(state: KernelState) -> None:
+    for vector in range(state.vector_count):
+        for entry in range(state.vector_size):
+            if state.places[entry] >= 0:
+                state.weights[state.places[entry]] = state.vectors[vector * state.vector_size + entry]
+        state.rows_done = 0
+        while state.rows_done < state.training_rows:
+            measure(state, False)
+        state.errors[vector] = state.training_loss / state.training_rows
 
 
 @kernel
-def run(job: Job) -> None:
+def run(state: KernelState) -> None:
     usual_mode = swap_float_mode(FLUSH_DENORMALS)
-    if job.task == PROBE:
-        learn(job)
-    elif job.task == SURVEY:
-        survey(job)
+    if state.task == PROBE:
+        learn(state)
+    elif state.task == SURVEY:
+        survey(state)
     else:
-        train(job)
+        train(state)
     swap_float_mode(usual_mode)

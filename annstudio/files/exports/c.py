@@ -10,12 +10,12 @@ from string import Template
 import numpy as np
 
 from annstudio.engine.forward import TIE_MARGIN
-from annstudio.files.description import check_exportable, empty_table
 from annstudio.files.exports.plan import layers_of, readings_of
-from annstudio.model.encoding import Feature
-from annstudio.model.graph import Activation
+from annstudio.files.weights.description import check_exportable, empty_table
+from annstudio.model.data.encoding import Feature
+from annstudio.model.data.table import Column
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.table import Column
 from annstudio.resources import resource_path
 
 NOT_PLAIN = re.compile(rb"[^A-Za-z0-9 _.,:=+()-]")

@@ -26,7 +26,11 @@ FORMATS = {
     form.suffix: form
     for form in (
         Format(
-            ".json", "Weights", "The weights and the encoding, as JSON that opens here again", "weights", "weights_text"
+            ".json",
+            "Weights",
+            "The weights and the encoding, as JSON that opens here again",
+            "weights.json_file",
+            "weights_text",
         ),
         Format(".py", "Python", "A Python program that needs only numpy", "exports.python", "python_source"),
         Format(".c", "C", "A C99 file that needs no heap, fit for a microcontroller", "exports.c", "c_source"),

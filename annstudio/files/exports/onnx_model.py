@@ -11,12 +11,12 @@ from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from annstudio import __version__
 from annstudio.engine.forward import TIE_MARGIN
-from annstudio.files.description import check_exportable, empty_table
 from annstudio.files.exports.plan import layers_of, readings_of
-from annstudio.model.encoding import Derivation, Encoding, Feature, Target
-from annstudio.model.graph import Activation
+from annstudio.files.weights.description import check_exportable, empty_table
+from annstudio.model.data.encoding import Derivation, Encoding, Feature, Target
+from annstudio.model.data.table import Column, ColumnKind
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind
 
 OPSET, ML_OPSET, IR_VERSION = 17, 2, 8
 ML_DOMAIN = "ai.onnx.ml"

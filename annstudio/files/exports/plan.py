@@ -8,10 +8,10 @@ import numpy as np
 
 from annstudio.engine.forward import stages_of
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.encoding import Feature
-from annstudio.model.graph import Activation
+from annstudio.model.data.encoding import Feature
+from annstudio.model.data.table import Column
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.table import Column
 
 
 @dataclass(frozen=True)

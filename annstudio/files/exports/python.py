@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from string import Template
 
 from annstudio.engine import forward
-from annstudio.files.description import check_exportable, empty_table, feature_entry, target_entry
 from annstudio.files.exports.plan import Layer, layers_of
-from annstudio.files.predictions import prediction_names
 from annstudio.files.tables.cells import EMPTY, NO_NUMBER, TRUTH
+from annstudio.files.tables.predictions import prediction_names
 from annstudio.files.tables.rows import TOTAL
 from annstudio.files.tables.write import rows_csv
+from annstudio.files.weights.description import check_exportable, empty_table, feature_entry, target_entry
 from annstudio.model.project import Project
 from annstudio.resources import resource_path
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from annstudio.analysis.experiments.tables import NOTHING, percent
-from annstudio.analysis.scores import PART_NAMES, ClassScores, NumberScores, part_scores
+from annstudio.analysis.scores.by_target import PART_NAMES, ClassScores, NumberScores, part_scores
 from annstudio.engine.metrics import Evaluation
 from annstudio.files.report.blocks import Block, Cell, Grid, Note, Subheading, cut_note
 from annstudio.model.arrays import Ints
-from annstudio.model.encoding import Target
-from annstudio.model.rounding import tidy_text
-from annstudio.model.table import Column, ColumnKind, Part, Table
-from annstudio.model.text import counted
+from annstudio.model.data.encoding import Target
+from annstudio.model.data.table import Column, ColumnKind, Split, Table
+from annstudio.model.numbers import tidy_text
+from annstudio.model.words import counted
 
 MOST_SCORED_TARGETS, MOST_CLASSES = 10, 12
 MOST_ROWS, MOST_INPUTS, MOST_TARGETS = 200, 7, 3
@@ -19,7 +19,7 @@ DIGITS = 4
 
 def score_blocks(evaluation: Evaluation) -> list[Block]:
     targets = evaluation.project.encoding.targets
-    errors = {part: score.error for part in Part if (score := evaluation.score(part))}
+    errors = {part: score.error for part in Split if (score := evaluation.score(part))}
     if not errors:
         return []
     said = [f"{tidy_text(error, DIGITS)} on the {PART_NAMES[part].lower()} rows" for part, error in errors.items()]
@@ -40,7 +40,7 @@ def _figures(score: ClassScores | NumberScores) -> list[str]:
     return [tidy_text(score.rmse, DIGITS), NOTHING if score.r_squared is None else tidy_text(score.r_squared, DIGITS)]
 
 
-def _confusion(scores: ClassScores, target: Target, part: Part) -> list[Block]:
+def _confusion(scores: ClassScores, target: Target, part: Split) -> list[Block]:
     if len(target.classes) > MOST_CLASSES:
         return [Note(f"{len(target.classes):,} classes are too many for a confusion table on a page.")]
     rows = [
@@ -62,7 +62,7 @@ def prediction_blocks(evaluation: Evaluation) -> list[Block]:
     rows = _sample(table)
     columns: list[tuple[str, list[str | Cell]]] = [("Row", [f"{row + 1:,}" for row in rows])]
     if table.parts.any():
-        columns.append(("Part", [PART_NAMES[Part(part)] for part in table.parts[rows]]))
+        columns.append(("Part", [PART_NAMES[Split(part)] for part in table.parts[rows]]))
     words, targets = len(columns), encoding.targets[:MOST_TARGETS]
     inputs = encoding.input_columns[: MOST_INPUTS - len(targets) + 1]
     columns += [(name, _cells(table.column(name), rows)) for name in inputs]
@@ -87,7 +87,7 @@ def prediction_blocks(evaluation: Evaluation) -> list[Block]:
 
 def _sample(table: Table) -> Ints:
     """The parts take turns, so that held-out rows at the end of a long table appear too."""
-    firsts = [np.flatnonzero(table.parts == part.value)[:MOST_ROWS] for part in Part]
+    firsts = [np.flatnonzero(table.parts == part.value)[:MOST_ROWS] for part in Split]
     turns = np.concatenate([np.arange(len(rows)) for rows in firsts])
     return np.sort(np.concatenate(firsts)[np.argsort(turns, kind="stable")[:MOST_ROWS]])
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from annstudio.files.report.blocks import Block, Cell, Grid, Note, Subheading, cut_note
 from annstudio.model.arrays import Ints
+from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
-from annstudio.model.text import listed, short_text
+from annstudio.model.words import listed
 
 UNITS_ABREAST = 8
 MOST_UNITS, MOST_SOURCES, MOST_LAYERS = 32, 64, 8

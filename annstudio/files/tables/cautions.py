@@ -8,9 +8,9 @@ import numpy as np
 
 from annstudio.files.tables.options import ChoiceError, Fix
 from annstudio.model.arrays import Ints
-from annstudio.model.oddities import wild_cells
-from annstudio.model.table import Column, ColumnKind, Table
-from annstudio.model.text import counted
+from annstudio.model.data.outliers import wild_cells
+from annstudio.model.data.table import Column, ColumnKind, Table
+from annstudio.model.words import counted
 
 _MOST_WILD_COLUMNS = 3
 _GAP = 10

@@ -10,8 +10,8 @@ from annstudio.files.tables.options import quoted
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.source import PIECE_CELLS, Declared, Piece, Row, Source, head_of
 from annstudio.model import limits
+from annstudio.model.data.table import ColumnKind, Role
 from annstudio.model.errors import StudioError
-from annstudio.model.table import ColumnKind, Role
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)

@@ -17,7 +17,7 @@ from annstudio.files.tables.rows import RowFilter
 from annstudio.files.tables.source import Piece, Row, Source, is_blank
 from annstudio.model import limits
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 
 PLAIN = -1
 _AS_NAN = {pad + text: "nan" for text in EMPTY for pad in ("", " ")}
@@ -99,7 +99,7 @@ def gather(
     layout: Layout,
     marks: Sequence[str | None],
     options: ReadOptions,
-    report: Report,
+    on_progress: Progress,
     enough: int | None,
 ) -> Gathered:
     """`enough` cells end a preview early."""
@@ -112,7 +112,7 @@ def gather(
     row_filter = RowFilter(source, layout, [mark is not None for mark in marks], options)
     size, complete = 0, True
     for piece, last in _with_end(source.pieces()):
-        report(piece.done)
+        on_progress(piece.done)
         if enough is not None and size * width >= enough and size >= 20 and not last:
             complete = False
             break

@@ -10,10 +10,11 @@ from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, find_n
 from annstudio.files.tables.scan import RawColumn, are_codes
 from annstudio.files.tables.values import Tick, Values, truth_of
 from annstudio.model.arrays import Floats
+from annstudio.model.data.table import Column, ColumnKind, Role
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report
-from annstudio.model.table import Column, ColumnKind, Role
-from annstudio.model.text import exact_text, listed
+from annstudio.model.numbers import exact_text
+from annstudio.model.progress import Progress
+from annstudio.model.words import listed
 
 _ID_NAME = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|uuid|key)|id[ _.-].*|index|idx|#|n[or]\.?|row(?:[ _.]?(?:names?|number|no\.?))?"
@@ -73,13 +74,13 @@ class _Draft:
 
 
 def make_columns(
-    raws: list[RawColumn], wishes: Wishes, options: ReadOptions, report: Report
+    raws: list[RawColumn], wishes: Wishes, options: ReadOptions, on_progress: Progress
 ) -> tuple[list[Column], list[str]]:
     """The columns, and notes on what was decided about them."""
     drafts, notes = [], []
     for place, raw in enumerate(raws):
-        report(place / len(raws))
-        values = Values(raw, Tick(report, place / len(raws)))
+        on_progress(place / len(raws))
+        values = Values(raw, Tick(on_progress, place / len(raws)))
         stated = None if wishes.names_targets and raw.declared.role is Role.TARGET else raw.declared.role
         role = wishes.roles.get(place, stated)
         kind = wishes.kinds.get(place, raw.declared.kind)

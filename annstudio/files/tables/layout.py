@@ -13,7 +13,7 @@ from annstudio.files.tables.options import ReadOptions, name_key, quoted
 from annstudio.files.tables.source import Declared, Row, Source
 from annstudio.model import limits
 from annstudio.model.errors import StudioError
-from annstudio.model.text import counted
+from annstudio.model.words import counted
 
 _LAB_UNIT = rf"[kMhmµμun]?(?:Pa|bar|mol|Wh|Ω|[JNs])|K|rpm|pp[mb]|psi|atm|dB|deg ?[CF]?|rad|sec|hrs?|nm|kcal|{UNIT}"
 _UNITS = re.compile(rf"|-|[(\[].*[)\]]|(?:{_LAB_UNIT})(?:/\w+)?|[$€£]|years?|days?|count|units?")

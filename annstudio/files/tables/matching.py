@@ -15,35 +15,37 @@ from annstudio.files.tables.read import DETECT
 from annstudio.files.tables.scan import RawColumn, Scan
 from annstudio.files.tables.values import Tick, Values
 from annstudio.model import limits
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table, table_of
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind, Part, Role, Table, table_of
-from annstudio.model.text import counted, listed
+from annstudio.model.words import counted, listed
 
 
-def read_like(path: Path | str, project: Project, options: ReadOptions = DETECT, report: Report = silent) -> Table:
+def read_like(
+    path: Path | str, project: Project, options: ReadOptions = DETECT, on_progress: Progress = silent
+) -> Table:
     """The file's rows in the project's columns. Targets and ignored columns that it lacks are left empty."""
     with naming(path):
-        return match_origin(Origin.of_file(path), project, options, report)[0]
+        return match_origin(Origin.of_file(path), project, options, on_progress)[0]
 
 
 def match_origin(
-    origin: Origin, project: Project, options: ReadOptions = DETECT, report: Report = silent
+    origin: Origin, project: Project, options: ReadOptions = DETECT, on_progress: Progress = silent
 ) -> tuple[Table, tuple[str, ...]]:
     """The matched table, and notes on the rows that were left out."""
     models = _model_columns(project)
     used = [model for model in models if model.role is not Role.IGNORED]
     expected = Expected({name_key(m.name) for m in used}, {name_key(level) for m in used for level in m.levels})
-    scan = Scan(origin, options, report, expected)
+    scan = Scan(origin, options, on_progress, expected)
     places = _places_by_name(scan.names, models) if scan.has_names and not _is_nameless(scan, models) else None
     places = places if places is not None else _places_by_position(scan, models)
     as_spelt = {places[m.name] for m in models if m.name in places and m.kind is not ColumnKind.NUMBER}
-    raws = scan.columns(as_spelt, report)
+    raws = scan.columns(as_spelt, on_progress)
     columns, notes = [], scan.notes
     for model in models:
         if model.name in places:
-            columns.append(_matched(raws[places[model.name]], model, options, notes, report))
+            columns.append(_matched(raws[places[model.name]], model, options, notes, on_progress))
         else:
             columns.append(replace(model, values=np.full(len(raws[0].lines), np.nan)))
     return table_of(*columns, name=origin.name), tuple(notes)
@@ -51,7 +53,7 @@ def match_origin(
 
 def attach_test_rows(table: Table, other: Table) -> Table:
     """`table` with the rows of `other`, which `read_like` gave, as its only test rows."""
-    kept = np.flatnonzero(table.parts != Part.TEST)
+    kept = np.flatnonzero(table.parts != Split.TEST)
     limits.check_table_size(len(kept) + other.row_count, len(table.columns))
     columns = []
     for column in table.columns:
@@ -65,7 +67,7 @@ def attach_test_rows(table: Table, other: Table) -> Table:
                 moved = np.array([*(places[level] for level in new.levels), np.nan])
                 added, levels = moved[np.nan_to_num(new.values, nan=-1).astype(int)], tuple(places)
         columns.append(replace(column, values=np.concatenate([column.values[kept], added]), levels=levels))
-    parts = np.concatenate([table.parts[kept], np.full(other.row_count, Part.TEST, np.uint8)])
+    parts = np.concatenate([table.parts[kept], np.full(other.row_count, Split.TEST, np.uint8)])
     return replace(table, columns=tuple(columns), parts=parts)
 
 
@@ -143,8 +145,8 @@ def _places_by_position(scan: Scan, models: list[Column]) -> dict[str, int]:
     )
 
 
-def _matched(raw: RawColumn, model: Column, options: ReadOptions, notes: list[str], report: Report) -> Column:
-    values = Values(raw, Tick(report, 1.0))
+def _matched(raw: RawColumn, model: Column, options: ReadOptions, notes: list[str], on_progress: Progress) -> Column:
+    values = Values(raw, Tick(on_progress, 1.0))
     if model.kind is not ColumnKind.NUMBER:
         codes, levels = values.as_levels(model.levels)
         return replace(model, values=codes, levels=levels)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
+from annstudio.model.data.table import ColumnKind, Role, Table
 from annstudio.model.errors import StudioError
-from annstudio.model.table import ColumnKind, Role, Table
-from annstudio.model.text import listed
+from annstudio.model.words import listed
 
 ColumnRef: TypeAlias = str | int
 """A column's name, in any letter case, or its number from 1."""

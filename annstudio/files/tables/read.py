@@ -8,8 +8,8 @@ from annstudio.files.tables.kinds import Wishes, make_columns
 from annstudio.files.tables.options import Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.scan import Scan
-from annstudio.model.progress import Report, silent
-from annstudio.model.table import ColumnKind, table_of
+from annstudio.model.data.table import ColumnKind, table_of
+from annstudio.model.progress import Progress, silent
 
 __all__ = ["DETECT", "ReadOptions", "Reading", "read_origin", "read_table", "read_text"]
 
@@ -18,25 +18,29 @@ _ROWS_SHARE = 0.9
 """The part of the progress bar that goes to the rows; the rest goes to the columns."""
 
 
-def read_table(path: Path | str, options: ReadOptions = DETECT, report: Report = silent) -> Reading:
+def read_table(path: Path | str, options: ReadOptions = DETECT, on_progress: Progress = silent) -> Reading:
     with naming(path):
-        return read_origin(Origin.of_file(path), options, report)
+        return read_origin(Origin.of_file(path), options, on_progress)
 
 
-def read_text(text: str, options: ReadOptions = DETECT, report: Report = silent, name: str = "Pasted data") -> Reading:
-    return read_origin(Origin.of_text(text, name), options, report)
+def read_text(
+    text: str, options: ReadOptions = DETECT, on_progress: Progress = silent, name: str = "Pasted data"
+) -> Reading:
+    return read_origin(Origin.of_text(text, name), options, on_progress)
 
 
 def read_origin(
-    origin: Origin, options: ReadOptions = DETECT, report: Report = silent, enough_cells: int | None = None
+    origin: Origin, options: ReadOptions = DETECT, on_progress: Progress = silent, enough_cells: int | None = None
 ) -> Reading:
     """With `enough_cells`, a long table is read only that far, for a preview."""
-    report(0.0)
-    scan = Scan(origin, options, report)
+    on_progress(0.0)
+    scan = Scan(origin, options, on_progress)
     wishes = Wishes.of(options, scan.names)
     as_spelt = {place for place, kind in wishes.kinds.items() if kind is not ColumnKind.NUMBER}
-    raws = scan.columns(as_spelt, lambda done: report(_ROWS_SHARE * done), enough_cells)
-    columns, notes = make_columns(raws, wishes, options, lambda done: report(_ROWS_SHARE + (1 - _ROWS_SHARE) * done))
+    raws = scan.columns(as_spelt, lambda done: on_progress(_ROWS_SHARE * done), enough_cells)
+    columns, notes = make_columns(
+        raws, wishes, options, lambda done: on_progress(_ROWS_SHARE + (1 - _ROWS_SHARE) * done)
+    )
     table = table_of(*columns, name=origin.name)
     if scan.complete:
         table, emptied = settle_wild_targets(table, options.wild_targets)

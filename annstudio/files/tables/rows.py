@@ -7,7 +7,7 @@ from annstudio.files.tables.cells import clean, is_word, read_number
 from annstudio.files.tables.layout import Layout, filled, is_comment
 from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, quoted
 from annstudio.files.tables.source import Row, Source, is_blank
-from annstudio.model.text import counted, listed
+from annstudio.model.words import counted, listed
 
 TOTAL = re.compile(
     r"(?:grand |sub)?(?:(?P<sure>totals?|sums?|summe|gesamt)|(?P<likely>means?|averages?|avg|median|std|st\.? ?dev)"

@@ -15,9 +15,9 @@ from annstudio.files.tables.rows import place_of_row
 from annstudio.files.tables.source import Declared, Source
 from annstudio.model import limits
 from annstudio.model.arrays import Ints
+from annstudio.model.data.table import ColumnKind
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report
-from annstudio.model.table import ColumnKind
+from annstudio.model.progress import Progress
 
 _EVIDENCE = 300
 
@@ -41,12 +41,14 @@ class RawColumn:
 class Scan:
     """An opened file whose columns are known by name. `columns` then reads its rows."""
 
-    def __init__(self, origin: Origin, options: ReadOptions, report: Report, expected: Expected | None = None) -> None:
+    def __init__(
+        self, origin: Origin, options: ReadOptions, on_progress: Progress, expected: Expected | None = None
+    ) -> None:
         if options.decimal not in (None, ".", ","):
             raise StudioError(f"The decimal mark is a point or a comma, not '{options.decimal}'.")
         self.options = options
-        self.source = _open_source(origin, options, report)
-        report(0.0)
+        self.source = _open_source(origin, options, on_progress)
+        on_progress(0.0)
         self.layout: Layout = find_layout(self.source, options, expected or Expected())
         limits.COLUMNS.check(len(self.layout.columns))
         self.notes = [*self.source.notes, *self.layout.notes]
@@ -71,7 +73,7 @@ class Scan:
             decimal=self._decimal or ".",
         )
 
-    def columns(self, as_spelt: Collection[int], report: Report, enough: int | None = None) -> list[RawColumn]:
+    def columns(self, as_spelt: Collection[int], on_progress: Progress, enough: int | None = None) -> list[RawColumn]:
         """`as_spelt` are the columns known not to be numbers, in which `01` and `1.0` must stay as they are."""
         declared, width = self.layout.columns, len(self.names)
         samples = [
@@ -88,7 +90,7 @@ class Scan:
         for _ in range(2):
             decimals = self._decimals(proofs)
             marks = [(decimal or ".") if number else None for decimal, number in zip(decimals, numeric, strict=True)]
-            found = gather(self.source, self.layout, marks, self.options, report, enough)
+            found = gather(self.source, self.layout, marks, self.options, on_progress, enough)
             proofs = [
                 proof or (_proof(cells.spellings) if cells.mark else "")
                 for proof, cells in zip(proofs, found.columns, strict=True)
@@ -130,13 +132,13 @@ class Scan:
         return list(names)
 
 
-def _open_source(origin: Origin, options: ReadOptions, report: Report) -> Source:
+def _open_source(origin: Origin, options: ReadOptions, on_progress: Progress) -> Source:
     if origin.is_workbook:
         from annstudio.files.tables.workbook import workbook_source
 
         return workbook_source(origin, options)
     encoding = options.encoding or origin.encoding
-    report(0.0)
+    on_progress(0.0)
     first_lines = next(origin.lines(encoding), ([], 0.0))[0]
     if not first_lines:
         raise StudioError("It is empty.")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
-from annstudio.model.table import ColumnKind, Role
+from annstudio.model.data.table import ColumnKind, Role
 
 HEAD_ROWS = 100
 PIECE_CELLS = 30_000

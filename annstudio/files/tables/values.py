@@ -25,8 +25,9 @@ from annstudio.files.tables.gather import PLAIN
 from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, name_key, quoted
 from annstudio.files.tables.scan import RawColumn
 from annstudio.model.arrays import Floats
-from annstudio.model.progress import Report
-from annstudio.model.text import counted, exact_text, listed
+from annstudio.model.numbers import exact_text
+from annstudio.model.progress import Progress
+from annstudio.model.words import counted, listed
 
 WORDS_AS_EMPTY = Fix("Read such cells as empty", "--words-as-empty", {"words_as_empty": True})
 _MOST_SORTED = 20_000
@@ -42,12 +43,12 @@ T = TypeVar("T")
 class Tick:
     """Keeps a long loop over spellings open to Cancel."""
 
-    report: Report
+    on_progress: Progress
     done: float
 
     def over(self, items: Sequence[T]) -> Iterator[T]:
         for start in range(0, len(items), 5_000):
-            self.report(self.done)
+            self.on_progress(self.done)
             yield from items[start : start + 5_000]
 
 

@@ -14,7 +14,8 @@ from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.source import PIECE_CELLS, Piece, Source, head_of
 from annstudio.model import limits
 from annstudio.model.errors import StudioError
-from annstudio.model.text import exact_text, listed
+from annstudio.model.numbers import exact_text
+from annstudio.model.words import listed
 
 Span: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 """The first and the last cell of a merged one, each as a row and a column from 0."""

@@ -9,9 +9,9 @@ import numpy as np
 from annstudio.files.tables.cells import FORMULA_START
 from annstudio.files.tables.source import PIECE_CELLS
 from annstudio.model.arrays import Floats
-from annstudio.model.progress import Report, silent
-from annstudio.model.table import ColumnKind, Table
-from annstudio.model.text import exact_text
+from annstudio.model.data.table import ColumnKind, Table
+from annstudio.model.numbers import exact_text
+from annstudio.model.progress import Progress, silent
 
 Cell: TypeAlias = str | float | int | None
 
@@ -29,7 +29,7 @@ def rows_tsv(rows: Iterable[Sequence[Cell]]) -> str:
     return "".join(_line(map(_cell, row), "\t") for row in rows)
 
 
-def table_pieces(table: Table, separator: str = ",", report: Report = silent) -> Iterator[str]:
+def table_pieces(table: Table, separator: str = ",", on_progress: Progress = silent) -> Iterator[str]:
     """The header, then the rows a few thousand at a time, for writing a large table without holding all its text."""
     yield _line((_cell(column.name) for column in table.columns), separator)
     # A lone empty cell would look like an empty line, which is no row.
@@ -37,7 +37,7 @@ def table_pieces(table: Table, separator: str = ",", report: Report = silent) ->
     levels = [np.array([*map(_cell, column.levels), empty], object) for column in table.columns]
     step = PIECE_CELLS // max(len(table.columns), 1) + 1
     for start in range(0, table.row_count if table.columns else 0, step):
-        report(start / table.row_count)
+        on_progress(start / table.row_count)
         cells = []
         for column, names in zip(table.columns, levels, strict=True):
             values = column.values[start : start + step]

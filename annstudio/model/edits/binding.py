@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from annstudio.model.arrays import Floats
-from annstudio.model.build import suited_activation
+from annstudio.model.data.encoding import Encoding, Target
+from annstudio.model.data.fitting import fit_features, fit_target, fitting_rows, refit_encoding
+from annstudio.model.data.table import Role, Table
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.structure import NEW, arrange_units, connect
 from annstudio.model.edits.training import change_settings
-from annstudio.model.encoding import Encoding, Target
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_features, fit_target, fitting_rows, refit_encoding
-from annstudio.model.graph import Activation, Graph, Unit, UnitKind
-from annstudio.model.layout import ROW_GAP, tidy_positions
+from annstudio.model.network.build import suited_activation
+from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.layout import ROW_GAP, tidy_positions
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss, Settings
-from annstudio.model.table import Role, Table
-from annstudio.model.text import unused_name
+from annstudio.model.words import unused_name
 
 LINEAR_OUTPUT_RATE = 0.02
 

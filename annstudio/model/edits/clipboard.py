@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from annstudio.model.arrays import Ints
+from annstudio.model.data.table import Table
 from annstudio.model.edits.properties import change_links, set_weights
 from annstudio.model.edits.structure import add_hidden_units, add_links
 from annstudio.model.errors import StudioError
-from annstudio.model.graph import Activation, Graph, Unit, UnitKind
-from annstudio.model.layout import COLUMN_GAP, clear_of
+from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.layout import COLUMN_GAP, clear_of
 from annstudio.model.project import Project
-from annstudio.model.table import Table
-from annstudio.model.text import numbered_names
+from annstudio.model.words import numbered_names
 
 ABSENT = -1
 

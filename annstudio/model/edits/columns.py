@@ -8,19 +8,20 @@ from string import ascii_uppercase
 import numpy as np
 
 from annstudio.model import limits
-from annstudio.model.build import suited_activation
+from annstudio.model.data.encoding import Derivation, Encoding, Feature, Scaling
+from annstudio.model.data.fitting import fit_features, fit_target, fitting_rows, refit_encoding
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.binding import calm_rate, follow_roles, rebind, refit, suit_outputs
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.rows import as_edited, cell_code
 from annstudio.model.edits.training import change_settings, restart
-from annstudio.model.encoding import Derivation, Encoding, Feature, Scaling
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_features, fit_target, fitting_rows, refit_encoding
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import suited_activation
+from annstudio.model.network.graph import Activation
+from annstudio.model.numbers import exact_text, parse_number
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
-from annstudio.model.table import Column, ColumnKind, Part, Role, Table
-from annstudio.model.text import exact_text, numbered_names, parse_number, unused_name
+from annstudio.model.words import numbered_names, unused_name
 
 
 def rename_column(project: Project, old: str, new: str) -> Project:
@@ -156,7 +157,7 @@ def unencoded_values(project: Project, name: str) -> list[str]:
     known.update(level for target in encoding.targets if target.column == name for level in target.classes)
     if known.issuperset(column.levels):
         return []
-    codes = np.unique(column.values[project.table.rows(Part.TRAIN)])
+    codes = np.unique(column.values[project.table.rows(Split.TRAIN)])
     return [level for code in codes[~np.isnan(codes)] if (level := column.levels[int(code)]) not in known]
 
 
@@ -173,7 +174,7 @@ def use_table(project: Project, table: Table) -> Project:
     result = _name_units(result, dict(zip(_ends(result), _labels(result.encoding), strict=True)))
     result = restart(_suit_new_tasks(matched, result), result.weights)
     stop = result.settings.stop
-    lacks_rows = stop is StopRule.EARLY and not len(table.rows(Part.VALIDATION))
+    lacks_rows = stop is StopRule.EARLY and not len(table.rows(Split.VALIDATION))
     if lacks_rows or (stop is StopRule.ERROR and old.classifies != result.encoding.classifies):
         result = change_settings(result, stop=StopRule.SOLVED)
     return replace(result, previous_run=None)

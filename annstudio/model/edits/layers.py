@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from annstudio.model import limits
-from annstudio.model.build import Shape, layered_graph
+from annstudio.model.data.table import Role
 from annstudio.model.edits.binding import follow_roles, remove_units
 from annstudio.model.edits.structure import add_hidden_units, connect, remove_links
 from annstudio.model.edits.training import restart
 from annstudio.model.edits.units import fresh_units, is_spare, spare_column, tidy
 from annstudio.model.errors import StudioError
-from annstudio.model.graph import Graph
-from annstudio.model.layout import COLUMN_GAP, clear_of, column_x, is_tidy, stacked, tidy_positions
+from annstudio.model.network.build import Architecture, layered_graph
+from annstudio.model.network.graph import Graph
+from annstudio.model.network.initializers import random_weights
+from annstudio.model.network.layout import COLUMN_GAP, clear_of, column_x, is_tidy, stacked, tidy_positions
 from annstudio.model.project import Project
-from annstudio.model.starts import random_weights
-from annstudio.model.table import Role
 
 FIRST_LAYER_SIZE = 2
 
@@ -38,7 +38,7 @@ def with_ends(project: Project) -> Project:
     return project if table is project.table else follow_roles(project, table, wire=False)
 
 
-def rebuild(project: Project, shape: Shape) -> Project:
+def rebuild(project: Project, shape: Architecture) -> Project:
     """A new layered network with random weights, for the same table."""
     project = with_ends(project)
     graph = layered_graph(project.encoding, shape)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from annstudio.model.arrays import Ints
 from annstudio.model.errors import StudioError
-from annstudio.model.graph import Activation, UnitKind
+from annstudio.model.network.graph import Activation, UnitKind
 from annstudio.model.project import Project
 
 

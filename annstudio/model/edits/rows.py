@@ -8,14 +8,14 @@ import numpy as np
 
 from annstudio.model import limits
 from annstudio.model.arrays import Floats, Ints
+from annstudio.model.data.encoding import Scaling, Target
+from annstudio.model.data.fitting import fit_target
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.binding import suit_outputs
-from annstudio.model.encoding import Scaling, Target
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_target
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
+from annstudio.model.numbers import exact_text, parse_number
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind, Part, Role, Table
-from annstudio.model.text import exact_text, parse_number
 
 Cell: TypeAlias = float | str | None
 """A number, or text as it is typed. None, NaN and "" empty the cell."""
@@ -33,7 +33,7 @@ def set_cells(project: Project, rows: int | Sequence[int] | Ints, cells: Cells) 
     return project if table is project.table else _with_rows(project, table, cells)
 
 
-def add_rows(project: Project, cells: Cells, part: Part = Part.TRAIN) -> Project:
+def add_rows(project: Project, cells: Cells, part: Split = Split.TRAIN) -> Project:
     """At the end. Columns that are not named are left empty; single values make one row."""
     table = project.table
     if not table.columns:
@@ -58,7 +58,7 @@ def remove_rows(project: Project, rows: Collection[int] | Ints) -> Project:
     return project if stays.all() else replace(project, table=as_edited(project.table.take(np.flatnonzero(stays))))
 
 
-def move_rows(project: Project, rows: Collection[int] | Ints, part: Part) -> Project:
+def move_rows(project: Project, rows: Collection[int] | Ints, part: Split) -> Project:
     """Use these rows for training, validation or testing."""
     parts = project.table.parts.copy()
     parts[np.fromiter(rows, np.int64)] = part

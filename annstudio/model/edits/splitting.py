@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from annstudio.model.arrays import Ints
+from annstudio.model.data.outliers import originals_of, wild_cells
+from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.edits.binding import refit
 from annstudio.model.errors import StudioError
-from annstudio.model.oddities import originals_of, wild_cells
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind, Part, Table
 
 SPLIT_STREAM = 0x5B117
 """Keeps the split's random numbers apart from those of the weights and the row order."""
@@ -27,8 +27,8 @@ def split_table(table: Table, fraction: float, seed: int = 0) -> Table:
     """
     if not 0 <= fraction < 1:
         raise StudioError(f"The validation share must be at least 0 and below 1, not {fraction:g}.")
-    parts = np.where(table.parts == Part.TEST, Part.TEST, Part.TRAIN).astype(np.uint8)
-    shared = np.flatnonzero(table.labelled & (parts == Part.TRAIN))
+    parts = np.where(table.parts == Split.TEST, Split.TEST, Split.TRAIN).astype(np.uint8)
+    shared = np.flatnonzero(table.labelled & (parts == Split.TRAIN))
     originals = originals_of(table, shared) if fraction else shared
     rows = shared[originals == shared]
     if fraction and len(rows) > 1:
@@ -40,11 +40,11 @@ def split_table(table: Table, fraction: float, seed: int = 0) -> Table:
         # One wild input would outweigh all other rows in the error that early stopping goes by.
         wild = [wild_cells(column.values) for column in table.inputs if column.kind is ColumnKind.NUMBER]
         tame = held[~np.isin(held, np.concatenate(wild))] if wild else held
-        parts[tame if 2 * len(tame) > len(held) else held] = Part.VALIDATION
+        parts[tame if 2 * len(tame) > len(held) else held] = Split.VALIDATION
         for column in filter(holds_classes, table.targets):
             known = rows[~np.isnan(column.values[rows])]
-            unseen = known[~np.isin(column.values[known], column.values[known[parts[known] == Part.TRAIN]])]
-            parts[unseen[np.unique(column.values[unseen], return_index=True)[1]]] = Part.TRAIN
+            unseen = known[~np.isin(column.values[known], column.values[known[parts[known] == Split.TRAIN]])]
+            parts[unseen[np.unique(column.values[unseen], return_index=True)[1]]] = Split.TRAIN
         parts[shared] = parts[originals]
     return table if np.array_equal(parts, table.parts) else replace(table, parts=parts)
 
@@ -62,8 +62,8 @@ def stratified_order(table: Table, rows: Ints, random: np.random.Generator) -> I
 
 
 def validation_share(table: Table) -> float:
-    held = len(table.rows(Part.VALIDATION))
-    return held / (held + len(table.rows(Part.TRAIN))) if held else 0.0
+    held = len(table.rows(Split.VALIDATION))
+    return held / (held + len(table.rows(Split.TRAIN))) if held else 0.0
 
 
 def holds_classes(column: Column) -> bool:

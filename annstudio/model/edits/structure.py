@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from annstudio.model import limits
 from annstudio.model.arrays import Bools, Floats, Ints
 from annstudio.model.errors import LinkError
-from annstudio.model.graph import Graph, Unit, UnitKind
+from annstudio.model.network.graph import Graph, Unit, UnitKind
+from annstudio.model.network.initializers import random_weights
 from annstudio.model.project import Project
 from annstudio.model.run import PER_WEIGHT_FIELDS
-from annstudio.model.starts import random_weights
 
 NEW = -1
 

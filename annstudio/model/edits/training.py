@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from annstudio.model.arrays import Floats
+from annstudio.model.network.initializers import random_weights
 from annstudio.model.project import Project
 from annstudio.model.run import KeptRun, RunState
 from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Rule, Settings
-from annstudio.model.starts import random_weights
 
 TRAINING_PARTS = ("table", "encoding", "graph", "settings", "weights", "run")
 USUAL_RATES = {Optimizer.SGD: 0.1, Optimizer.ADAM: 0.01, Optimizer.RPROP: 0.1}

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from annstudio.model.arrays import Floats, Ints
+from annstudio.model.data.table import Column, ColumnKind, Role
 from annstudio.model.edits.binding import follow_roles, remove_units
 from annstudio.model.edits.columns import add_column, rename_column
 from annstudio.model.edits.properties import change_links, change_units
 from annstudio.model.edits.structure import add_hidden_units, connect, remove_links
 from annstudio.model.errors import LinkError, StudioError
-from annstudio.model.graph import Activation, Graph, Unit, UnitKind
-from annstudio.model.layout import COLUMN_GAP, ELBOW_ROOM, clear_of, column_x, stacked, tidy_positions
+from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.layout import COLUMN_GAP, ELBOW_ROOM, clear_of, column_x, stacked, tidy_positions
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind, Role
-from annstudio.model.text import numbered_names
+from annstudio.model.words import numbered_names
 
 
 def place_units(project: Project, positions: Floats) -> Project:

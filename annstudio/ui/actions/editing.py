@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit, QWidget
 
 from annstudio.ui.actions.record import Action
-from annstudio.ui.features import Feature
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.plugins import Plugin
+from annstudio.ui.core.studio import Studio
 
 Key = QKeySequence.StandardKey
 TEXT_METHODS = {"cut": "cut", "copy": "copy", "paste": "paste", "select_all": "selectAll"}
@@ -40,7 +40,7 @@ def _naming(verb: str, label: str | None) -> str:
     return f"{verb} {label[0].lower()}{label[1:]}" if label else verb
 
 
-FEATURE = Feature(
+PLUGIN = Plugin(
     actions=(
         Action(
             "edit.undo",

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from PySide6.QtGui import QKeySequence
 
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 
 MENUS = ("File", "Edit", "Data", "Network", "Train", "View", "Lessons", "Help")
 EXPORT_MENU = "Export"

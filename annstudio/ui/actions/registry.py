@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton
 
 from annstudio.model.errors import StudioError
 from annstudio.ui.actions.record import EXPORT_MENU, MENUS, Action
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import button, enter_typed_text, literal, tooltip
 
 EXPORT_GROUP = 40
@@ -84,7 +84,7 @@ class Actions(QObject):
         try:
             record.handler(self._studio)
         except StudioError as refusal:
-            self._studio.report(refusal)
+            self._studio.show_error(refusal)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -5,8 +5,8 @@ from functools import partial
 from annstudio.document.pace import Pace
 from annstudio.model.edits.training import reseed, reset
 from annstudio.ui.actions.record import Action
-from annstudio.ui.features import Feature
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.plugins import Plugin
+from annstudio.ui.core.studio import Studio
 
 
 def play_or_pause(studio: Studio) -> None:
@@ -47,7 +47,7 @@ def _paces(studio: Studio) -> list[Action]:
     ]
 
 
-FEATURE = Feature(
+PLUGIN = Plugin(
     actions=(
         Action(
             "train.play",

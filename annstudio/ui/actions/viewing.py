@@ -6,10 +6,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
 from annstudio.ui.actions.record import Action
-from annstudio.ui.features import Area, Feature
-from annstudio.ui.preferences import preferences
-from annstudio.ui.studio import Studio
-from annstudio.ui.theme import PROJECTOR_ZOOM, Theme, load_theme, system_theme_name
+from annstudio.ui.core.plugins import Area, Plugin
+from annstudio.ui.core.preferences import preferences
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.theme import PROJECTOR_ZOOM, Theme, load_theme, system_theme_name
 
 THEME_CHOICES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -57,7 +57,7 @@ def _follow_system(studio: Studio) -> None:
     QApplication.styleHints().colorSchemeChanged.connect(follow.trigger)
 
 
-FEATURE = Feature(
+PLUGIN = Plugin(
     actions=(
         *(
             Action(f"view.{page}", page.capitalize(), "View", partial(Studio.reveal, panel_id=page), f"Ctrl+{n}", 10)

@@ -8,12 +8,12 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QWidget
 
 from annstudio.engine.forward import activate
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.strokes import pen
-from annstudio.ui.studio import Studio
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.theme import Theme
 
 ICON_SIZE = QSize(30, 24)
 DENSITY = 3

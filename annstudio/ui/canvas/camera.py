@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from annstudio.model.arrays import Floats
-from annstudio.model.layout import COLUMN_GAP, ROW_GAP
+from annstudio.model.network.layout import COLUMN_GAP, ROW_GAP
 from annstudio.ui.canvas.folding import Folding
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.theme import Theme
 
 CAPTION_PIXELS = 12
 HEADER_HEIGHT = 40

@@ -20,7 +20,7 @@ from annstudio.ui.canvas.hits import Hit, Part, hit_at
 from annstudio.ui.canvas.keyboard import KeyboardView
 from annstudio.ui.canvas.strokes import bubble
 from annstudio.ui.canvas.tips import hover_words, tip_for
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import tooltip
 
 DRAG_PIXELS = 4

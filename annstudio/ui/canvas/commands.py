@@ -3,14 +3,14 @@
 from numpy.typing import ArrayLike
 
 from annstudio.document.document import Edit
-from annstudio.model.build import Shape
+from annstudio.model.data.table import Role
 from annstudio.model.edits import layers, properties, units
 from annstudio.model.edits.structure import connect
-from annstudio.model.graph import Activation, UnitKind
-from annstudio.model.table import Role
-from annstudio.model.text import listed
+from annstudio.model.network.build import Architecture
+from annstudio.model.network.graph import Activation, UnitKind
+from annstudio.model.words import listed
 from annstudio.ui.canvas.folding import Group
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 
 
 def add(studio: Studio, label: str, change: Edit) -> None:
@@ -74,7 +74,7 @@ def resize_layer(studio: Studio, layer: int, size: int) -> None:
         studio.select(units=studio.project.graph.layers.get(layer, ()))
 
 
-def rebuild(studio: Studio, shape: Shape) -> bool:
+def rebuild(studio: Studio, shape: Architecture) -> bool:
     studio.pause()
     studio.select(units=(), links=())
     return studio.edit("New network", lambda project: layers.rebuild(project, shape))
@@ -83,7 +83,7 @@ def rebuild(studio: Studio, shape: Shape) -> bool:
 def single_unit(studio: Studio) -> None:
     """With the outputs' activation as it is."""
     activations = set(studio.project.output_activations)
-    rebuild(studio, Shape(output_activation=activations.pop() if len(activations) == 1 else None))
+    rebuild(studio, Architecture(output_activation=activations.pop() if len(activations) == 1 else None))
 
 
 def delete(studio: Studio) -> None:

@@ -10,7 +10,7 @@ from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import fill_activations
 from annstudio.ui.canvas.folding import Group
 from annstudio.ui.canvas.view import NetworkView
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.pictures import Picture, add_picture_entries
 
 

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from annstudio.model.data.table import Role
 from annstudio.model.edits.units import spare_column
-from annstudio.model.graph import UnitKind
-from annstudio.model.layout import column_x
-from annstudio.model.table import Role
+from annstudio.model.network.graph import UnitKind
+from annstudio.model.network.layout import column_x
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.gestures import Gesture
 from annstudio.ui.canvas.headers import Header

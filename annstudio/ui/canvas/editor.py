@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
-from annstudio.model.graph import Graph
-from annstudio.model.text import exact_text, parse_number
+from annstudio.model.network.graph import Graph
+from annstudio.model.numbers import exact_text, parse_number
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.view import NetworkView
 from annstudio.ui.widgets.fields import TextField

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from annstudio.model.arrays import Ints
-from annstudio.model.graph import Graph, UnitKind
-from annstudio.model.layout import MOST_UNITS_UNFOLDED
+from annstudio.model.network.graph import Graph, UnitKind
+from annstudio.model.network.layout import MOST_UNITS_UNFOLDED
 
 MOST_UNITS_ON_REQUEST = 128
 MOST_LINKS = 2_400

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
+from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
-from annstudio.model.text import short_text
 from annstudio.ui.canvas.folding import Folding, Group
 from annstudio.ui.canvas.hits import Hit
 from annstudio.ui.canvas.scene import Scene
 from annstudio.ui.canvas.thumbnails import Thumbnails, block_image
-from annstudio.ui.view_state import Flow, ViewState
+from annstudio.ui.core.view_state import Flow, ViewState
 
 MOST_PRINTED = 12
 MOST_PRINTED_IN_FOCUS = 18

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from annstudio.model.edits.structure import check_links, connect
 from annstudio.model.edits.units import place_units
 from annstudio.model.errors import LinkError
-from annstudio.model.text import counted, listed
+from annstudio.model.words import counted, listed
 from annstudio.ui.canvas.hits import Hit, body_at
 from annstudio.ui.canvas.routes import corners_of, s_curve
 from annstudio.ui.canvas.strokes import DASHED, bubble, grown, pen, rounded, tone

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from annstudio.model.graph import Graph, UnitKind
-from annstudio.model.text import counted
+from annstudio.model.network.graph import Graph, UnitKind
+from annstudio.model.words import counted
 from annstudio.ui.canvas.camera import CAPTION_PIXELS
 from annstudio.ui.canvas.folding import Group
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.theme import Theme
 
 
 @dataclass(frozen=True, eq=False)

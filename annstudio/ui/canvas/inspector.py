@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame
 
-from annstudio.model.text import counted
+from annstudio.model.words import counted
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import activation_icon, pop_up_activations
 from annstudio.ui.canvas.routes import corners_of, shared_areas
 from annstudio.ui.canvas.view import NetworkView
-from annstudio.ui.features import Area
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.plugins import Area
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look, tooltip
 from annstudio.ui.widgets.fields import NumberField, TextField
 from annstudio.ui.widgets.panel import Slot

@@ -8,11 +8,11 @@ from PySide6.QtGui import QKeyEvent
 
 from annstudio.model.edits.clipboard import Fragment, copy_units, paste
 from annstudio.model.edits.units import place_units
-from annstudio.model.text import listed
+from annstudio.model.words import listed
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.editor import InPlaceEditor, weights_in_order
 from annstudio.ui.canvas.view import NetworkView
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 
 if TYPE_CHECKING:
     from annstudio.ui.canvas.inspector import Inspector

@@ -11,7 +11,7 @@ from annstudio.model.edits import units
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import pop_up_activations
 from annstudio.ui.canvas.canvas import Canvas
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import literal
 
 ZOOM_STEP = 1.25

@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
 
-from annstudio.model.build import Shape, layered_graph, shape_of
 from annstudio.model.edits.layers import with_ends
 from annstudio.model.errors import StudioError
-from annstudio.model.graph import Activation
-from annstudio.model.text import counted
+from annstudio.model.network.build import Architecture, architecture_of, layered_graph
+from annstudio.model.network.graph import Activation
+from annstudio.model.words import counted
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import activation_icon
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, label, row, set_look, tooltip
 from annstudio.ui.widgets.fields import Choice
 
@@ -38,7 +38,7 @@ class NewNetworkDialog(QDialog):
         self.setWindowTitle("New network")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._encoding = with_ends(studio.project).encoding
-        now = shape_of(studio.project.graph)
+        now = architecture_of(studio.project.graph)
         self._sizes = QLineEdit(", ".join(map(str, now.hidden)), placeholderText="none")
         self._sizes.setObjectName("new_network.hidden")
         self._sizes.textChanged.connect(self._describe)
@@ -93,9 +93,9 @@ class NewNetworkDialog(QDialog):
         box.toggled.connect(self._describe)
         return box
 
-    def _shape(self, sizes: tuple[int, ...]) -> Shape:
+    def _shape(self, sizes: tuple[int, ...]) -> Architecture:
         hidden = self._hidden.value or Activation.SIGMOID
-        return Shape(sizes, hidden, self._output.value, self._shortcuts.isChecked(), self._biases.isChecked())
+        return Architecture(sizes, hidden, self._output.value, self._shortcuts.isChecked(), self._biases.isChecked())
 
     def _describe(self) -> None:
         try:

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from annstudio.model.text import short_text
+from annstudio.model.numbers import short_text
 from annstudio.ui.canvas.frame import MOST_PRINTED, Frame
 from annstudio.ui.canvas.routes import MOST_CURVES, s_curve
 from annstudio.ui.canvas.strokes import DASHED, DOTTED, NO_BRUSH, SOLID, padlock, pen, rounded, tone, write

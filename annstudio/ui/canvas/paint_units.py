@@ -5,9 +5,9 @@ import math
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
-from annstudio.model.graph import UnitKind
+from annstudio.model.network.graph import UnitKind
+from annstudio.model.numbers import short_text
 from annstudio.model.settings import Rule
-from annstudio.model.text import short_text
 from annstudio.ui.canvas.folding import Group
 from annstudio.ui.canvas.frame import Frame, bias_text
 from annstudio.ui.canvas.hits import Part

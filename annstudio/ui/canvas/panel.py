@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QSizePolicy, QWidget
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.canvas import Canvas
 from annstudio.ui.canvas.drops import Drop, DropInput, DropLayer, DropOutput, DropUnit
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, column, label, row, tooltip
 from annstudio.ui.widgets.panel import Panel
 

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QRectF, QSize
 
-from annstudio.analysis.plane import Plane, plane_of
-from annstudio.model.layout import COLUMN_GAP, ROW_GAP
+from annstudio.analysis.geometry.plane import Plane, plane_of
+from annstudio.model.network.layout import COLUMN_GAP, ROW_GAP
 from annstudio.model.project import Project
 from annstudio.ui.canvas.camera import HEADER_HEIGHT, LANE_ROOM, fitted
 from annstudio.ui.canvas.folding import Folding
@@ -12,8 +12,8 @@ from annstudio.ui.canvas.frame import Frame, footnote, matrices_of, pills_of, pr
 from annstudio.ui.canvas.painting import FOOTNOTE_HEIGHT, paint_network
 from annstudio.ui.canvas.scene import Scene
 from annstudio.ui.canvas.thumbnails import Thumbnails
-from annstudio.ui.theme import Theme
-from annstudio.ui.view_state import ViewState
+from annstudio.ui.core.theme import Theme
+from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.widgets.pictures import PNG_DENSITY, Picture
 
 MARGIN = 12

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.graph import Graph
+from annstudio.model.network.graph import Graph
 
 MOST_CURVES = 400
 CLEARANCE = 9

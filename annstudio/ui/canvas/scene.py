@@ -8,13 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from annstudio.model.arrays import Floats
-from annstudio.model.graph import UnitKind
-from annstudio.model.layout import column_x
+from annstudio.model.network.graph import UnitKind
+from annstudio.model.network.layout import column_x
 from annstudio.ui.canvas.camera import BIAS_WIDTH, CAPTION_HEIGHT, CAPTION_PIXELS, WIDEST_NAME, Camera
 from annstudio.ui.canvas.folding import Folding, Group
 from annstudio.ui.canvas.headers import Header, header_of
 from annstudio.ui.canvas.routes import Routes, corners_of
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.theme import Theme
 
 SMALLEST_PICTURE = 7
 SMALLEST_PORT = 14

@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage, QPolygonF
 
-from annstudio.analysis.plane import Plane, value_range
+from annstudio.analysis.geometry.plane import Plane, value_range
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.errors import StudioError
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.ui.canvas.folding import NO_LINK, Block
 from annstudio.ui.canvas.scene import SMALLEST_PICTURE, Scene
-from annstudio.ui.theme import Theme, image_of
+from annstudio.ui.core.theme import Theme, image_of
 
 CELL_CHOICES = (96, 48, 24, 12, 6)
 MOST_WORK = 30_000_000

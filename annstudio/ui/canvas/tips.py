@@ -1,7 +1,7 @@
 """What the canvas says about the thing under the pointer."""
 
-from annstudio.model.graph import UnitKind
-from annstudio.model.text import short_text
+from annstudio.model.network.graph import UnitKind
+from annstudio.model.numbers import short_text
 from annstudio.ui.canvas.frame import Frame, bias_text
 from annstudio.ui.canvas.hits import Hit, Part
 

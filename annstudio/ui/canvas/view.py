@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 
 from annstudio.engine.forward import unit_values
 from annstudio.model.arrays import Floats
-from annstudio.model.encode import encode_inputs
+from annstudio.model.data.encode import encode_inputs
 from annstudio.model.errors import StudioError
 from annstudio.ui.canvas.camera import Camera, fitted
 from annstudio.ui.canvas.folding import Folding, Group
@@ -16,8 +16,8 @@ from annstudio.ui.canvas.painting import FOOTNOTE_HEIGHT, paint_network
 from annstudio.ui.canvas.scene import Scene
 from annstudio.ui.canvas.strokes import tone, write
 from annstudio.ui.canvas.thumbnails import Thumbnails
-from annstudio.ui.studio import Studio
-from annstudio.ui.view_state import Flow
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.view_state import Flow
 from annstudio.ui.widgets.panel import Panel
 
 EMPTY_HINT = "Drag in an input and an output, then drag from the input's port to link them."

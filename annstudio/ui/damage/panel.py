@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
-from annstudio.analysis.damage import (
+from annstudio.analysis.scores.damage import (
     Decline,
     Harm,
     amount_of,
@@ -21,13 +21,13 @@ from annstudio.analysis.damage import (
     step_of,
 )
 from annstudio.document.run_path import same_weights
+from annstudio.model.data.table import Split
 from annstudio.model.edits.units import is_off, set_off
 from annstudio.model.errors import StudioError
+from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
-from annstudio.model.rounding import tidy_text
-from annstudio.model.table import Part
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.damage.plot import basis_text, level_text, nearest_level, plot_decline
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, row
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.fields import Choice
@@ -46,7 +46,7 @@ class DamagePanel(Panel):
         self.decline: Decline | None = None
         self._intact: Project | None = None
         """The network that the plot is about. It outlasts retraining, so that the recovery shows against it."""
-        self._message, self._part, self._draws = "", Part.TRAIN, count()
+        self._message, self._part, self._draws = "", Split.TRAIN, count()
         self._harm = Choice(HARMS, lambda _: self.refresh(), name="damage.harm", tip="The kind of damage")
         self._harm.setAccessibleName("The kind of damage")
         self._harm.show_value(Harm.UNITS if studio.project.graph.hidden else Harm.LINKS)

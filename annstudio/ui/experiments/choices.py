@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, parse_factor
 from annstudio.analysis.experiments.functions import RANDOM
 from annstudio.analysis.experiments.study import usual_repeats
-from annstudio.analysis.proposal import is_classroom
+from annstudio.defaults.proposal import is_classroom
+from annstudio.model.data.table import Split
 from annstudio.model.experiment import Design, Factor
 from annstudio.model.project import Project
-from annstudio.model.table import Part
 
 USUAL_VALUES = {
     "rate": "",
@@ -30,7 +30,7 @@ FUNCTION_OPTIONS = (Factor("hidden", (PER_ROW,)), Factor("tolerance", (RIGHT_SID
 def usual_values(name: str, project: Project) -> str:
     if name == "rate":
         return ", ".join(f"{project.settings.rate * step:.2g}" for step in (0.2, 1, 4))
-    if name == "batch" and len(project.table.rows(Part.TRAIN)) <= 32:
+    if name == "batch" and len(project.table.rows(Split.TRAIN)) <= 32:
         return "1, 2, all"
     return USUAL_VALUES[name]
 

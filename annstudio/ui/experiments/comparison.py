@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 from annstudio.analysis.experiments.factors import caption
 from annstudio.analysis.experiments.tables import NOTHING, error_text, part_name, whole
 from annstudio.model.arrays import Floats
-from annstudio.model.table import Part
+from annstudio.model.data.table import Split
 from annstudio.ui.experiments.results import Results
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
@@ -60,7 +60,7 @@ def series_of(results: Results, measure: Measure) -> list[Series]:
         mean, median = np.array([(s.mean_epochs, s.median_epochs) for s in summaries], float).T
         return [Series("mean", mean), Series("median", median)]
     series = []
-    for part in (Part.TRAIN, results.held_out) if results.held_out else (Part.TRAIN,):
+    for part in (Split.TRAIN, results.held_out) if results.held_out else (Split.TRAIN,):
         scores = [summary.scores.get(part) for summary in summaries]
         errors, accuracies = np.array([(s.error, s.accuracy) if s else (None, None) for s in scores], float).T
         name = part_name(results.experiment, part).lower()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
 from annstudio.analysis.experiments.tables import finding_of, method_of, title_of
 from annstudio.model.experiment import Experiment
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments import session
 from annstudio.ui.experiments.comparison import Measure, condition_at, measures_of, plot_comparison
 from annstudio.ui.experiments.exporting import fill_export_menu
@@ -17,7 +18,6 @@ from annstudio.ui.experiments.run_grid import RunGrid
 from annstudio.ui.experiments.spread_plots import plot_curves, plot_histogram
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.shell.workbench import GAP
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, row
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.fields import Choice

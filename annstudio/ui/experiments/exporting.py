@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 from annstudio.analysis.experiments.tables import Sheet, runs_sheet, shown_table, summary_sheet, title_of
 from annstudio.files.atomic import write_text
 from annstudio.files.tables.write import rows_csv, rows_tsv
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments.pictures import SIZE, experiment_pictures
 from annstudio.ui.experiments.results import Results
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.file_dialogs import ask_save_path
 from annstudio.ui.widgets.pictures import Picture, save_picture
 

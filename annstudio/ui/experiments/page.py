@@ -8,7 +8,8 @@ from annstudio.analysis.experiments.tables import layer_sizes
 from annstudio.model.edits.training import run_name
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Design, Experiment
-from annstudio.model.text import counted
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments.choices import questions_for
 from annstudio.ui.experiments.dashboard import Dashboard
 from annstudio.ui.experiments.form import Form
@@ -16,7 +17,6 @@ from annstudio.ui.experiments.session import Session
 from annstudio.ui.experiments.welcome import Welcome
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.shell.workbench import GAP
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, row, set_look
 from annstudio.ui.widgets.panel import Panel
 
@@ -107,7 +107,7 @@ class ExperimentsPage(Panel):
         try:
             design = self._form.design
         except StudioError as refusal:
-            self.studio.report(refusal)
+            self.studio.show_error(refusal)
             return
         self._picked = None
         self.session.start(design)

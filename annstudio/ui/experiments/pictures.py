@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter
 
 from annstudio.analysis.experiments.tables import method_of, title_of
 from annstudio.model.experiment import Experiment
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.comparison import measures_of, plot_comparison
 from annstudio.ui.experiments.results import Results
 from annstudio.ui.experiments.spread_plots import plot_curves, plot_histogram
-from annstudio.ui.theme import Theme
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.marks import draw_text
 from annstudio.ui.widgets.pictures import Picture

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from annstudio.analysis.experiments.factors import describe
 from annstudio.analysis.experiments.summary import Summary, best_condition, held_out_part, summarise
+from annstudio.model.data.table import Split
 from annstudio.model.experiment import Experiment
-from annstudio.model.run import Stopped
-from annstudio.model.table import Part
-from annstudio.ui.theme import Theme
+from annstudio.model.run import StopReason
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.marks import Symbol
 
 MOST_COLOURS = 8
@@ -27,7 +27,7 @@ class Results:
         return best_condition(self.experiment, self.summaries)
 
     @cached_property
-    def held_out(self) -> Part | None:
+    def held_out(self) -> Split | None:
         return held_out_part(self.summaries)
 
     @cached_property
@@ -47,12 +47,12 @@ class Results:
         return [*theme.classes[1:MOST_COLOURS], theme.classes[0]][condition if self.has_colours else 0]
 
 
-def outcome_symbol(outcome: Stopped, theme: Theme, size: float = 9.0) -> Symbol:
+def outcome_symbol(outcome: StopReason, theme: Theme, size: float = 9.0) -> Symbol:
     colour, shape, share = {
-        Stopped.SOLVED: (theme.high, "circle", 1.0),
-        Stopped.LIMIT: (theme.low, "square", 1.0),
-        Stopped.EARLY: (theme.class_colour(2), "diamond", 0.85),
-        Stopped.CYCLE: (theme.class_colour(3), "triangle", 0.85),
-        Stopped.DIVERGED: (theme.bad, "cross", 0.95),
+        StopReason.SOLVED: (theme.high, "circle", 1.0),
+        StopReason.LIMIT: (theme.low, "square", 1.0),
+        StopReason.EARLY: (theme.class_colour(2), "diamond", 0.85),
+        StopReason.CYCLE: (theme.class_colour(3), "triangle", 0.85),
+        StopReason.DIVERGED: (theme.bad, "cross", 0.95),
     }[outcome]
     return Symbol(colour, shape, size * share)

@@ -8,12 +8,12 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from annstudio.analysis.experiments.tables import ENDINGS, error_text, first_seed, part_name, percent
+from annstudio.model.data.table import Split
 from annstudio.model.experiment import OUTCOMES
-from annstudio.model.run import Stopped
-from annstudio.model.table import Part
-from annstudio.model.text import counted
+from annstudio.model.run import StopReason
+from annstudio.model.words import counted
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.results import Results, outcome_symbol
-from annstudio.ui.theme import Theme
 from annstudio.ui.widgets.basics import tooltip
 from annstudio.ui.widgets.chart import arrow_step
 from annstudio.ui.widgets.legend import Key, Legend
@@ -44,7 +44,7 @@ class RunGrid(QWidget):
         self._outcomes = results.experiment.outcomes[condition]
         self._current = min(self._current, len(self._outcomes) - 1)
         ended = results.summaries[condition].ended
-        self._keys = tuple(Key(f"{ended[o]:,} {ENDINGS[o]}", outcome_symbol(o, theme)) for o in Stopped if ended[o])
+        self._keys = tuple(Key(f"{ended[o]:,} {ENDINGS[o]}", outcome_symbol(o, theme)) for o in StopReason if ended[o])
         self.update()
 
     def centre_of(self, run: int) -> QPointF:
@@ -58,7 +58,7 @@ class RunGrid(QWidget):
         experiment, cell = self._results.experiment, (self._condition, run)
         seed = first_seed(experiment, self._results.summaries[self._condition].values) + run
         lines = [f"Run {run + 1:,}, seed {seed}: {ENDINGS[outcome]} after {counted(experiment.epochs[cell], 'epoch')}"]
-        for part in Part:
+        for part in Split:
             if rows := experiment.rows[cell][part]:
                 correct = experiment.correct[cell][part]
                 right = f", {percent(correct / rows)} right" if correct >= 0 else ""

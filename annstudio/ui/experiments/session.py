@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from annstudio.analysis.configure import apply_options
 from annstudio.analysis.experiments.factors import choices_of, conditions_of, describe, train_options
 from annstudio.analysis.experiments.runner import Runner
 from annstudio.analysis.experiments.study import open_run, plan_study, take_parts
+from annstudio.defaults.configure import apply_options
 from annstudio.model.experiment import Design, Experiment
-from annstudio.model.progress import Report
-from annstudio.model.text import counted
-from annstudio.ui.studio import Offer, Studio
+from annstudio.model.progress import Progress
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Offer, Studio
 
 JOB = "experiment"
 SECONDS_PER_UPDATE = 0.12
@@ -43,13 +43,13 @@ class Session(QObject):
         self._studio.pause()
         project, attempt = self._studio.project, Attempt()
 
-        def work(report: Report) -> Experiment:
-            runner = attempt.runner = Runner(plan_study(project, design, report=report))
+        def work(on_progress: Progress) -> Experiment:
+            runner = attempt.runner = Runner(plan_study(project, design, on_progress=on_progress))
             due = 0.0
 
             def publish(fraction: float) -> None:
                 nonlocal due
-                report(fraction)
+                on_progress(fraction)
                 if (now := time.monotonic()) >= due:
                     attempt.latest = runner.snapshot()
                     due = now + max(SECONDS_PER_UPDATE, 10 * (time.monotonic() - now))
@@ -86,7 +86,7 @@ class Session(QObject):
 
     def _fail(self, problem: Exception) -> None:
         self._keep(self.attempt.runner.snapshot() if self.attempt and self.attempt.runner else None)
-        self._studio.report(problem)
+        self._studio.show_error(problem)
 
     def _abandon(self) -> None:
         self.attempt = None

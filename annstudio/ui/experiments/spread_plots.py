@@ -3,9 +3,9 @@
 import numpy as np
 
 from annstudio.analysis.experiments.tables import ENDINGS, part_name
+from annstudio.model.data.table import Split
 from annstudio.model.experiment import OUTCOMES
-from annstudio.model.run import Stopped
-from annstudio.model.table import Part
+from annstudio.model.run import StopReason
 from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
@@ -20,7 +20,7 @@ WAITING = "No run of this setting has finished."
 
 def plot_histogram(chart: Chart, results: Results, condition: int) -> None:
     """Of epochs or, where nothing gets solved, of final errors. All conditions share one axis, to be compared."""
-    experiment, part = results.experiment, results.held_out or Part.TRAIN
+    experiment, part = results.experiment, results.held_out or Split.TRAIN
     if not results.summaries[condition].runs:
         chart.show_message(WAITING)
         return
@@ -30,7 +30,7 @@ def plot_histogram(chart: Chart, results: Results, condition: int) -> None:
     else:
         values, title = experiment.errors[..., part], f"{part_name(experiment, part).lower()} error"
         done = done & (experiment.rows[..., part] > 0)
-        counted = done & (experiment.outcomes != OUTCOMES.index(Stopped.DIVERGED))
+        counted = done & (experiment.outcomes != OUTCOMES.index(StopReason.DIVERGED))
     known = values[counted] if counted.any() else np.zeros(1)
     is_wide = known.min() > 0 and known.max() / WIDE_SPREAD > known.min()
     x = (
@@ -42,7 +42,7 @@ def plot_histogram(chart: Chart, results: Results, condition: int) -> None:
     edges = [x.value(step / bins) for step in range(bins + 1)]
     places = (np.ceil(x.fraction(values[condition]).clip(0, 1) * bins - 1e-9) - 1).clip(0, bins - 1).astype(int)
     stacked, marks, keys = np.zeros(bins), [], []
-    for outcome in filter(results.summaries[condition].ended.get, Stopped):
+    for outcome in filter(results.summaries[condition].ended.get, StopReason):
         counts = np.bincount(
             places[done[condition] & (experiment.outcomes[condition] == OUTCOMES.index(outcome))], minlength=bins
         )

@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from annstudio.model.experiment import Design
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments.choices import questions_for
 from annstudio.ui.experiments.results import outcome_symbol
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look
 
 EXPLANATION = (
@@ -36,7 +36,7 @@ class Emblem(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for number in range(EMBLEM_COLUMNS * EMBLEM_ROWS):
                 down, along = divmod(number, EMBLEM_COLUMNS)
-                outcome = Stopped.LIMIT if number in EMBLEM_FAILURES else Stopped.SOLVED
+                outcome = StopReason.LIMIT if number in EMBLEM_FAILURES else StopReason.SOLVED
                 symbol = outcome_symbol(outcome, self._studio.theme, 13)
                 symbol.draw(painter, (along + 0.5) * EMBLEM_CELL, (down + 0.5) * EMBLEM_CELL)
 

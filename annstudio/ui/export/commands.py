@@ -11,13 +11,13 @@ from PySide6.QtGui import QDesktopServices
 
 from annstudio.files.atomic import check_writable
 from annstudio.files.report.blocks import Figure
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
+from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.export.contents import Subject
 from annstudio.ui.export.writing import write_report
-from annstudio.ui.filing.saving import WRITING
-from annstudio.ui.filing.state import project_name
-from annstudio.ui.inside.stepping import stepping_of
-from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.project_files.saving import WRITING
+from annstudio.ui.project_files.state import project_name
+from annstudio.ui.stepping.stepping import stepping_of
 from annstudio.ui.table.predict import PredictPanel
 from annstudio.ui.widgets.file_dialogs import ask_save_path
 
@@ -60,13 +60,13 @@ def export_report(suffix: str, studio: Studio) -> None:
     check_writable(path)
     subject, easel = _subject(studio), studio.findChild(Easel) or Easel(studio)
 
-    def work(report: Report) -> None:
+    def work(on_progress: Progress) -> None:
         reached = 0.0
 
         def advance(fraction: float = 0.0) -> None:
             nonlocal reached
             reached = max(reached, fraction)
-            report(reached)
+            on_progress(reached)
 
         write_report(subject, path, advance, partial(easel.drawn, advance))
 
@@ -76,7 +76,7 @@ def export_report(suffix: str, studio: Studio) -> None:
 def _subject(studio: Studio) -> Subject:
     predict = studio.window.findChild(PredictPanel)
     new_rows = predict.rows.project.table if predict else None
-    return Subject(studio.project, project_name(studio), studio.view, stepping_of(studio).stand, new_rows)
+    return Subject(studio.project, project_name(studio), studio.view, stepping_of(studio).step_state, new_rows)
 
 
 def _announce(studio: Studio, path: Path) -> None:

@@ -10,21 +10,23 @@ from PySide6.QtCore import QSize
 
 from annstudio import __version__
 from annstudio.analysis.experiments.tables import finding_of, method_of, shown_table, title_of
-from annstudio.analysis.plane import plane_of
-from annstudio.analysis.scores import PART_NAMES, NumberScores, part_scores
-from annstudio.analysis.telling_columns import telling_columns
-from annstudio.document.stepper import Stand
+from annstudio.analysis.geometry.feature_ranking import telling_columns
+from annstudio.analysis.geometry.plane import plane_of
+from annstudio.analysis.scores.by_target import PART_NAMES, NumberScores, part_scores
+from annstudio.document.stepper import StepState
 from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.files.report.answers import prediction_blocks, score_blocks
 from annstudio.files.report.blocks import Block, Contents, Figure, Grid, Note, Subheading, cut_note
 from annstudio.files.report.weights import weight_blocks
 from annstudio.files.report.working import working_blocks
+from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Experiment
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.table import Table
 from annstudio.ui.canvas.picture import network_picture
+from annstudio.ui.core.theme import Theme
+from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.experiments.pictures import experiment_pictures
 from annstudio.ui.experiments.results import Results
 from annstudio.ui.export.wording import data_blocks, headlines, network_sentence, training_blocks
@@ -33,8 +35,6 @@ from annstudio.ui.plots.error_plot import loss_formula
 from annstudio.ui.plots.pictures import error_picture, prepared_boundary
 from annstudio.ui.plots.row_points import shown_rows
 from annstudio.ui.plots.score_plots import plot_predictions
-from annstudio.ui.theme import Theme
-from annstudio.ui.view_state import ViewState
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.pictures import Picture
 
@@ -54,13 +54,13 @@ class Subject:
     project: Project
     title: str
     view: ViewState = field(default_factory=ViewState)
-    stand: Stand | None = None
+    step_state: StepState | None = None
     new_rows: Table | None = None
 
 
-def contents_of(subject: Subject, theme: Theme, draw: Draw, report: Report) -> Contents:
-    project, view, stand = subject.project, subject.view, subject.stand
-    evaluation, no_answers = _evaluated(project, lambda done: report(done * EVALUATION_SHARE))
+def contents_of(subject: Subject, theme: Theme, draw: Draw, on_progress: Progress) -> Contents:
+    project, view, step_state = subject.project, subject.view, subject.step_state
+    evaluation, no_answers = _evaluated(project, lambda done: on_progress(done * EVALUATION_SHARE))
     if evaluation and not view.axes:
         view = replace(view, axes=telling_columns(project, shown_rows(project.table.row_count)))
     makers: dict[str, Callable[[], list[Block]]] = {
@@ -69,24 +69,26 @@ def contents_of(subject: Subject, theme: Theme, draw: Draw, report: Report) -> C
         "Results": lambda: _results(evaluation, view, theme, draw) if evaluation else no_answers,
         "Data": lambda: data_blocks(project),
         "Weights": lambda: weight_blocks(project, thresholds=view.thresholds),
-        "Worked steps": lambda: working_blocks(stand.traces, stand.phase, thresholds=view.thresholds) if stand else [],
+        "Worked steps": lambda: (
+            working_blocks(step_state.traces, step_state.phase, thresholds=view.thresholds) if step_state else []
+        ),
         "Experiments": lambda: _experiments(project.experiments, theme, draw),
         "Predictions": lambda: _predictions(evaluation, subject.new_rows) if evaluation else [],
     }
     sections = {}
     for number, (title, make) in enumerate(makers.items()):
-        report(EVALUATION_SHARE + (1 - EVALUATION_SHARE) * number / len(makers))
+        on_progress(EVALUATION_SHARE + (1 - EVALUATION_SHARE) * number / len(makers))
         sections[title] = make()
     byline = f"Made with ANN Studio {__version__} on {date.today().isoformat()}"
     return Contents(subject.title, byline, headlines(project, evaluation), sections)
 
 
-def _evaluated(project: Project, report: Report) -> tuple[Evaluation | None, list[Block]]:
+def _evaluated(project: Project, on_progress: Progress) -> tuple[Evaluation | None, list[Block]]:
     """The answers, or else why there are none."""
     if why_no_plot(project):
         return None, ["The network needs an input and an output before it can give answers."]
     try:
-        return evaluate(project, report=report), []
+        return evaluate(project, on_progress=on_progress), []
     except StudioError as problem:
         return None, [f"The network cannot answer these rows. {problem}"]
 

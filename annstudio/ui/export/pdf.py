@@ -15,8 +15,8 @@ from PySide6.QtGui import (
 )
 
 from annstudio.files.report.markup import PAGE_WIDTH
-from annstudio.model.progress import Report
-from annstudio.ui.theme import Theme
+from annstudio.model.progress import Progress
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.pictures import SCREEN_DOTS_PER_INCH
 
 PAGE_HEIGHT = 1000
@@ -27,7 +27,7 @@ MOST_LEAD_IN_LINES = 6
 NEW_PAGE = QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore
 
 
-def pdf_of(page: str, title: str, theme: Theme, report: Report) -> bytes:
+def pdf_of(page: str, title: str, theme: Theme, on_progress: Progress) -> bytes:
     # Making a loop gives this thread the event dispatcher that the text layout's timers ask for.
     QEventLoop()
     buffer = QBuffer()
@@ -47,7 +47,7 @@ def pdf_of(page: str, title: str, theme: Theme, report: Report) -> bytes:
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number in range(pages):
-            report(number / pages)
+            on_progress(number / pages)
             if number:
                 writer.newPage()
             area = QRectF(0, number * PAGE_HEIGHT, PAGE_WIDTH, PAGE_HEIGHT)

@@ -7,12 +7,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from annstudio.engine.metrics import evaluate
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 from annstudio.ui.actions.record import Action
 from annstudio.ui.canvas.context_menu import shown_picture
-from annstudio.ui.filing.state import project_name
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.pictures import error_picture, prepared_boundary
-from annstudio.ui.studio import Studio
+from annstudio.ui.project_files.state import project_name
 from annstudio.ui.widgets.pictures import Picture, add_picture_entries, save_picture
 
 BOUNDARY, ERROR = QSize(600, 560), QSize(720, 400)
@@ -25,8 +25,10 @@ def save_network(studio: Studio) -> None:
 def save_boundary(studio: Studio) -> None:
     project, theme, view = studio.project, studio.theme, studio.view
 
-    def prepare(report: Report) -> Callable[[], Picture]:
-        return prepared_boundary(project, theme, BOUNDARY, view=view, evaluation=evaluate(project, report=report))
+    def prepare(on_progress: Progress) -> Callable[[], Picture]:
+        return prepared_boundary(
+            project, theme, BOUNDARY, view=view, evaluation=evaluate(project, on_progress=on_progress)
+        )
 
     studio.jobs.start(
         "export.boundary",

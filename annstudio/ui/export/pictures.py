@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from annstudio.model.project import Project
-from annstudio.ui.system_check import start_qt
+from annstudio.ui.app.system_check import start_qt
 
 
 def start_drawing() -> None:
     """It needs no display. Import Qt only after this, so that a missing system library gets its explanation."""
     app = start_qt(offscreen=True)
-    from annstudio.ui.theme import apply_theme, load_theme
+    from annstudio.ui.core.theme import apply_theme, load_theme
 
     if not app.styleSheet():
         apply_theme(load_theme("light"))
@@ -19,6 +19,6 @@ def save_network_picture(project: Project, path: Path) -> None:
     """As SVG or PNG, by the suffix."""
     start_drawing()
     from annstudio.ui.canvas.picture import network_picture
-    from annstudio.ui.theme import load_theme
+    from annstudio.ui.core.theme import load_theme
 
     network_picture(project, load_theme("light")).save(path)

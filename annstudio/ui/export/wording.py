@@ -1,16 +1,16 @@
 """What a report says about the network, its training and its data."""
 
 from annstudio.analysis.experiments.tables import layer_sizes, percent
-from annstudio.analysis.scores import PART_NAMES
+from annstudio.analysis.scores.by_target import PART_NAMES
 from annstudio.engine.metrics import Evaluation
 from annstudio.files.report.blocks import Block, Facts, Grid, Note, cut_note
-from annstudio.model.build import shape_of
+from annstudio.model.data.table import Role, Split
+from annstudio.model.network.build import architecture_of
+from annstudio.model.numbers import exact_text, tidy_text
 from annstudio.model.project import Project
-from annstudio.model.rounding import tidy_text
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from annstudio.model.settings import Settings, StopRule
-from annstudio.model.table import Part, Role
-from annstudio.model.text import counted, exact_text, listed
+from annstudio.model.words import counted, listed
 from annstudio.ui.shell.settings_fields import SECTIONS, SUITED, SettingSpec
 from annstudio.ui.table.encoding_text import empty_cells, rows_note, treatment
 
@@ -21,7 +21,7 @@ def headlines(project: Project, evaluation: Evaluation | None) -> dict[str, str]
     found = {"layers": layer_sizes(project.graph), "weights": f"{int(project.graph.present.sum()):,}"}
     if project.table.row_count or project.run.has_begun:
         found |= {"epochs": f"{project.run.epoch:,}", "seed": str(project.settings.seed)}
-    for part in reversed(Part):
+    for part in reversed(Split):
         if evaluation and (score := evaluation.score(part)):
             name = PART_NAMES[part].lower()
             if score.accuracy is None:
@@ -36,7 +36,7 @@ def network_sentence(project: Project) -> str:
     for units, noun in ((graph.hidden, "hidden unit"), (graph.outputs, "output")):
         kinds = listed(dict.fromkeys(graph.units[unit].activation.value for unit in units))
         parts.append(counted(len(units), noun) + f" ({kinds})" * bool(kinds))
-    skips = ", some of which skip a layer" * shape_of(graph).shortcuts
+    skips = ", some of which skip a layer" * architecture_of(graph).shortcuts
     return f"{listed(parts)}, joined by {counted(graph.link_count, 'link')}{skips}."
 
 
@@ -69,11 +69,11 @@ def _ending(project: Project) -> str:
     if settings.stop is StopRule.ERROR:
         goal = f"the error was under {settings.goal:g}"
     reason = {
-        Stopped.SOLVED: f"it was solved: {goal}",
-        Stopped.LIMIT: "it reached the epoch limit",
-        Stopped.EARLY: f"the validation error had stopped falling. It went back to epoch {run.best_epoch:,}, the best",
-        Stopped.CYCLE: "the weights repeated, so the perceptron rule will never solve these rows",
-        Stopped.DIVERGED: "it diverged. The last finite weights were kept",
+        StopReason.SOLVED: f"it was solved: {goal}",
+        StopReason.LIMIT: "it reached the epoch limit",
+        StopReason.EARLY: f"the validation error had stopped falling. It went back to epoch {run.best_epoch:,}",
+        StopReason.CYCLE: "the weights repeated, so the perceptron rule will never solve these rows",
+        StopReason.DIVERGED: "it diverged. The last finite weights were kept",
     }[run.stopped]
     return f"Training stopped after {epochs} because {reason}."
 

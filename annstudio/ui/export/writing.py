@@ -10,11 +10,11 @@ from typing import TypeAlias
 from annstudio.files.atomic import write_bytes
 from annstudio.files.report.blocks import Figure
 from annstudio.files.report.markup import page_html
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.resources import resource_path
+from annstudio.ui.core.theme import load_theme
 from annstudio.ui.export.contents import Subject, contents_of
 from annstudio.ui.export.pdf import pdf_of
-from annstudio.ui.theme import load_theme
 from annstudio.ui.widgets.pictures import Picture
 
 WithWidgets: TypeAlias = Callable[[Callable[[], Figure]], Figure]
@@ -24,19 +24,19 @@ LARGEST_SVG_BYTES = 400_000
 
 
 def write_report(
-    subject: Subject, path: Path, report: Report = silent, with_widgets: WithWidgets = lambda draw: draw()
+    subject: Subject, path: Path, on_progress: Progress = silent, with_widgets: WithWidgets = lambda draw: draw()
 ) -> None:
     theme, is_pdf = load_theme("light"), path.suffix.lower() == ".pdf"
 
     def draw(caption: str, make: Callable[[], Picture]) -> Figure:
         return with_widgets(partial(_figure, caption, make, as_drawing=not is_pdf))
 
-    contents = contents_of(subject, theme, draw, report)
+    contents = contents_of(subject, theme, draw, on_progress)
     sheets = ["common.css"] if is_pdf else ["common.css", "browser.css"]
     style = Template("".join(resource_path("report", name).read_text("utf-8") for name in sheets))
     page = page_html(contents, style.substitute(asdict(theme)))
-    content = pdf_of(page, subject.title, theme, report) if is_pdf else page.encode()
-    report(1.0)
+    content = pdf_of(page, subject.title, theme, on_progress) if is_pdf else page.encode()
+    on_progress(1.0)
     write_bytes(path, content)
 
 

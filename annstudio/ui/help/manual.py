@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage, QTextBlockFormat, QTextCursor, QTextDo
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser
 
 from annstudio.resources import shipped_folder
-from annstudio.ui.studio import Studio
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.basics import column, named, row, set_look
 
 FIRST_PAGE = "guide.md"

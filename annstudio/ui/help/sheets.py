@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLayout
 
 from annstudio import __version__
 from annstudio.ui.actions.record import EXPORT_MENU, MENUS
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 
 LINES_PER_COLUMN = 20

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QProgressBar, QScro
 
 from annstudio.files.tables.options import Fix, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
-from annstudio.model.table import ColumnKind, Role, Table
-from annstudio.model.text import counted, listed
+from annstudio.model.data.table import ColumnKind, Role, Table
+from annstudio.model.words import counted, listed
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.importing.form import FormChoices
 from annstudio.ui.importing.grid import PreviewGrid
 from annstudio.ui.importing.preview import Preview, preview_of, with_form, with_kind, with_role
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, captioned, column, frame, label, named, row, tooltip
 from annstudio.ui.widgets.fields import Choice
 

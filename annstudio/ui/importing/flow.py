@@ -7,8 +7,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from annstudio.analysis.proposal import propose
-from annstudio.analysis.suiting import in_place_of
+from annstudio.datasets.starter import starter_project
+from annstudio.defaults.dataset_defaults import in_place_of
+from annstudio.defaults.proposal import propose
 from annstudio.files.atomic import atomic_write
 from annstudio.files.naming import naming
 from annstudio.files.tables.matching import attach_test_rows, match_origin
@@ -16,20 +17,19 @@ from annstudio.files.tables.options import ChoiceError, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.read import DETECT
 from annstudio.files.tables.write import table_pieces
-from annstudio.files.weights import with_table
-from annstudio.model.build import starter_project
+from annstudio.files.weights.json_file import with_table
+from annstudio.model.data.table import Split, Table
 from annstudio.model.edits.columns import set_scaling, use_table
 from annstudio.model.edits.training import restart
 from annstudio.model.exercise import Lock
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.model.table import Part, Table
-from annstudio.model.text import counted
-from annstudio.ui.filing.commands import DATA_PATTERNS
-from annstudio.ui.filing.saving import when_safe
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.importing.dialog import ImportDialog
 from annstudio.ui.importing.preview import Preview, preview_of
-from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.project_files.commands import DATA_PATTERNS
+from annstudio.ui.project_files.saving import when_safe
 from annstudio.ui.widgets.file_dialogs import ask_open_path, ask_save_path
 
 JOB = "import"
@@ -75,12 +75,12 @@ def save_csv(studio: Studio) -> None:
     if not (path := ask_save_path(studio, "Save the data", f"{table.name} data", {".csv": "CSV", ".tsv": "TSV"})):
         return
 
-    def write(report: Report) -> None:
+    def write(on_progress: Progress) -> None:
         texts = [text for column in table.columns for text in (column.name, *column.levels)]
         with atomic_write(path) as stream:
             # Excel needs the byte-order mark to show accents, but some programs trip over it.
             stream.write(b"" if all(map(str.isascii, texts)) else "\ufeff".encode())
-            for piece in table_pieces(table, "\t" if path.suffix.lower() == ".tsv" else ",", report):
+            for piece in table_pieces(table, "\t" if path.suffix.lower() == ".tsv" else ",", on_progress):
                 stream.write(piece.encode(errors="replace"))
 
     saved = f"Saved {counted(table.row_count, 'row')} to {path.name}."
@@ -88,9 +88,9 @@ def save_csv(studio: Studio) -> None:
 
 
 def _preview(studio: Studio, fetch: Callable[[], Origin], what: str) -> None:
-    def work(report: Report) -> tuple[Origin, Preview]:
+    def work(on_progress: Progress) -> tuple[Origin, Preview]:
         origin = fetch()
-        return origin, preview_of(origin, DETECT, report, quick=True)
+        return origin, preview_of(origin, DETECT, on_progress, quick=True)
 
     def show(result: tuple[Origin, Preview]) -> None:
         for earlier in studio.window.findChildren(ImportDialog):
@@ -117,11 +117,11 @@ def _import(studio: Studio, reading: Reading, keep_network: bool) -> None:
         change = _keeping_network if keep_network else in_place_of
         if studio.edit("Import data", lambda project: change(proposed, _out_of_any_lesson(project))):
             studio.select(units=(), links=(), rows=())
-            held = len(studio.project.table.rows(Part.VALIDATION))
+            held = len(studio.project.table.rows(Split.VALIDATION))
             split = f", with {held:,} held back for validation" if held else ""
             studio.say(f"Imported {counted(table.row_count, 'row')} of {table.name}{split}. Press Play to train.")
 
-    studio.jobs.start(JOB, lambda report: propose(table, seed), take, label=f"Preparing {table.name}")
+    studio.jobs.start(JOB, lambda on_progress: propose(table, seed), take, label=f"Preparing {table.name}")
 
 
 def _out_of_any_lesson(project: Project) -> Project:
@@ -144,9 +144,9 @@ def _used_columns(table: Table) -> set[tuple[object, ...]]:
 def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
     project = studio.project
 
-    def work(report: Report) -> tuple[Table, tuple[str, ...]]:
+    def work(on_progress: Progress) -> tuple[Table, tuple[str, ...]]:
         with naming(path):
-            return match_origin(Origin.of_file(path), project, options, report)
+            return match_origin(Origin.of_file(path), project, options, on_progress)
 
     def take(result: tuple[Table, tuple[str, ...]]) -> None:
         rows, notes = result
@@ -163,7 +163,7 @@ def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
             offers = [Offer(fix.label, partial(_attach, studio, path, fix.applied(options))) for fix in problem.fixes]
             studio.notify(f"{path.name}: {problem.problem}", *offers, is_problem=True)
         else:
-            studio.report(problem)
+            studio.show_error(problem)
 
     studio.jobs.start(JOB, work, take, label=f"Reading {path.name}", failed=failed)
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
-from annstudio.model.table import Column, ColumnKind, Role, Table
-from annstudio.ui.theme import Theme
+from annstudio.model.data.table import Column, ColumnKind, Role, Table
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.basics import named, row, tooltip
 from annstudio.ui.widgets.fields import Choice
 
@@ -141,6 +141,8 @@ class PreviewGrid(QTableView):
             )
             self.setIndexWidget(self._rows.index(line, place), holder)
 
-    def _chosen(self, report: Callable[[list[str], Any], None], place: int, value: object) -> None:
+    def _chosen(self, on_progress: Callable[[list[str], Any], None], place: int, value: object) -> None:
         selected = sorted({index.column() for index in self.selectionModel().selectedColumns()})
-        report([self._rows.table.columns[each].name for each in (selected if place in selected else [place])], value)
+        on_progress(
+            [self._rows.table.columns[each].name for each in (selected if place in selected else [place])], value
+        )

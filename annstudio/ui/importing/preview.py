@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from annstudio.files.tables.options import ChoiceError, Fix, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.read import read_origin
+from annstudio.model.data.table import ColumnKind, Role
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report
-from annstudio.model.table import ColumnKind, Role
+from annstudio.model.progress import Progress
 
 QUICK_CELLS = 30_000
 _MOST_FIXES = 4
@@ -30,20 +30,20 @@ class Preview:
         return "" if self.reading.table.inputs else "Choose at least one column as an input."
 
 
-def preview_of(origin: Origin, options: ReadOptions, report: Report, *, quick: bool) -> Preview:
+def preview_of(origin: Origin, options: ReadOptions, on_progress: Progress, *, quick: bool) -> Preview:
     try:
-        return Preview(read_origin(origin, options, report, QUICK_CELLS if quick else None))
+        return Preview(read_origin(origin, options, on_progress, QUICK_CELLS if quick else None))
     except ChoiceError as error:
-        return Preview(_as_if_fixed(origin, options, error.fixes[0], report), error.problem, error.fixes)
+        return Preview(_as_if_fixed(origin, options, error.fixes[0], on_progress), error.problem, error.fixes)
     except StudioError as error:
         return Preview(None, str(error))
 
 
-def _as_if_fixed(origin: Origin, options: ReadOptions, fix: Fix, report: Report) -> Reading | None:
+def _as_if_fixed(origin: Origin, options: ReadOptions, fix: Fix, on_progress: Progress) -> Reading | None:
     for _ in range(_MOST_FIXES):
         options = fix.applied(options)
         try:
-            return replace(read_origin(origin, options, report, QUICK_CELLS), notes=())
+            return replace(read_origin(origin, options, on_progress, QUICK_CELLS), notes=())
         except ChoiceError as error:
             fix = error.fixes[0]
         except StudioError:

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from annstudio.analysis.exercises.locks import broken_locks
-from annstudio.analysis.exercises.moves import Moves, made
+from annstudio.datasets.starter import starter_project
 from annstudio.document.selection import Selection
 from annstudio.document.stepper import Stride
-from annstudio.engine import warmup
+from annstudio.engine.compiler import loader
 from annstudio.engine.readiness import precision_of
-from annstudio.files.lessons import Lesson, lesson_paths, load_lesson
-from annstudio.model.build import starter_project
 from annstudio.model.exercise import Lock
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 from annstudio.model.project import Project
 from annstudio.model.settings import Rule
+from annstudio.teaching.lessons import Lesson, lesson_paths, load_lesson
+from annstudio.teaching.locks import broken_locks
+from annstudio.teaching.moves import Moves, made
 from annstudio.ui.actions.record import Action
-from annstudio.ui.filing.saving import when_safe
-from annstudio.ui.inside.stepping import stepping_of
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.progress import first_unfinished, forget_progress, steps_left
 from annstudio.ui.lessons.session import session_of
-from annstudio.ui.studio import Studio
+from annstudio.ui.project_files.saving import when_safe
+from annstudio.ui.stepping.stepping import stepping_of
 
 JOB = "lesson"
 MOST_STEPS = 40
@@ -79,7 +79,7 @@ def _swap(studio: Studio, label: str, project: Project) -> None:
     studio.edit(label, lambda _: project)
 
 
-def _work_on(studio: Studio, work: Callable[[Project, Report], Project], then: Callable[[Project], object]) -> None:
+def _work_on(studio: Studio, work: Callable[[Project, Progress], Project], then: Callable[[Project], object]) -> None:
     studio.pause()
     origin = studio.project
 
@@ -97,8 +97,8 @@ def go_to(studio: Studio, number: int) -> None:
         return
     goes_on = session.is_done and number == session.exercise.step + 1
 
-    def work(project: Project, report: Report) -> Project:
-        return lesson.begin(number, project, report) if goes_on else lesson.ready_project(number, report)
+    def work(project: Project, on_progress: Progress) -> Project:
+        return lesson.begin(number, project, on_progress) if goes_on else lesson.ready_project(number, on_progress)
 
     _work_on(studio, work, partial(_swap, studio, f"Go to step {number + 1}"))
 
@@ -122,12 +122,12 @@ def apply_answer(studio: Studio) -> None:
         return
     moves = lesson.steps[exercise.step].solve
 
-    def work(project: Project, report: Report) -> Project:
+    def work(project: Project, on_progress: Progress) -> Project:
         if "step" in moves:
-            warmup.prepare(precision_of(project), report)
+            loader.prepare(precision_of(project), on_progress)
         if moves.keys() <= {"choose", "view"}:
             return project
-        return made(lesson.ready_project(exercise.step, report), moves, report)
+        return made(lesson.ready_project(exercise.step, on_progress), moves, on_progress)
 
     def show(project: Project) -> None:
         studio.edit("Apply the answer", lambda _: project)

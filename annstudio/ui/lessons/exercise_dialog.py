@@ -8,20 +8,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QPlainTextEdit
 from shiboken6 import isValid
 
-from annstudio.analysis.exercises.goals import Verdict, judge
-from annstudio.analysis.exercises.handout import Withheld, students_copy, teachers_copy
-from annstudio.analysis.exercises.locks import LOCKED
 from annstudio.files.opening import PROJECT_SUFFIX
+from annstudio.model.data.table import Split
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Exercise, Lock, Start
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.model.table import Part
-from annstudio.model.text import counted
-from annstudio.ui.filing.commands import open_path
-from annstudio.ui.filing.saving import WRITING
+from annstudio.model.words import counted
+from annstudio.teaching.goals import Verdict, judge
+from annstudio.teaching.handout import Withheld, students_copy, teachers_copy
+from annstudio.teaching.locks import LOCKED
+from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.lessons.goal_fields import GOAL_KINDS, GoalField
-from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.project_files.commands import open_path
+from annstudio.ui.project_files.saving import WRITING
 from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, label, named, row, set_look, tooltip
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.file_dialogs import ask_save_path
@@ -51,12 +51,12 @@ def open_dialog(studio: Studio) -> None:
 
 def _withheld_choices(project: Project) -> dict[Withheld, str]:
     choices: dict[Withheld, str] = {None: "None"}
-    tests, validation = (len(project.table.rows(part)) for part in (Part.TEST, Part.VALIDATION))
+    tests, validation = (len(project.table.rows(part)) for part in (Split.TEST, Split.VALIDATION))
     also = ", and the test rows" if tests else ""
     if tests:
-        choices[Part.TEST] = f"The {counted(tests, 'test row')}"
+        choices[Split.TEST] = f"The {counted(tests, 'test row')}"
     if validation:
-        choices[Part.VALIDATION] = f"The {counted(validation, 'validation row')}{also}"
+        choices[Split.VALIDATION] = f"The {counted(validation, 'validation row')}{also}"
     return choices | {share: f"{share:.0%} at random{also}" for share in SHARES}
 
 
@@ -118,8 +118,8 @@ class ExerciseDialog(QDialog):
         self._title.setText(shown.title or self._project.table.name or "Exercise")
         self._instructions.setPlainText(shown.instructions)
         self._start.show_value(shown.start)
-        has_tests = len(self._project.table.rows(Part.TEST)) > 0
-        self._withheld.show_value(Part.TEST if has_tests and (shown.withholds or shown is USUAL) else None)
+        has_tests = len(self._project.table.rows(Split.TEST)) > 0
+        self._withheld.show_value(Split.TEST if has_tests and (shown.withholds or shown is USUAL) else None)
         for lock, box in self._locks.items():
             box.setChecked(lock in shown.locks)
         goals = (GOAL_KINDS[1].usual,) if shown is USUAL and not self._project.encoding.classifies else shown.goals
@@ -148,12 +148,12 @@ class ExerciseDialog(QDialog):
             self._refuse(refusal)
             return
 
-        def work(report: Report) -> tuple[Project, list[Verdict]]:
+        def work(on_progress: Progress) -> tuple[Project, list[Verdict]]:
             teachers = teachers_copy(project, exercise, withheld)
             assert teachers.exercise is not None
             # The goals that are not ticked are measured too, to help in choosing their numbers.
             goals = (*exercise.goals, *(kind.usual for kind in GOAL_KINDS if withheld or not kind.usual.withheld))
-            return teachers, judge(replace(teachers.exercise, goals=goals), teachers, report=report)
+            return teachers, judge(replace(teachers.exercise, goals=goals), teachers, on_progress=on_progress)
 
         self._studio.jobs.start(TRYING, work, lambda found: self._show_trial(*found), failed=self._refuse)
 
@@ -161,7 +161,7 @@ class ExerciseDialog(QDialog):
         for field in self._goals:
             field.show_verdict(next((verdict for verdict in verdicts if field.is_for(verdict.goal)), None))
         rows = teachers.table.row_count
-        kept_back = int((teachers.table.parts == Part.TEST).sum()) if self._withheld.value is not None else 0
+        kept_back = int((teachers.table.parts == Split.TEST).sum()) if self._withheld.value is not None else 0
         given = f"{rows - kept_back:,} of the {rows:,} rows" if kept_back else f"all {counted(rows, 'row')}"
         weights = "your weights" if self._start.value is Start.WEIGHTS else "none of your weights but the frozen ones"
         if self._start.value is not Start.WEIGHTS and not teachers.graph.held.any():
@@ -208,7 +208,7 @@ class ExerciseDialog(QDialog):
             self._refuse(problem)
             self._save.setEnabled(True)
         else:
-            self._studio.report(problem)
+            self._studio.show_error(problem)
 
     def _saved(self, teachers: Path, students: Path) -> None:
         if isValid(self):
@@ -219,9 +219,11 @@ class ExerciseDialog(QDialog):
         )
 
 
-def _write_copies(project: Project, exercise: Exercise, withheld: Withheld, paths: list[Path], report: Report) -> None:
-    from annstudio.files.project_file import save_project
+def _write_copies(
+    project: Project, exercise: Exercise, withheld: Withheld, paths: list[Path], on_progress: Progress
+) -> None:
+    from annstudio.files.project.archive import save_project
 
     teachers = teachers_copy(project, exercise, withheld)
     for copy, path in zip((teachers, students_copy(teachers)), paths, strict=True):
-        save_project(copy, path, report)
+        save_project(copy, path, on_progress)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from annstudio.analysis.exercises.goals import Verdict, value_text
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Goal, Relation
-from annstudio.model.text import exact_text, parse_number
+from annstudio.model.numbers import exact_text, parse_number
+from annstudio.teaching.goals import Verdict, value_text
 from annstudio.ui.widgets.basics import label, named, set_look
 from annstudio.ui.widgets.fields import parse_whole
 

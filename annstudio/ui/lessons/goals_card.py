@@ -5,13 +5,13 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from annstudio.analysis.exercises.goals import Verdict, goal_text, value_text
-from annstudio.analysis.exercises.locks import LOCKED
 from annstudio.model.exercise import Exercise
-from annstudio.model.text import counted, listed
+from annstudio.model.words import counted, listed
+from annstudio.teaching.goals import Verdict, goal_text, value_text
+from annstudio.teaching.locks import LOCKED
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import scrolling, tick
 from annstudio.ui.lessons.session import session_of
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, row, set_look
 from annstudio.ui.widgets.panel import Panel
 

@@ -4,17 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QTableWidget, QTableWidgetItem
 
-from annstudio.analysis.exercises.goals import goal_text, value_text
 from annstudio.files.atomic import write_text
-from annstudio.files.marking import Mark, Sheet, mark_all, open_teachers_copy
 from annstudio.files.opening import PROJECT_SUFFIX
 from annstudio.files.tables.write import rows_csv, rows_tsv
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report
-from annstudio.model.text import counted
-from annstudio.ui.filing.commands import open_path
+from annstudio.model.progress import Progress
+from annstudio.model.words import counted
+from annstudio.teaching.goals import goal_text, value_text
+from annstudio.teaching.marking import Mark, Sheet, mark_all, open_teachers_copy
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import tick
-from annstudio.ui.studio import Studio
+from annstudio.ui.project_files.commands import open_path
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, set_look, tooltip
 from annstudio.ui.widgets.file_dialogs import ask_folder, ask_open_path, ask_save_path
 
@@ -33,9 +33,9 @@ def choose_and_mark(studio: Studio) -> None:
     if not (folder := ask_folder(studio, "Choose the folder of submissions")):
         return
 
-    def work(report: Report) -> Sheet:
-        teachers = project if is_open or path is None else open_teachers_copy(path, report)
-        return mark_all(teachers, [folder], path, report)
+    def work(on_progress: Progress) -> Sheet:
+        teachers = project if is_open or path is None else open_teachers_copy(path, on_progress)
+        return mark_all(teachers, [folder], path, on_progress)
 
     studio.jobs.start("marking", work, lambda sheet: SheetWindow(studio, sheet).show(), label="Marking")
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
-from annstudio.analysis.proposal import is_classroom
-from annstudio.ui.features import Lazy
+from annstudio.defaults.proposal import is_classroom
+from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import scrolling
 from annstudio.ui.lessons.progress import has_begun
 from annstudio.ui.lessons.session import session_of
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 from annstudio.ui.widgets.panel import Panel
 

@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from annstudio.resources import resource_path
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.theme import Theme
 
 TICK_PIXELS = 16
 SHARPNESS = 3

@@ -1,7 +1,7 @@
 """Which steps of which lessons have been done, remembered between starts."""
 
-from annstudio.files.lessons import Lesson, lesson_paths, load_lesson
-from annstudio.ui.preferences import preferences
+from annstudio.teaching.lessons import Lesson, lesson_paths, load_lesson
+from annstudio.ui.core.preferences import preferences
 
 
 def done_steps(key: str) -> frozenset[int]:

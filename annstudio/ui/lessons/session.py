@@ -5,16 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from annstudio.analysis.exercises.goals import Value, Verdict, judge
-from annstudio.files.lessons import Lesson, Step, lesson_paths, load_lesson
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Exercise, Lock
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.ui.features import Area, Lazy
-from annstudio.ui.inside.stepping import stepping_of
+from annstudio.teaching.goals import Value, Verdict, judge
+from annstudio.teaching.lessons import Lesson, Step, lesson_paths, load_lesson
+from annstudio.ui.core.plugins import Area, Lazy
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.progress import remember_step
-from annstudio.ui.studio import Studio
+from annstudio.ui.stepping.stepping import stepping_of
 
 JUDGING = "lesson.goals"
 MOST_WORK_AT_ONCE = 300_000
@@ -121,13 +121,13 @@ class Session(QObject):
 
     def _view(self) -> dict[str, Value]:
         """What lessons may ask about the window."""
-        view, stand = self._studio.view, stepping_of(self._studio).stand
+        view, step_state = self._studio.view, stepping_of(self._studio).step_state
         return {
             "choice": self.choice,
             "row": None if view.selection.row is None else view.selection.row + 1,
             "thresholds": view.thresholds,
             "marked_rows": len(view.marked_rows),
-            "phase": stand.phase.name.lower() if stand.traces else "",
+            "phase": step_state.phase.name.lower() if step_state.traces else "",
         }
 
     def _take(self, outcome: tuple[list[Verdict], str]) -> None:
@@ -145,9 +145,9 @@ class Session(QObject):
 
 
 def _verdicts(
-    exercise: Exercise, project: Project, view: dict[str, Value], report: Report
+    exercise: Exercise, project: Project, view: dict[str, Value], on_progress: Progress
 ) -> tuple[list[Verdict], str]:
     try:
-        return judge(exercise, project, view, report), ""
+        return judge(exercise, project, view, on_progress), ""
     except StudioError as problem:
         return [], str(problem)

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton
 
-from annstudio.files.lessons import Lesson, Step, lesson_paths
+from annstudio.teaching.lessons import Lesson, Step, lesson_paths
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.commands import apply_answer, go_to
 from annstudio.ui.lessons.parts import Picture, scrolling, tick
 from annstudio.ui.lessons.progress import done_steps
 from annstudio.ui.lessons.session import Session, session_of
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, literal, row, set_look, tooltip
 from annstudio.ui.widgets.panel import Panel
 

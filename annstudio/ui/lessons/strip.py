@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QFrame, QMainWindow
 
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import tick
 from annstudio.ui.lessons.session import session_of
 from annstudio.ui.lessons.step_card import next_text
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import button, label, row, set_look
 
 PIXELS = 42

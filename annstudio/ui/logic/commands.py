@@ -8,14 +8,14 @@ from annstudio.analysis.logic.formula import function_of, variables_of
 from annstudio.analysis.logic.networks import Form, build_network, formula_table
 from annstudio.analysis.logic.separability import Proof
 from annstudio.analysis.logic.wiring import with_network
+from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.table import Table
-from annstudio.model.text import counted
+from annstudio.model.words import counted
 from annstudio.ui.actions.record import Action
+from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.logic.formula_field import FormulaField
-from annstudio.ui.studio import Offer, Studio
 
 FORMS = {
     Form.UNIT: "one unit",
@@ -45,7 +45,7 @@ def build(
 ) -> None:
     field = studio.window.findChild(FormulaField)
     if field is not None and field.fault is not None and not proofs:
-        studio.report(field.fault)
+        studio.show_error(field.fault)
         return
     project = studio.project
     units = activation or usual_activation(project)
@@ -64,11 +64,11 @@ def build(
             offer = Offer("Build with hidden units", partial(build, studio, Form.CNF, units))
             studio.notify(str(problem), offer, is_problem=True)
         else:
-            studio.report(problem)
+            studio.show_error(problem)
 
     studio.jobs.start(
         "logic.build",
-        lambda report: build_network(project, form, units, report, proofs),
+        lambda on_progress: build_network(project, form, units, on_progress, proofs),
         adopt,
         label="Building the network",
         failed=refuse,

@@ -6,14 +6,14 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy
 
 from annstudio.analysis.logic.errors import FormulaError
+from annstudio.model.data.table import Table
 from annstudio.model.edits.columns import use_table
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report, silent
-from annstudio.model.table import Table
-from annstudio.ui.features import Lazy
+from annstudio.model.progress import Progress, silent
+from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.formula_field import FormulaField
 from annstudio.ui.logic.labels import shortened
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look, tooltip
 from annstudio.ui.widgets.panel import Panel
 
@@ -22,7 +22,7 @@ LONGEST_READ_AT_ONCE = 5_000
 table_for = Lazy("logic.commands:table_for")
 
 
-def _bracketed(text: str, report: Report = silent) -> str:
+def _bracketed(text: str, on_progress: Progress = silent) -> str:
     from annstudio.analysis.logic.parser import parse
 
     return str(parse(text))
@@ -74,7 +74,7 @@ class FormulaPanel(Panel):
             return
         old, refuse = self.studio.project.table, partial(self._show_fault, refused=True)
 
-        def read(report: Report) -> tuple[str, Table]:
+        def read(on_progress: Progress) -> tuple[str, Table]:
             return _bracketed(text), table_for(text, old)
 
         if len(text) > LONGEST_READ_AT_ONCE:

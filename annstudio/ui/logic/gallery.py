@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from annstudio.analysis.logic.explanation import rule_text
 from annstudio.analysis.logic.separability import Separator, decide
-from annstudio.model.presets import TWO_INPUT_FUNCTIONS
-from annstudio.model.truth import input_rows
-from annstudio.ui.studio import Studio
+from annstudio.datasets.presets import TWO_INPUT_FUNCTIONS
+from annstudio.datasets.truth_tables import input_rows
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import tooltip
 
 CORNERS = input_rows(2)

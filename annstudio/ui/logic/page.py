@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
 from annstudio.analysis.logic.census import MOST_INPUTS, separable_count
 from annstudio.analysis.logic.networks import Form, build_network
 from annstudio.analysis.logic.separability import Separator
+from annstudio.datasets.presets import TWO_INPUT_FUNCTIONS, two_input_function
 from annstudio.model.edits.columns import use_table
-from annstudio.model.presets import TWO_INPUT_FUNCTIONS, two_input_function
 from annstudio.model.project import Project
-from annstudio.model.text import counted
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.commands import usual_activation
 from annstudio.ui.logic.gallery import Tile
 from annstudio.ui.logic.size_card import SizeCard
 from annstudio.ui.shell.cards import CARD_MARGINS
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
 from annstudio.analysis.logic.explanation import contradiction, number_text, rule_text
 from annstudio.analysis.logic.problem import Problem
 from annstudio.analysis.logic.separability import Separator, Witness
-from annstudio.model.table import Table
-from annstudio.model.text import counted, listed
+from annstudio.model.data.table import Table
+from annstudio.model.words import counted, listed
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
 from annstudio.ui.logic.verdict_card import Verdict
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from annstudio.analysis.logic.trees import Branch, Tree
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
-from annstudio.ui.studio import Studio
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 

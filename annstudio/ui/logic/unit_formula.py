@@ -6,18 +6,18 @@ from PySide6.QtCore import Qt
 
 from annstudio.analysis.logic.reading import has_boolean_inputs, unit_function
 from annstudio.analysis.logic.simplify import MOST_GROUPS, simplest_formula
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 from annstudio.model.project import Project
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import column, label, tooltip
 from annstudio.ui.widgets.panel import Panel
 
 JOB = "logic.unit"
 
 
-def _read(project: Project, unit: int, report: Report) -> str:
-    formula = simplest_formula(unit_function(project, unit, report))
+def _read(project: Project, unit: int, on_progress: Progress) -> str:
+    formula = simplest_formula(unit_function(project, unit, on_progress))
     return f"a formula of over {MOST_GROUPS} terms" if formula is None else str(formula)
 
 

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QSizePolicy
 from annstudio.analysis.logic.problem import Problem, problems_of
 from annstudio.analysis.logic.separability import Proof, Witness, decide
 from annstudio.model.errors import LimitError, StudioError
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.ui.features import Lazy
+from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 
@@ -53,9 +53,9 @@ class Verdict:
         return f"No single {divider} separates {what}, so a hidden unit is needed."
 
 
-def _verdict(project: Project, report: Report) -> Verdict:
+def _verdict(project: Project, on_progress: Progress) -> Verdict:
     problems = problems_of(project.table, project.encoding)
-    return Verdict(problems, [decide(problem.points, problem.truths, report) for problem in problems])
+    return Verdict(problems, [decide(problem.points, problem.truths, on_progress) for problem in problems])
 
 
 class VerdictCard(Panel):

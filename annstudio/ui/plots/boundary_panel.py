@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt
 
-from annstudio.analysis.plane import Plane, Sampled
-from annstudio.analysis.telling_columns import telling_columns
+from annstudio.analysis.geometry.feature_ranking import telling_columns
+from annstudio.analysis.geometry.plane import Plane, Sampled
 from annstudio.model.arrays import Ints
+from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
-from annstudio.model.table import Table
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.boundary_plot import BoundaryPlot, Sight, why_no_plot
 from annstudio.ui.plots.boundary_tools import BoundaryTools, Tool, shows_cube
 from annstudio.ui.plots.controls import select_clicked
@@ -17,7 +18,6 @@ from annstudio.ui.plots.line_marks import UnitLine
 from annstudio.ui.plots.maps import grid_for
 from annstudio.ui.plots.memo import Lagging, Memo
 from annstudio.ui.plots.row_points import row_text, shown_rows
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import column, row
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.panel import Panel

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from annstudio.analysis.plane import Axis, Plane, Sampled, axis_of
-from annstudio.analysis.unit_lines import UnitLines, first_layer
+from annstudio.analysis.geometry.plane import Axis, Plane, Sampled, axis_of
+from annstudio.analysis.geometry.unit_lines import UnitLines, first_layer
 from annstudio.engine.metrics import Evaluation
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.encode import true_answers
+from annstudio.model.data.encode import true_answers
+from annstudio.model.data.table import Column, ColumnKind
+from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
-from annstudio.model.rounding import tidy_text
-from annstudio.model.table import Column, ColumnKind
-from annstudio.model.text import counted, listed
+from annstudio.model.words import counted, listed
+from annstudio.ui.core.theme import Theme
+from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.plots.line_marks import Straights, StrongLine, UnitLine
 from annstudio.ui.plots.maps import Map, number_key, number_range, target_map, unit_map, unit_range, zero_line
 from annstudio.ui.plots.memo import Memo
 from annstudio.ui.plots.row_points import Placing, RowPoints, by_columns, point_marks, rows_near, tally
-from annstudio.ui.theme import Theme
-from annstudio.ui.view_state import ViewState
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Line, Mark, Still, Text, faded

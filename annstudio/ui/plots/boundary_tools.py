@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from annstudio.analysis.plane import Plane
+from annstudio.analysis.geometry.plane import Plane
+from annstudio.model.data.encoding import Target
 from annstudio.model.edits.rows import Cell
-from annstudio.model.encoding import Target
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.controls import TargetChoice, narrow_choice, offer, swapped, switch
 from annstudio.ui.plots.slice_values import SliceValues
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 from annstudio.ui.widgets.fields import NumberField
 

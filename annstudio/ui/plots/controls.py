@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLayout, QPushButton, QWidget
 
 from annstudio.model.arrays import Ints
 from annstudio.model.project import Project
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import button, column, frame
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Panel

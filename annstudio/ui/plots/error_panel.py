@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from annstudio.engine.metrics import Evaluation
-from annstudio.model.rounding import tidy_text
-from annstudio.model.table import Part
+from annstudio.model.data.table import Split
+from annstudio.model.numbers import tidy_text
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.controls import switch
 from annstudio.ui.plots.error_plot import ErrorPlot, Marker, loss_formula
 from annstudio.ui.plots.kept_runs import KeptRuns, restore_best
 from annstudio.ui.plots.memo import Lagging
 from annstudio.ui.plots.rewinding import Rewinder
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import LiveLabel, button, column, label, row
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.panel import Panel
@@ -23,7 +23,7 @@ MANY_ROWS = 100_000
 
 def _training_error(evaluation: Evaluation) -> float | None:
     with np.errstate(over="ignore"):
-        score = evaluation.score(Part.TRAIN)
+        score = evaluation.score(Split.TRAIN)
     return score.error if score else None
 
 

@@ -6,14 +6,14 @@ from typing import Protocol
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from annstudio.analysis.plane import Plane
+from annstudio.analysis.geometry.plane import Plane
 from annstudio.model.arrays import Floats
+from annstudio.model.data.table import Column, ColumnKind
 from annstudio.model.edits.rows import Cell, add_rows, remove_rows, set_cells
-from annstudio.model.rounding import rounded
-from annstudio.model.table import Column, ColumnKind
+from annstudio.model.numbers import rounded
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.boundary_plot import BoundaryPlot
 from annstudio.ui.plots.line_marks import UnitLine
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.chart import Chart
 
 PAINT_SPACING_PIXELS = 13

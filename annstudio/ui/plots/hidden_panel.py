@@ -5,21 +5,21 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
-from annstudio.analysis.hidden_space import feeders, outputs_over, telling_pair, values_on
-from annstudio.analysis.plane import Axis, Sampled
+from annstudio.analysis.geometry.hidden_space import feeders, outputs_over, telling_pair, values_on
+from annstudio.analysis.geometry.plane import Axis, Sampled
 from annstudio.engine.forward import unit_values
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.encode import encode_inputs
+from annstudio.model.data.encode import encode_inputs
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
-from annstudio.model.text import counted
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.boundary_plot import why_no_plot
 from annstudio.ui.plots.controls import TargetChoice, narrow_choice, offer, select_clicked, swapped
 from annstudio.ui.plots.hidden_table import HiddenTable
 from annstudio.ui.plots.maps import WORK_WHILE_TRAINING, number_key, target_map, unit_range, work_per_point
 from annstudio.ui.plots.memo import Lagging, Memo
 from annstudio.ui.plots.row_points import RowPoints, point_marks, row_text, rows_near
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, column, row
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key

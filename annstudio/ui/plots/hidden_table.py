@@ -5,12 +5,12 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPe
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from annstudio.analysis.hidden_space import values_on
+from annstudio.analysis.geometry.hidden_space import values_on
 from annstudio.model.arrays import Floats
+from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
-from annstudio.model.text import short_text
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.maps import STRENGTH, unit_range
-from annstudio.ui.studio import Studio
 
 ROWS_AT_ONCE = 32
 MOST_BITS_NAMED = 10

@@ -11,10 +11,10 @@ from annstudio.model.edits.training import kept_run, with_best_weights
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.run import KeptRun
-from annstudio.model.text import unused_name
+from annstudio.model.words import unused_name
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.controls import Popup
 from annstudio.ui.plots.error_plot import pinned_colour
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 from annstudio.ui.widgets.fields import TextField
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
-from annstudio.analysis.unit_lines import Flat
+from annstudio.analysis.geometry.unit_lines import Flat
 from annstudio.model.arrays import Floats
 from annstudio.ui.widgets.marks import Symbol, Text, pen_of
 from annstudio.ui.widgets.scales import Frame

@@ -8,12 +8,12 @@ from contourpy import LineType, contour_generator
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from annstudio.analysis.plane import Axis, Plane, Sampled, value_range
+from annstudio.analysis.geometry.plane import Axis, Plane, Sampled, value_range
 from annstudio.model.arrays import Floats
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
+from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
-from annstudio.model.rounding import tidy_text
-from annstudio.ui.theme import Theme, image_of
+from annstudio.ui.core.theme import Theme, image_of
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Backdrop, Line, Mark
 

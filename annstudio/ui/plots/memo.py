@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 
 T = TypeVar("T")
 SHARE_WHILE_TRAINING = 0.12

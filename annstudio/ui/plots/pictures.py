@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize
 
-from annstudio.analysis.plane import plane_of
+from annstudio.analysis.geometry.plane import plane_of
 from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.model.project import Project
+from annstudio.ui.core.theme import Theme
+from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.plots.boundary_plot import BoundaryPlot, Sight, why_no_plot
 from annstudio.ui.plots.error_plot import ErrorPlot
 from annstudio.ui.plots.maps import grid_for
-from annstudio.ui.theme import Theme
-from annstudio.ui.view_state import ViewState
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.pictures import Picture
 

@@ -3,7 +3,7 @@
 import time
 
 from annstudio.model.project import Project
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 
 KEY = "rewind"
 PATIENCE_SECONDS = 0.15
@@ -57,4 +57,6 @@ class Rewinder:
                         self._replay()
 
         slow = present.table.row_count * present.graph.size > SLOW_EPOCH_WORK
-        studio.jobs.start(KEY, lambda report: timeline.project_at((epoch, 0), report), show, label="Rewinding" * slow)
+        studio.jobs.start(
+            KEY, lambda on_progress: timeline.project_at((epoch, 0), on_progress), show, label="Rewinding" * slow
+        )

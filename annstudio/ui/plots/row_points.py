@@ -8,18 +8,18 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
-from annstudio.analysis.plane import Plane
-from annstudio.analysis.scores import root_mean_square
+from annstudio.analysis.geometry.plane import Plane
+from annstudio.analysis.scores.by_target import root_mean_square
 from annstudio.engine.metrics import Evaluation
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.encode import true_answers
+from annstudio.model.data.encode import true_answers
+from annstudio.model.data.table import ColumnKind, Split
+from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
-from annstudio.model.rounding import tidy_text
-from annstudio.model.table import ColumnKind, Part
-from annstudio.model.text import listed
+from annstudio.model.words import listed
+from annstudio.ui.core.theme import Theme
+from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.plots.maps import number_range
-from annstudio.ui.theme import Theme
-from annstudio.ui.view_state import ViewState
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import SHAPES, Mark, Points, Symbol
 from annstudio.ui.widgets.scales import Frame
@@ -60,7 +60,7 @@ class RowPoints:
         self.rows = shown_rows(table.row_count)
         self.truth = true_answers(project.encoding, table, self.rows)[:, target]
         self.size = float(np.interp(len(self.rows), [8, 40, 150, MOST_POINTS], [15 * theme.zoom, 9.5, 7.3, 5]))
-        held_out, size = table.parts[self.rows] != Part.TRAIN, self.size
+        held_out, size = table.parts[self.rows] != Split.TRAIN, self.size
         known = self.truth >= 0 if self.classes else ~np.isnan(self.truth)
         if self.classes or plain:
             kinds = self.truth if self.classes else np.ones(len(self.rows))

@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from annstudio.analysis.scores import ClassScores, NumberScores
+from annstudio.analysis.scores.by_target import ClassScores, NumberScores
 from annstudio.model.arrays import Ints
-from annstudio.model.encoding import Target
+from annstudio.model.data.encoding import Target
+from annstudio.ui.core.theme import image_of
 from annstudio.ui.plots.row_points import shown_rows
-from annstudio.ui.theme import image_of
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.marks import Backdrop, Line, Mark, Points, Symbol, pen_of
 from annstudio.ui.widgets.scales import Frame, Scale

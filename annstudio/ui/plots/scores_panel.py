@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from annstudio.analysis.scores import PART_NAMES, ClassScores, NumberScores, part_scores
+from annstudio.analysis.scores.by_target import PART_NAMES, ClassScores, NumberScores, part_scores
 from annstudio.model.arrays import Ints
-from annstudio.model.rounding import tidy_text
-from annstudio.model.table import Part
-from annstudio.model.text import counted, short_text
+from annstudio.model.data.table import Split
+from annstudio.model.numbers import short_text, tidy_text
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.controls import TargetChoice, select_clicked, switch
 from annstudio.ui.plots.memo import Lagging
 from annstudio.ui.plots.row_points import row_text, rows_near, shown_rows
 from annstudio.ui.plots.score_plots import plot_confusion, plot_predictions
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import LiveLabel, column, label, tooltip
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.panel import Panel
@@ -72,9 +72,9 @@ class ScoresPanel(Panel):
         self._summary = QWidget()
         self._summary.setLayout(self._grid())
         self.setLayout(column(self._summary, self.chart, spacing=2))
-        self._all: Lagging[dict[Part, ClassScores | NumberScores]] = Lagging(studio, "part scores")
+        self._all: Lagging[dict[Split, ClassScores | NumberScores]] = Lagging(studio, "part scores")
         self._shown: ClassScores | NumberScores | None = None
-        self._part: Part | None = None
+        self._part: Split | None = None
         self._cell: tuple[tuple[int, int], frozenset[int]] | None = None
         """The cell that was chosen, and the rows that it selected."""
         self._classes: tuple[str, ...] = ()
@@ -125,11 +125,11 @@ class ScoresPanel(Panel):
             else:
                 plot_predictions(self.chart, self._shown, wanted, selected)
 
-    def _part_among(self, scores: dict[Part, ClassScores | NumberScores]) -> Part:
+    def _part_among(self, scores: dict[Split, ClassScores | NumberScores]) -> Split:
         """Unless the user has chosen, the rows that training has seen least of."""
         return self._part if self._part is not None and self._part in scores else max(scores)
 
-    def _show_figures(self, scores: dict[Part, ClassScores | NumberScores]) -> None:
+    def _show_figures(self, scores: dict[Split, ClassScores | NumberScores]) -> None:
         counts = any(isinstance(each, ClassScores) for each in scores.values())
         if self.differs("headings", counts):
             for heading, (text, tip) in zip(
@@ -144,7 +144,7 @@ class ScoresPanel(Panel):
             for figure, text in zip(self._figures[part], figures(scores[part]) if part in scores else (), strict=False):
                 figure.setText(text)
 
-    def _choose(self, part: Part) -> None:
+    def _choose(self, part: Split) -> None:
         self._part, self._cell = part, None
         self.refresh()
 

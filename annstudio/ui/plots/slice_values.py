@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QFormLayout, QLineEdit
 
-from annstudio.model.table import Column, ColumnKind
-from annstudio.model.text import exact_text
+from annstudio.model.data.table import Column, ColumnKind
+from annstudio.model.numbers import exact_text
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.controls import Popup, narrow_choice
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 from annstudio.ui.widgets.fields import Choice, NumberField
 

@@ -11,11 +11,12 @@ from annstudio.analysis.pruning.path import Stage, prune, stages
 from annstudio.analysis.pruning.saliency import SURGEON_MOST_WEIGHTS, Method, prunable, saliencies, weight_count
 from annstudio.model.arrays import Floats
 from annstudio.model.errors import StudioError
-from annstudio.model.progress import Report
+from annstudio.model.numbers import short_text
+from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.model.text import counted, short_text
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.pruning.plot import nearest_stage, plot_stages, stage_text
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, row, tooltip
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.fields import Choice
@@ -128,7 +129,9 @@ class PrunePanel(Panel):
             self._say(count + weakest, detail)
             self._show_tint(tint_of(saliency[: graph.link_count]))
 
-        self.studio.jobs.start(COLOURING, lambda report: saliencies(project, method, report), show, failed=self._refuse)
+        self.studio.jobs.start(
+            COLOURING, lambda on_progress: saliencies(project, method, on_progress), show, failed=self._refuse
+        )
 
     def _show_tint(self, tint: Floats | None) -> None:
         mine, self._tint = self._tint, tint
@@ -155,8 +158,8 @@ class PrunePanel(Panel):
             self.studio.say("There is no weight left to prune.")
             return
 
-        def work(report: Report) -> Project:
-            return prune(project, method, weight_count(project) - 1, retrain=retrain, report=report)
+        def work(on_progress: Progress) -> Project:
+            return prune(project, method, weight_count(project) - 1, retrain=retrain, on_progress=on_progress)
 
         def done(pruned: Project) -> None:
             if _same_network(project, self.studio.project):
@@ -172,8 +175,8 @@ class PrunePanel(Panel):
         project, method, retrain = self.studio.project, self._method.value, self._retrain.isChecked()
         found = self.stages
 
-        def work(report: Report) -> None:
-            for stage in stages(project, method, retrain=retrain, report=report):
+        def work(on_progress: Progress) -> None:
+            for stage in stages(project, method, retrain=retrain, on_progress=on_progress):
                 found.append(stage)
 
         self.studio.jobs.start(PRUNING, work, lambda _: None, label="Pruning")

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from annstudio.analysis.experiments.tables import error_text
 from annstudio.analysis.pruning.path import Stage
-from annstudio.model.table import Part
-from annstudio.model.text import counted
+from annstudio.model.data.table import Split
+from annstudio.model.words import counted
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, draw_text
 from annstudio.ui.widgets.scales import Frame, Scale
@@ -36,7 +36,7 @@ class Names:
 
 def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hovered: int | None = None) -> None:
     theme, counts = chart.theme, np.array([stage.weights for stage in stages], float)
-    colours = {Part.TRAIN: theme.text, Part.VALIDATION: theme.high, Part.TEST: theme.good}
+    colours = {Split.TRAIN: theme.text, Split.VALIDATION: theme.high, Split.TEST: theme.good}
     errors = {part: np.array([stage.scores[part].error for stage in stages]) for part in stages[0].scores}
     marks: list[Mark] = []
     for part, values in errors.items():
@@ -46,7 +46,7 @@ def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hove
     for place, colour in ((hovered, theme.previous), (current, theme.accent)):
         if place is not None:
             ring = Symbol("", "circle", 11 * theme.zoom, colour, 2)
-            marks.append(Points(counts[place], errors[Part.TRAIN][place], ring))
+            marks.append(Points(counts[place], errors[Split.TRAIN][place], ring))
     is_long = counts[0] > LINEAR_UP_TO
     x = Scale(
         float(is_long), max(counts[0], 2) * (1.15 if is_long else 1.03), "weights left", log=bool(is_long), whole=True
@@ -70,5 +70,5 @@ def stage_text(stage: Stage) -> str:
     return "\n".join(lines)
 
 
-def _name(part: Part) -> str:
-    return "training" if part is Part.TRAIN else part.name.lower()
+def _name(part: Split) -> str:
+    return "training" if part is Split.TRAIN else part.name.lower()

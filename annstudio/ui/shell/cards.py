@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from annstudio.ui.features import Area, PanelSpec
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.plugins import Area, PanelSpec
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel, PanelHolder
 from annstudio.ui.widgets.tabs import Tabs

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.shell.settings_fields import SECTIONS, SettingField
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QSizePolicy, QWidget
 
+from annstudio.ui.core.studio import Notice, Offer, Studio
 from annstudio.ui.shell.workbench import GAP
-from annstudio.ui.studio import Notice, Offer, Studio
 from annstudio.ui.widgets.basics import STRETCH, button, frame, label, row, set_look
 
 NARROWEST_TEXT = 200

@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from annstudio.model.edits.training import change_method, change_settings
+from annstudio.model.numbers import exact_text, parse_number
 from annstudio.model.settings import ALL_ROWS, Gradient, Loss, Optimizer, Precision, Rule, Settings, StopRule
-from annstudio.model.text import exact_text, parse_number
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.fields import Choice, TextField, parse_whole
 
 SUITED = "auto"

@@ -4,12 +4,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from annstudio.document.document import Document
+from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
-from annstudio.model.rounding import tidy_text
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from annstudio.model.settings import StopRule
-from annstudio.model.text import counted
-from annstudio.ui.studio import Studio
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import LiveLabel, button, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 
@@ -40,11 +40,11 @@ def run_status(document: Document) -> str:
     if settings.stop is StopRule.ERROR:
         solved = f"the error is under {settings.goal:g}"
     return {
-        Stopped.SOLVED: f"Solved after {counted(run.epoch, 'epoch')}: {solved}.",
-        Stopped.LIMIT: f"Stopped at the limit of {counted(run.epoch, 'epoch')}. Play goes on from here.",
-        Stopped.EARLY: f"Stopped early at {where}: nothing beat epoch {run.best_epoch:,}, whose weights are restored.",
-        Stopped.CYCLE: f"Stopped at {where}: the weights repeat, so the perceptron rule will never solve these rows.",
-        Stopped.DIVERGED: f"Diverged at {where}. The last finite weights are kept: reset and try a lower rate.",
+        StopReason.SOLVED: f"Solved after {counted(run.epoch, 'epoch')}: {solved}.",
+        StopReason.LIMIT: f"Stopped at the limit of {counted(run.epoch, 'epoch')}. Play goes on from here.",
+        StopReason.EARLY: f"Stopped early at {where}: nothing beat epoch {run.best_epoch:,}, whose weights are restored.",  # noqa: E501
+        StopReason.CYCLE: f"Stopped at {where}: the weights repeat, so the perceptron rule will never solve these rows.",  # noqa: E501
+        StopReason.DIVERGED: f"Diverged at {where}. The last finite weights are kept: reset and try a lower rate.",
     }[run.stopped]
 
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 from annstudio.document.pace import Pace
 from annstudio.model.settings import Optimizer, Rule
 from annstudio.ui.actions.training import set_pace
-from annstudio.ui.features import Area
+from annstudio.ui.core.plugins import Area
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.shell.more_settings import MoreSettings
 from annstudio.ui.shell.settings_fields import LEARNING, SettingField
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, captioned, column, frame, row
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Panel, Slot

@@ -4,10 +4,10 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from annstudio.ui.features import Area
-from annstudio.ui.preferences import preferences
+from annstudio.ui.core.plugins import Area
+from annstudio.ui.core.preferences import preferences
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.shell.cards import CARD_MARGINS, Drawer, OutputCard
-from annstudio.ui.studio import Studio
 from annstudio.ui.widgets.basics import column, frame
 from annstudio.ui.widgets.panel import Slot
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from annstudio.engine.metrics import Evaluation
-from annstudio.model.graph import Activation
+from annstudio.model.data.table import ColumnKind
+from annstudio.model.network.graph import Activation
+from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
-from annstudio.model.table import ColumnKind
-from annstudio.model.text import short_text
 from annstudio.ui.table.model import brief_number
 
 MOST_TARGETS_DESCRIBED = 16

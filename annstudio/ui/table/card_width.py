@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from annstudio.ui.preferences import preferences
+from annstudio.ui.core.preferences import preferences
 
 CHOSEN = "layout/data_width_chosen"
 USUAL_SHARE, SCROLLING_SHARE, LARGEST_SHARE = 0.19, 0.27, 0.35

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from annstudio.analysis.suiting import SETUPS, is_app_chosen, start_afresh, suited_project
-from annstudio.files.samples import SAMPLES, credit_line, load_sample
-from annstudio.model.build import shape_of
+from annstudio.datasets.generators import GENERATORS, generate, usual_recipe
+from annstudio.datasets.presets import PRESETS, TWO_INPUT_FUNCTIONS, two_input_function
+from annstudio.datasets.samples import SAMPLES, credit_line, load_sample
+from annstudio.defaults.dataset_defaults import SETUPS, is_app_chosen, start_afresh, suited_project
+from annstudio.model.data.table import Recipe, Table
 from annstudio.model.edits.columns import use_table
-from annstudio.model.generators import GENERATORS, generate, usual_recipe
-from annstudio.model.presets import PRESETS, TWO_INPUT_FUNCTIONS, two_input_function
+from annstudio.model.network.build import architecture_of
 from annstudio.model.project import Project
-from annstudio.model.table import Recipe, Table
-from annstudio.ui.studio import Offer, Studio
+from annstudio.ui.core.studio import Offer, Studio
 
 
 @dataclass(frozen=True)
@@ -84,4 +84,4 @@ def _family(table: Table) -> str | bool:
 
 def _sizes(project: Project) -> str:
     graph = project.graph
-    return "-".join(map(str, (len(graph.inputs), *shape_of(graph).hidden, len(graph.outputs))))
+    return "-".join(map(str, (len(graph.inputs), *architecture_of(graph).hidden, len(graph.outputs))))

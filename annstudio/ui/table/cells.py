@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annstudio.model.table import Role
-from annstudio.ui.studio import Studio
+from annstudio.model.data.table import Role
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.table.editors import CellEditors
 from annstudio.ui.table.model import TableModel
-from annstudio.ui.theme import Theme
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 

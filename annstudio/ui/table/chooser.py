@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from annstudio.model.edits.rows import EDITED
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.catalogue import ENTRIES, SECTIONS, choose, key_of
 from annstudio.ui.table.thumbnails import Thumbnail
 from annstudio.ui.widgets.basics import column, frame, label

@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from annstudio.model.data.encoding import Feature
+from annstudio.model.data.table import ColumnKind, Role
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.columns import add_column, derived_inputs, toggle_input
-from annstudio.model.encoding import Feature
-from annstudio.model.table import ColumnKind, Role
 from annstudio.ui.actions.record import Action
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.data_grid import DataGrid
 from annstudio.ui.table.order import RowFilter
 

@@ -9,20 +9,20 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from annstudio.document.document import Edit
+from annstudio.model.data.table import Column, Role, Split
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.columns import remove_column, rename_column, set_role, unencoded_values
 from annstudio.model.edits.rows import EDITED, Cell, move_rows
 from annstudio.model.project import Project
-from annstudio.model.table import Column, Part, Role
-from annstudio.model.text import listed
-from annstudio.ui.features import Lazy
-from annstudio.ui.studio import Offer, Studio
+from annstudio.model.words import listed
+from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.table.editing import EditableGrid, typical_row
 from annstudio.ui.table.order import Result, RowFilter, RowOrder
 from annstudio.ui.widgets.basics import literal
 
 ROLE_NAMES = {Role.INPUT: "Input", Role.TARGET: "Target", Role.IGNORED: "Ignored"}
-PART_NAMES = {Part.TRAIN: "Training", Part.VALIDATION: "Validation", Part.TEST: "Testing"}
+PART_NAMES = {Split.TRAIN: "Training", Split.VALIDATION: "Validation", Split.TEST: "Testing"}
 
 
 class ProjectSheet:

@@ -8,13 +8,13 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from annstudio.model.arrays import Floats, Ints, no_ints
+from annstudio.model.data.table import Column, Role, Table
 from annstudio.model.edits.rows import Cell, add_rows, flip_cells, remove_rows, set_cells, two_choices
 from annstudio.model.exercise import Lock
-from annstudio.model.progress import Report, silent
+from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.table import Column, Role, Table
-from annstudio.model.text import counted
-from annstudio.ui.studio import Studio
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.grid import Grid
 from annstudio.ui.table.model import Sheet
 from annstudio.ui.table.order import RowFilter
@@ -159,11 +159,11 @@ class EditableGrid(Grid):
 
         project = self.sheet.project
 
-        def text_of(report: Report) -> str:
+        def text_of(on_progress: Progress) -> str:
             table = replace(project.table, columns=tuple(columns)).take(rows)
             if answers:
-                table = with_predictions(project, project.table.take(rows), [c.name for c in columns], report)
-            return "".join(list(table_pieces(table, "\t", report))[0 if header else 1 :])
+                table = with_predictions(project, project.table.take(rows), [c.name for c in columns], on_progress)
+            return "".join(list(table_pieces(table, "\t", on_progress))[0 if header else 1 :])
 
         def deliver(text: str) -> None:
             QApplication.clipboard().setText(text)
@@ -199,12 +199,12 @@ def typical_row(project: Project) -> dict[str, Cell]:
     return cells
 
 
-def with_predictions(project: Project, rows: Table, names: list[str], report: Report) -> Table:
+def with_predictions(project: Project, rows: Table, names: list[str], on_progress: Progress) -> Table:
     """Those columns of the rows, then what `annstudio predict` gives for them."""
-    from annstudio.files.predictions import predictions_table
+    from annstudio.files.tables.predictions import predictions_table
 
     answers = [
         replace(column, name=f"predicted {column.name}") if column.name in names else column
-        for column in predictions_table(project, rows, report).columns
+        for column in predictions_table(project, rows, on_progress).columns
     ]
     return replace(rows, columns=(*map(rows.column, names), *answers))

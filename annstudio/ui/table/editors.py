@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.model import Index, TableModel
 from annstudio.ui.widgets.basics import literal
 

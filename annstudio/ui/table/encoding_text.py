@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from annstudio.model.data.encoding import Feature
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.columns import unencoded_values
-from annstudio.model.encoding import Feature
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind, Part, Role, Table
-from annstudio.model.text import counted, listed
+from annstudio.model.words import counted, listed
 
 
 def features_of(project: Project, column: Column) -> list[Feature]:
@@ -62,7 +62,7 @@ def column_note(project: Project, column: Column) -> str:
 
 def row_counts(table: Table) -> list[int]:
     """Training, validation and test rows, then those with no target."""
-    counts = [int(np.count_nonzero((table.parts == part.value) & table.labelled)) for part in Part]
+    counts = [int(np.count_nonzero((table.parts == part.value) & table.labelled)) for part in Split]
     return [*counts, table.row_count - sum(counts)]
 
 

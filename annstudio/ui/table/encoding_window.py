@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QHeaderView, QTableView, QWidget
 
+from annstudio.model.data.encoding import Scaling
+from annstudio.model.data.table import Column, ColumnKind, Role
 from annstudio.model.edits import columns as edits
 from annstudio.model.edits.splitting import split, validation_share
-from annstudio.model.encoding import Scaling
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind, Role
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table import encoding_text as words
 from annstudio.ui.table.commands import MOST_COLUMNS_DERIVED, is_used, number_inputs, toggle_derived
 from annstudio.ui.table.data_grid import ROLE_NAMES

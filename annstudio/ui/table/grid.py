@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollBar, QSizePolicy
 from annstudio.model import limits
 from annstudio.model.arrays import Ints, no_ints
 from annstudio.model.project import Project
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.cells import CellsView
 from annstudio.ui.table.margins import Gutter, Results
 from annstudio.ui.table.model import Sheet, TableModel

@@ -7,21 +7,21 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.model.arrays import Floats
+from annstudio.model.data.encode import encode_inputs
+from annstudio.model.data.images import image_shape, pixel_range, pixels_of
+from annstudio.model.data.table import Split
 from annstudio.model.edits.training import trains_alike
-from annstudio.model.encode import encode_inputs
 from annstudio.model.errors import StudioError
-from annstudio.model.images import image_shape, pixel_range, pixels_of
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
-from annstudio.model.table import Part
 from annstudio.ui.plots.memo import Memo
 from annstudio.ui.table.answers import AnswerStyle, confidence, describe_row
 from annstudio.ui.table.cells import CENTRE, CellsView, paint_chip, paint_heading
 from annstudio.ui.table.thumbnails import ink_picture
 from annstudio.ui.widgets.basics import tooltip
 
-PART_LETTERS = {Part.VALIDATION: "V", Part.TEST: "T"}
-PART_NOTES = {Part.VALIDATION: ", held out for validation", Part.TEST: ", a test row", Part.TRAIN: ""}
+PART_LETTERS = {Split.VALIDATION: "V", Split.TEST: "T"}
+PART_NOTES = {Split.VALIDATION: ", held out for validation", Split.TEST: ", a test row", Split.TRAIN: ""}
 MARK_WIDTH = 20
 
 
@@ -111,7 +111,7 @@ class Gutter(Margin):
         for _, row, top in bands:
             if parts[row]:
                 box = QRectF(self._number_width + 1, top, 10 * theme.zoom, height - 1)
-                painter.drawText(box, CENTRE, PART_LETTERS[Part(parts[row])])
+                painter.drawText(box, CENTRE, PART_LETTERS[Split(parts[row])])
         if self.shape and bands:
             self._paint_pictures(painter, bands, self.shape)
 
@@ -125,7 +125,7 @@ class Gutter(Margin):
     def explain(self, row: int) -> str:
         table = self.model.project.table
         left_out = "" if table.labelled[row] else ". It has no target, so it is left out of training and scores"
-        return f"Row {row + 1:,}{PART_NOTES[Part(table.parts[row])]}{left_out}."
+        return f"Row {row + 1:,}{PART_NOTES[Split(table.parts[row])]}{left_out}."
 
 
 class Results(Margin):

@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from annstudio.document.document import Edit
 from annstudio.model.arrays import Ints, no_ints
+from annstudio.model.data.table import Column, ColumnKind, Role
 from annstudio.model.edits.rows import Cell, set_cells, two_choices
+from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind, Role
-from annstudio.model.text import short_text
 from annstudio.ui.widgets.basics import tooltip
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex

@@ -8,7 +8,7 @@ import numpy as np
 
 from annstudio.engine.metrics import Evaluation
 from annstudio.model.arrays import Bools, Floats, Ints
-from annstudio.model.table import ColumnKind, Part, Table
+from annstudio.model.data.table import ColumnKind, Split, Table
 
 
 class RowFilter(StrEnum):
@@ -61,8 +61,8 @@ def _passing(table: Table, only: RowFilter, answers: Evaluation | None, selected
     elif only is RowFilter.INCOMPLETE:
         for column in (*table.inputs, *table.targets):
             passing |= np.isnan(column.values)
-    elif only.name in Part.__members__:
-        passing[table.rows(Part[only.name])] = True
+    elif only.name in Split.__members__:
+        passing[table.rows(Split[only.name])] = True
     return passing
 
 

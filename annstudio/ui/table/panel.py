@@ -6,9 +6,9 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from annstudio.model.edits.rows import EDITED
-from annstudio.model.text import counted
-from annstudio.ui.features import Area
-from annstudio.ui.studio import Studio
+from annstudio.model.words import counted
+from annstudio.ui.core.plugins import Area
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.card_width import CardWidth
 from annstudio.ui.table.chooser import Favourites
 from annstudio.ui.table.commands import column_entries

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from annstudio.files.tables.cells import clean, proven_mark, read_number
 from annstudio.model.arrays import Ints
+from annstudio.model.data.table import Column, ColumnKind
 from annstudio.model.edits.rows import Cell, add_rows, cell_code, set_cells
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
-from annstudio.model.table import Column, ColumnKind
 
 MOST_CHARACTERS = 120_000
 """More than this is read in the background, as a table of its own."""

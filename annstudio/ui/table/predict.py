@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from annstudio.document.document import Edit
 from annstudio.files.atomic import atomic_write
-from annstudio.files.predictions import unseen_categories
+from annstudio.files.tables.predictions import unseen_categories
 from annstudio.model.arrays import Floats, no_ints
+from annstudio.model.data.images import image_shape, pixel_range, pixels_of
+from annstudio.model.data.table import Column, Role, Table
 from annstudio.model.edits.rows import Cell, add_rows, set_cells
 from annstudio.model.errors import StudioError
-from annstudio.model.images import image_shape, pixel_range, pixels_of
-from annstudio.model.progress import Report
+from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.model.table import Column, Role, Table
-from annstudio.model.text import counted
-from annstudio.ui.studio import Studio
+from annstudio.model.words import counted
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.drawing_pad import DrawingPad
 from annstudio.ui.table.editing import EditableGrid, typical_row, with_predictions
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
@@ -86,20 +86,20 @@ class NewRows:
         from annstudio.files.tables.matching import match_origin
         from annstudio.files.tables.origin import Origin
 
-        self._read(lambda project, report: match_origin(Origin.of_text(text), project, report=report))
+        self._read(lambda project, on_progress: match_origin(Origin.of_text(text), project, on_progress=on_progress))
 
     def take_file(self, path: Path) -> None:
         from annstudio.files.naming import naming
         from annstudio.files.tables.matching import match_origin
         from annstudio.files.tables.origin import Origin
 
-        def read(project: Project, report: Report) -> tuple[Table, tuple[str, ...]]:
+        def read(project: Project, on_progress: Progress) -> tuple[Table, tuple[str, ...]]:
             with naming(path):
-                return match_origin(Origin.of_file(path), project, report=report)
+                return match_origin(Origin.of_file(path), project, on_progress=on_progress)
 
         self._read(read)
 
-    def _read(self, read: Callable[[Project, Report], tuple[Table, tuple[str, ...]]]) -> None:
+    def _read(self, read: Callable[[Project, Progress], tuple[Table, tuple[str, ...]]]) -> None:
         studio, project = self._studio, self._studio.project
 
         def take(result: tuple[Table, tuple[str, ...]]) -> None:
@@ -108,7 +108,7 @@ class NewRows:
             self.table, self.selected = result[0], frozenset()
             studio.say(" ".join([f"Predicted {counted(self.table.row_count, 'row')}.", *result[1]]))
 
-        studio.jobs.start("predict", lambda report: read(project, report), take, label="Reading the rows")
+        studio.jobs.start("predict", lambda on_progress: read(project, on_progress), take, label="Reading the rows")
 
 
 def _form(table: Table) -> list[object]:
@@ -184,11 +184,11 @@ class PredictPanel(Panel):
         if not (path := ask_save_path(self.studio, "Save predictions", "predictions", {".csv": "CSV"})):
             return
 
-        def write(report: Report) -> None:
-            table = with_predictions(project, project.table, names, lambda done: report(done / 4))
+        def write(on_progress: Progress) -> None:
+            table = with_predictions(project, project.table, names, lambda done: on_progress(done / 4))
             with atomic_write(path) as file:
                 file.writelines(
-                    piece.encode() for piece in table_pieces(table, ",", lambda done: report((1 + 3 * done) / 4))
+                    piece.encode() for piece in table_pieces(table, ",", lambda done: on_progress((1 + 3 * done) / 4))
                 )
 
         self.studio.jobs.start(

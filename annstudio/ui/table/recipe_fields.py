@@ -5,12 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QBoxLayout
 
+from annstudio.datasets.generators import GENERATORS, generate
+from annstudio.datasets.presets import PRESETS
+from annstudio.model.data.table import Recipe
 from annstudio.model.edits.rows import EDITED
 from annstudio.model.edits.splitting import validation_share
-from annstudio.model.generators import GENERATORS, generate
-from annstudio.model.presets import PRESETS
-from annstudio.model.table import Recipe
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.catalogue import ENTRIES, swap_table
 from annstudio.ui.widgets.basics import captioned, row
 from annstudio.ui.widgets.fields import NumberField

@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from annstudio.model.arrays import Floats
-from annstudio.model.table import Table
-from annstudio.ui.studio import Studio
+from annstudio.model.data.table import Table
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.theme import Theme, image_of
 from annstudio.ui.table.catalogue import Entry
-from annstudio.ui.theme import Theme, image_of
 from annstudio.ui.widgets.basics import enter_typed_text, tooltip
 
 MOST_DOTS = 250

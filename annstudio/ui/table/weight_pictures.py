@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QDialog
 
 from annstudio.model.arrays import Floats, Ints, no_ints
+from annstudio.model.data.images import image_shape, weight_pictures
 from annstudio.model.errors import StudioError
-from annstudio.model.images import image_shape, weight_pictures
-from annstudio.ui.studio import Studio
-from annstudio.ui.theme import image_of
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.theme import image_of
 from annstudio.ui.widgets.basics import column, label
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QFontMetrics
 
-from annstudio.model.table import Column, Role
+from annstudio.model.data.table import Column, Role
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.table.answers import AnswerStyle
 from annstudio.ui.table.cells import two_lines
 from annstudio.ui.table.margins import MARK_WIDTH
 from annstudio.ui.table.model import TableModel
-from annstudio.ui.theme import Theme
 
 MOST_MEASURED = 60
 """Beyond so many columns, the rest are as wide as the widest of these."""

@@ -13,7 +13,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView, QSizePolicy, QToolTip
 
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.basics import tooltip
 from annstudio.ui.widgets.legend import ROW_PIXELS, Key, Legend, keys_of, note_room
 from annstudio.ui.widgets.marks import Mark, draw_text, paint_marks

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDelegate, QToolTip
 
 from annstudio.model.errors import StudioError
-from annstudio.model.text import exact_text, parse_number
+from annstudio.model.numbers import exact_text, parse_number
 from annstudio.ui.widgets.basics import set_look, tooltip
 
 T = TypeVar("T")

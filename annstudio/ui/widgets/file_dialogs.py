@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from annstudio.ui.preferences import preferences
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.preferences import preferences
+from annstudio.ui.core.studio import Studio
 
 
 def ask_open_path(studio: Studio, title: str, name_filter: str = "") -> Path | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.marks import Bars, Line, Mark, Points, Still, Symbol, draw_text, pen_of
 
 ROW_PIXELS, GAP_PIXELS, WIDEST_TEXT, RAMP_PIXELS = 18, 11, 190, 76

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from annstudio.ui.features import Area, PanelSpec
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.plugins import Area, PanelSpec
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import column
 
 CHEAP_SECONDS = 0.004

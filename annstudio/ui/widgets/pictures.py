@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QWidget
 
 from annstudio.files.atomic import write_bytes
-from annstudio.ui.studio import Studio
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.file_dialogs import ask_save_path
 from annstudio.ui.widgets.images import portable_svg
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from annstudio.model.arrays import Floats
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.theme import Theme
 
 LARGEST = 1e300
 MOST_DECADES = 12

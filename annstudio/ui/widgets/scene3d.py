@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from annstudio.model.arrays import Floats
-from annstudio.ui.theme import Theme
+from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.chart import arrow_step
 from annstudio.ui.widgets.legend import Key, Legend, note_room
 from annstudio.ui.widgets.marks import Symbol, draw_text, faded, pen_of, stroke

@@ -5,20 +5,20 @@ import pytest
 
 from annstudio.analysis.diagnosis.doctor import UNFINISHED, examine
 from annstudio.analysis.diagnosis.finding import Cause
-from annstudio.analysis.proposal import propose
-from annstudio.analysis.suiting import suited_project
+from annstudio.datasets import presets
+from annstudio.datasets.generators import generate, usual_recipe
+from annstudio.datasets.samples import load_sample
+from annstudio.defaults.dataset_defaults import suited_project
+from annstudio.defaults.proposal import propose
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
-from annstudio.files.samples import load_sample
-from annstudio.model import presets
-from annstudio.model.build import Shape, new_project
+from annstudio.model.data.table import Column, Recipe, Role, Split, table_of
 from annstudio.model.edits.rows import add_rows
 from annstudio.model.edits.training import after_edit, change_settings
-from annstudio.model.generators import generate, usual_recipe
-from annstudio.model.graph import Activation
-from annstudio.model.run import Stopped
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
+from annstudio.model.run import StopReason
 from annstudio.model.settings import ALL_ROWS, Gradient, Optimizer, Rule, Settings, StopRule
-from annstudio.model.table import Column, Part, Recipe, Role, table_of
 
 XOR, AND = map(presets.two_input_function, ("XOR", "AND"))
 TANH, RELU, LINEAR, STEP = Activation.TANH, Activation.RELU, Activation.LINEAR, Activation.STEP
@@ -26,7 +26,7 @@ POINTS = {"rate": 0.1, "batch": 10, "init_range": None, "epochs": 500, "shuffle"
 
 
 def project(table, *shape, weights=None, biases=True, **settings):
-    made = new_project(table, Shape(*shape, biases=biases), Settings(**{"shuffle": False} | settings))
+    made = new_project(table, Architecture(*shape, biases=biases), Settings(**{"shuffle": False} | settings))
     return made if weights is None else replace(made, weights=made.graph.present * weights)
 
 
@@ -51,7 +51,7 @@ def stretched(table, factor, shift=0):
 
 def stuck_xor():
     starts = (project(XOR, (2,), seed=seed) for seed in range(50))
-    return next(start for start in starts if train(start).run.stopped is Stopped.LIMIT)
+    return next(start for start in starts if train(start).run.stopped is StopReason.LIMIT)
 
 
 def dead_relus():
@@ -114,7 +114,7 @@ def test_the_cause_is_named_and_its_remedy_works(name):
     well = train(mended(ill, diagnosis))
     evaluation = evaluate(well)
     if well.encoding.classifies:
-        assert evaluation.score(Part.TRAIN).accuracy >= 0.97 > evaluate(ill).score(Part.TRAIN).accuracy
+        assert evaluation.score(Split.TRAIN).accuracy >= 0.97 > evaluate(ill).score(Split.TRAIN).accuracy
     else:
         assert np.mean((evaluation.answers - evaluation.truth) ** 2) < 0.1 * evaluation.truth.var()
     assert examine(well).diagnosis is None
@@ -126,7 +126,7 @@ def test_overfitting_goes_back_to_the_best_epoch():
     diagnosis = examine(ill).diagnosis
     assert diagnosis.cause is Cause.OVERFITTING
     well = mended(ill, diagnosis)
-    assert evaluate(well).score(Part.VALIDATION).error < 0.7 * evaluate(ill).score(Part.VALIDATION).error
+    assert evaluate(well).score(Split.VALIDATION).error < 0.7 * evaluate(ill).score(Split.VALIDATION).error
     assert well.settings.stop is StopRule.EARLY
     assert examine(well).diagnosis is None
 
@@ -146,7 +146,7 @@ def test_it_points_at_the_units_and_rows():
 @pytest.mark.parametrize("seed", range(5))
 def test_a_flat_start_is_not_called_converged(seed):
     paused = train(project(XOR, (4,), init_range=0.1, epochs=100, seed=seed))
-    assert paused.run.stopped is Stopped.LIMIT
+    assert paused.run.stopped is StopReason.LIMIT
     assert paused.run.curve.train[-1] > 0.12
     assert examine(paused).sentence == UNFINISHED
 

@@ -1,11 +1,11 @@
 """Projects and experiments for tests."""
 
-from annstudio.analysis.configure import apply_options
 from annstudio.analysis.experiments.factors import parse_factor
 from annstudio.analysis.experiments.runner import Runner
 from annstudio.analysis.experiments.study import plan_study
-from annstudio.files.samples import load_sample
-from annstudio.model.build import starter_project
+from annstudio.datasets.samples import load_sample
+from annstudio.datasets.starter import starter_project
+from annstudio.defaults.configure import apply_options
 from annstudio.model.experiment import Design
 
 

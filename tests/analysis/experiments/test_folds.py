@@ -5,15 +5,15 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from annstudio.analysis.configure import apply_options
 from annstudio.analysis.experiments.study import plan_study
 from annstudio.analysis.experiments.summary import judging_part, summarise
+from annstudio.defaults.configure import apply_options
 from annstudio.engine.trainer import train
-from annstudio.model.encoding import Scaling
+from annstudio.model.data.encoding import Scaling
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, table_of
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT
 from annstudio.model.settings import ALL_ROWS, StopRule
-from annstudio.model.table import Column, ColumnKind, Part, Role, table_of
 from tests.analysis.experiments.making import conduct, design, iris, xor
 
 
@@ -24,7 +24,7 @@ def starts(project, plan):
 
 def with_test_file(project):
     parts = project.table.parts.copy()
-    parts[::5] = Part.TEST
+    parts[::5] = Split.TEST
     return replace(project, table=replace(project.table, parts=parts))
 
 
@@ -42,9 +42,9 @@ def test_the_held_out_fold_has_no_effect_on_encoding_training_or_stopping():
     project = iris(patience=3, rate=0.2)
     start, fold = starts(project, design(1, 5))[2]
     assert start.settings.stop is StopRule.EARLY
-    assert len(start.table.rows(Part.VALIDATION)) == 24
+    assert len(start.table.rows(Split.VALIDATION)) == 24
     column = start.table.inputs[0]
-    assert start.encoding.inputs[0].offset == pytest.approx(column.values[start.table.rows(Part.TRAIN)].mean())
+    assert start.encoding.inputs[0].offset == pytest.approx(column.values[start.table.rows(Split.TRAIN)].mean())
     spoilt = column.values.copy()
     spoilt[fold] = 1e6
     other, _ = starts(replace(project, table=project.table.with_column(replace(column, values=spoilt))), design(1, 5))[
@@ -57,11 +57,11 @@ def test_the_held_out_fold_has_no_effect_on_encoding_training_or_stopping():
 def test_a_test_file_is_never_trained_on_folded_or_used_to_choose():
     project = with_test_file(iris())
     for start, fold in starts(project, design(1, 4, training="50%")):
-        assert (start.table.parts[::5] == Part.TEST).all()
+        assert (start.table.parts[::5] == Split.TEST).all()
         assert (fold % 5 != 0).all()
-    assert conduct(project, design(1, 4)).rows[0, :, Part.TEST].sum() == 120
+    assert conduct(project, design(1, 4)).rows[0, :, Split.TEST].sum() == 120
     plain = conduct(project, design(2, rate="0.01,0.1"))
-    assert judging_part(plain, summarise(plain)) is Part.VALIDATION
+    assert judging_part(plain, summarise(plain)) is Split.VALIDATION
 
 
 def test_leave_one_out_matches_scikit_learn():
@@ -72,8 +72,8 @@ def test_leave_one_out_matches_scikit_learn():
     options = {"hidden": (), "batch": ALL_ROWS, "rate": 0.3, "momentum": 0.5, "epochs": 300, "scale": Scaling.NONE}
     (summary,) = summarise(conduct(apply_options(table, options), design(1, LEAVE_ONE_OUT)))
     predicted = cross_val_predict(LinearRegression(), x[:, None], y, cv=LeaveOneOut())
-    assert (summary.runs, summary.scores[Part.TEST].accuracy) == (12, None)
-    assert summary.scores[Part.TEST].error == pytest.approx(((predicted - y) ** 2).mean() / 2)
+    assert (summary.runs, summary.scores[Split.TEST].accuracy) == (12, None)
+    assert summary.scores[Split.TEST].error == pytest.approx(((predicted - y) ** 2).mean() / 2)
 
 
 def test_a_category_seen_only_in_the_fold_gets_no_unit():
@@ -90,7 +90,7 @@ def test_ten_folds_on_four_rows():
 
 def test_amounts_are_nested_and_stratified_and_the_rest_tests_them():
     small, large = (condition.start(3) for condition in plan_study(iris(), design(4, training="30,50%")).conditions)
-    few, more = (start.table.rows(Part.TRAIN) for start, _ in (small, large))
+    few, more = (start.table.rows(Split.TRAIN) for start, _ in (small, large))
     assert (len(few), len(more), len(small[1])) == (30, 60, 90)
     assert np.isin(few, more).all()
     assert np.ptp(np.bincount(small[0].table.targets[0].values[few].astype(int))) <= 2

@@ -4,25 +4,25 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from annstudio.analysis.configure import apply_options
 from annstudio.analysis.experiments.factors import parse_factor
 from annstudio.analysis.experiments.runner import Runner
 from annstudio.analysis.experiments.study import open_run, plan_study
 from annstudio.analysis.experiments.summary import best_condition, summarise, wilson_interval
 from annstudio.analysis.experiments.tables import finding_of, percent, runs_sheet, shown_table, summary_sheet
+from annstudio.datasets.generators import generate, usual_recipe
+from annstudio.defaults.configure import apply_options
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
-from annstudio.files.project_file import load_project, save_project
+from annstudio.files.project.archive import load_project, save_project
+from annstudio.model.data.table import Split
 from annstudio.model.edits.properties import change_links, set_weights
 from annstudio.model.edits.training import change_settings, reseed
 from annstudio.model.errors import LimitError, StudioError
 from annstudio.model.experiment import OUTCOMES, Design
-from annstudio.model.generators import generate, usual_recipe
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.progress import CancelledError
-from annstudio.model.run import Stopped
+from annstudio.model.run import StopReason
 from annstudio.model.settings import Rule
-from annstudio.model.table import Part
 from tests.analysis.experiments.making import conduct, design, iris, xor
 
 HOMEWORK = {"inputs": "3", "hidden": "2^n", "tolerance": "side"}
@@ -35,7 +35,7 @@ def test_run_k_is_the_studios_run_with_that_seed():
     for condition, momentum in enumerate((0.5, 0.9)):
         for run in range(12):
             alone = train(reseed(change_settings(project, momentum=momentum), 7 + run))
-            score, cell = evaluate(alone).score(Part.TRAIN), (condition, run)
+            score, cell = evaluate(alone).score(Split.TRAIN), (condition, run)
             assert OUTCOMES[experiment.outcomes[cell]] is alone.run.stopped
             assert (experiment.epochs[cell], experiment.correct[cell][0]) == (alone.run.epoch, score.correct)
             assert experiment.errors[cell][0] == (
@@ -60,7 +60,7 @@ def test_workers_change_nothing_and_a_saved_run_opens_exactly(project, plan, tmp
     again = train(open_run(edited, edited.experiments[0], *cell))
     assert again.experiments == edited.experiments
     assert again.run.epoch == one.epochs[cell]
-    assert evaluate(again).score(Part.TRAIN).error == pytest.approx(one.errors[cell][0], rel=1e-12)
+    assert evaluate(again).score(Split.TRAIN).error == pytest.approx(one.errors[cell][0], rel=1e-12)
 
 
 def test_compared_settings_share_their_starts_and_functions():
@@ -134,12 +134,12 @@ def test_divergence_and_cycles_are_counted_and_never_win():
     sine = apply_options(generate(usual_recipe("sine")), {"epochs": 20, "momentum": 0.0, "hidden": ()})
     experiment = conduct(sine, design(4, rate="1e6,0.01"))
     summaries = summarise(experiment)
-    assert [summary.ended[Stopped.DIVERGED] for summary in summaries] == [4, 0]
+    assert [summary.ended[StopReason.DIVERGED] for summary in summaries] == [4, 0]
     assert best_condition(experiment, summaries) == 1
     assert all(np.isfinite(getattr(experiment, name)).all() for name in RESULTS)
     assert "Diverged" in shown_table(experiment, summaries)[0]
     perceptron = xor(hidden=(), rule=Rule.PERCEPTRON, output_activation=Activation.STEP)
-    assert summarise(conduct(perceptron, design(5)))[0].ended[Stopped.CYCLE] == 5
+    assert summarise(conduct(perceptron, design(5)))[0].ended[StopReason.CYCLE] == 5
 
 
 def test_a_sweep_over_one_value_gives_one_result():
@@ -152,7 +152,7 @@ def test_the_same_start_is_the_one_that_reset_goes_back_to():
     project = xor(epochs=300)
     trained = train(set_weights(project, np.arange(project.graph.size), 0.1))
     experiment = conduct(trained, Design(3, same_start=True))
-    assert (experiment.errors[0, :, 0] == evaluate(trained).score(Part.TRAIN).error).all()
+    assert (experiment.errors[0, :, 0] == evaluate(trained).score(Split.TRAIN).error).all()
 
 
 @pytest.mark.parametrize(("solved", "runs"), [(0, 10), (83, 100), (10, 10), (1, 1)])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from annstudio.analysis.logic.formula import function_of
 from annstudio.analysis.logic.networks import formula_table
 from annstudio.analysis.logic.parser import parse
-from annstudio.model.build import Shape, new_project
+from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.settings import Settings
 
 quick = settings(max_examples=80, deadline=None, derandomize=True, database=None)
@@ -57,4 +57,4 @@ samples = st.recursive(st.sampled_from(_leaves), _compound, max_leaves=14)
 
 
 def project_of(text):
-    return new_project(formula_table(text, function_of(parse(text))), Shape(), Settings())
+    return new_project(formula_table(text, function_of(parse(text))), Architecture(), Settings())

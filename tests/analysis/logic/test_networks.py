@@ -8,16 +8,16 @@ from annstudio.analysis.logic.errors import NormalFormTooLargeError
 from annstudio.analysis.logic.networks import Form, build_network
 from annstudio.analysis.logic.reading import unit_function
 from annstudio.analysis.logic.simplify import simplest_formula
+from annstudio.datasets.truth_tables import input_rows, truth_table
 from annstudio.engine.forward import output_values
-from annstudio.model.build import Shape, new_project
-from annstudio.model.encode import encode_inputs
-from annstudio.model.encoding import Scaling
+from annstudio.model.data.encode import encode_inputs
+from annstudio.model.data.encoding import Scaling
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import Column, Role, table_of
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_encoding
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Settings
-from annstudio.model.table import Column, Role, table_of
-from annstudio.model.truth import input_rows, truth_table
 from tests.analysis.logic.formulas import project_of, quick, samples
 
 UNIT_TYPES = (Activation.STEP, Activation.SIGMOID)
@@ -39,7 +39,7 @@ def hidden_names(project):
 
 
 def on(table, scaling=Scaling.NONE):
-    return new_project(table, Shape(), Settings(), fit_encoding(table, scaling))
+    return new_project(table, Architecture(), Settings(), fit_encoding(table, scaling))
 
 
 def test_a_cnf_keeps_its_clauses():

@@ -10,9 +10,9 @@ from annstudio.analysis.logic.formula import function_of
 from annstudio.analysis.logic.parser import parse
 from annstudio.analysis.logic.problem import problems_of
 from annstudio.analysis.logic.separability import Separator, Witness, decide
-from annstudio.model.presets import TWO_INPUT_FUNCTIONS
+from annstudio.datasets.presets import TWO_INPUT_FUNCTIONS
+from annstudio.datasets.truth_tables import input_rows
 from annstudio.model.progress import CancelledError
-from annstudio.model.truth import input_rows
 from tests.analysis.logic.formulas import project_of
 
 

@@ -8,7 +8,7 @@ from annstudio.analysis.logic.formula import Op, function_of
 from annstudio.analysis.logic.normal_forms import shortest_groups
 from annstudio.analysis.logic.parser import parse
 from annstudio.analysis.logic.simplify import shared_formula, simplest_formula
-from annstudio.model.truth import input_rows
+from annstudio.datasets.truth_tables import input_rows
 
 
 @pytest.mark.parametrize(

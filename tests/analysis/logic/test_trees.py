@@ -7,7 +7,7 @@ from annstudio.analysis.logic.bits import Function, packed
 from annstudio.analysis.logic.formula import function_of
 from annstudio.analysis.logic.parser import parse
 from annstudio.analysis.logic.trees import Branch, smallest_tree
-from annstudio.model.truth import input_rows, variable_names
+from annstudio.datasets.truth_tables import input_rows, variable_names
 
 
 @pytest.mark.parametrize(("count", "leaves"), [(3, 6), (5, 20), (7, 70), (9, 252)])

@@ -7,17 +7,17 @@ from annstudio.analysis.pruning.curvature import hessian
 from annstudio.analysis.pruning.path import prune, stages
 from annstudio.analysis.pruning.removal import remove_weights
 from annstudio.analysis.pruning.saliency import Method, saliencies, weight_count
+from annstudio.datasets.truth_tables import input_rows
 from annstudio.engine.forward import output_values
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
-from annstudio.files.invariants import check_invariants
-from annstudio.model.build import Shape, new_project
+from annstudio.files.project.invariants import check_invariants
+from annstudio.model.data.table import Column, Role, Split, table_of
 from annstudio.model.edits.properties import change_links, set_weights
 from annstudio.model.errors import LimitError, StudioError
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Loss, Settings
-from annstudio.model.table import Column, Part, Role, table_of
-from annstudio.model.truth import input_rows
 from tests.analysis.experiments.making import iris, xor
 
 RANDOM = np.random.default_rng(1)
@@ -28,7 +28,7 @@ NOISY = CORRELATED @ [1.0, -0.2, 0.05, 2.0] + 0.5 + RANDOM.normal(size=40)
 def fitted(inputs, targets, shape=None, weights=None):
     columns = [Column(f"x{n}", values.copy()) for n, values in enumerate(inputs.T)]
     project = new_project(
-        table_of(*columns, Column("y", targets, Role.TARGET)), shape or Shape(), Settings(init_range=1.0)
+        table_of(*columns, Column("y", targets, Role.TARGET)), shape or Architecture(), Settings(init_range=1.0)
     )
     return project if weights is None else set_weights(project, np.flatnonzero(project.graph.present), weights)
 
@@ -41,7 +41,7 @@ def least_squares(inputs, targets, kept=None):
 
 
 def error(project):
-    return evaluate(project).score(Part.TRAIN).error
+    return evaluate(project).score(Split.TRAIN).error
 
 
 def finite_difference_hessian(project, step=1e-4):
@@ -54,14 +54,16 @@ def finite_difference_hessian(project, step=1e-4):
 
 
 def exactly_fitting_network():
-    teacher = fitted(CORRELATED[:, :2], NOISY, Shape((2,), Activation.TANH))
-    return fitted(CORRELATED[:, :2], output_values(teacher, CORRELATED[:, :2])[:, 0], Shape((2,), Activation.TANH))
+    teacher = fitted(CORRELATED[:, :2], NOISY, Architecture((2,), Activation.TANH))
+    return fitted(
+        CORRELATED[:, :2], output_values(teacher, CORRELATED[:, :2])[:, 0], Architecture((2,), Activation.TANH)
+    )
 
 
 def with_dont_cares():
     project = least_squares(CORRELATED, NOISY)
     gappy = Column("z", np.where(np.arange(40) % 3, NOISY, np.nan), Role.TARGET)
-    return new_project(project.table.with_column(gappy), Shape(), Settings())
+    return new_project(project.table.with_column(gappy), Architecture(), Settings())
 
 
 @pytest.mark.parametrize(
@@ -138,7 +140,7 @@ def test_the_way_down_keeps_xor_solved_for_a_while_and_every_input_to_the_end(me
     assert counts[0] == 17
     assert counts[-1] <= 1
     assert (np.diff(counts) < 0).all()
-    assert min(stage.weights for stage in found if stage.scores[Part.TRAIN].correct == 4) <= 12
+    assert min(stage.weights for stage in found if stage.scores[Split.TRAIN].correct == 4) <= 12
     for stage in found:
         check_invariants(stage.project)
         assert stage.project.encoding.inputs == project.encoding.inputs

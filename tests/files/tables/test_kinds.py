@@ -1,6 +1,6 @@
 import pytest
 
-from annstudio.model.table import ColumnKind, Role
+from annstudio.model.data.table import ColumnKind, Role
 from tests.files.tables.reading import cells_of, contents, only_column, read, roles
 
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from annstudio.files.tables.matching import attach_test_rows, read_like
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import Split, Table
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_encoding
 from annstudio.model.project import Project
-from annstudio.model.table import Part, Table
 from tests.files.tables.reading import contents, read, read_text_like
 
 ROWS = "1,1.5,1,yes,a\n2,2.5,2,no,b\n3,3.5,2,yes,a\n"
@@ -80,4 +80,4 @@ def test_test_rows_replace_earlier_ones():
     table = attach_test_rows(project.table, read_text_like("x,kind\n7,a\n8,a\n", project))
     table = attach_test_rows(table, read("x,kind\n9,c\n10,b\n11,\n").table)
     assert contents(table) == {"x": [1.5, 2.5, 3.5, 9, 10, 11], "kind": ["a", "b", "a", "c", "b", None]}
-    assert table.parts.tolist() == [Part.TRAIN] * 3 + [Part.TEST] * 3
+    assert table.parts.tolist() == [Split.TRAIN] * 3 + [Split.TEST] * 3

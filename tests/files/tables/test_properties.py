@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from annstudio.files.tables.matching import match_origin
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.read import read_origin
+from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.errors import StudioError
-from annstudio.model.fitting import fit_encoding
 from annstudio.model.project import Project
 from tests.files.tables.reading import contents, read, table_text
 from tests.files.tables.test_formats import ARFF, xlsx

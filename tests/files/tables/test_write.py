@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from annstudio.files.tables.write import rows_csv, rows_tsv
-from annstudio.model.table import Column, ColumnKind, table_of
+from annstudio.model.data.table import Column, ColumnKind, table_of
 from tests.files.tables.reading import contents, read, table_text
 
 TEXTS = ("=1+1", "+", "-x", "@home", "'=kept", 'a "b", c', "two\nlines", "x;=2", "-1.5", "#1")

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from annstudio.datasets.starter import starter_project
+from annstudio.datasets.truth_tables import input_rows
 from annstudio.engine.forward import unit_values
-from annstudio.model.build import starter_project
 from annstudio.model.edits.clipboard import copy_units, paste
 from annstudio.model.edits.units import delete
 from annstudio.model.errors import StudioError
-from annstudio.model.truth import input_rows
 
 
 def values(project, name):

@@ -3,24 +3,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from annstudio.datasets import presets
+from annstudio.datasets.generators import GENERATORS, generate, usual_recipe
+from annstudio.datasets.samples import load_sample
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.readiness import check_ready
-from annstudio.files.samples import load_sample
-from annstudio.model import presets
-from annstudio.model.build import Shape, new_project, starter_project
+from annstudio.model.data.encode import encode_inputs
+from annstudio.model.data.encoding import Scaling
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import Column, ColumnKind, Role, Split, table_of
 from annstudio.model.edits import columns as edits
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.rows import remove_rows, set_cells
-from annstudio.model.encode import encode_inputs
-from annstudio.model.encoding import Scaling
 from annstudio.model.errors import LimitError, StudioError
-from annstudio.model.fitting import fit_encoding
-from annstudio.model.generators import GENERATORS, generate, usual_recipe
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.run import RunState
 from annstudio.model.settings import Loss, Settings, StopRule
-from annstudio.model.table import Column, ColumnKind, Part, Role, table_of
 
 
 def names(project):
@@ -33,8 +34,8 @@ def fruit(scaling=Scaling.STANDARD):
         Column("colour", np.array([0, 0, 1, 2.0]), kind=ColumnKind.CATEGORY, levels=("red", "green", "blue")),
         Column("price", np.array([10, 20, 30, 40.0]), Role.TARGET),
     )
-    table = replace(table, parts=np.array([0, 0, 0, Part.VALIDATION], np.uint8))
-    return new_project(table, Shape((2,)), Settings(), fit_encoding(table, scaling))
+    table = replace(table, parts=np.array([0, 0, 0, Split.VALIDATION], np.uint8))
+    return new_project(table, Architecture((2,)), Settings(), fit_encoding(table, scaling))
 
 
 def test_the_encoding_comes_from_the_training_rows_alone():
@@ -123,7 +124,7 @@ def test_any_table_can_follow_any_other():
     tables += [presets.half_adder(), presets.encoder(3), presets.ten_rows(), load_sample("iris")]
     for first in tables:
         loss = Loss.SQUARED if first.name == "Sine" else Loss.CROSS_ENTROPY
-        start = new_project(first, Shape((3,)), Settings(loss=loss, stop=StopRule.EARLY))
+        start = new_project(first, Architecture((3,)), Settings(loss=loss, stop=StopRule.EARLY))
         for second in tables:
             project = edits.use_table(start, second)
             check_ready(project)

@@ -5,14 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annstudio.model.build import Shape, starter_project
+from annstudio.datasets.starter import starter_project
+from annstudio.model.data.table import Role
 from annstudio.model.edits import clipboard, layers, units
 from annstudio.model.edits.structure import connect
 from annstudio.model.errors import LimitError, StudioError
-from annstudio.model.graph import Activation
-from annstudio.model.layout import COLUMN_GAP, is_tidy
+from annstudio.model.network.build import Architecture
+from annstudio.model.network.graph import Activation
+from annstudio.model.network.layout import COLUMN_GAP, is_tidy
 from annstudio.model.project import Project
-from annstudio.model.table import Role
 
 
 def named_weights(project):
@@ -20,7 +21,7 @@ def named_weights(project):
 
 
 def test_a_new_unit_is_linked_like_its_layer_and_keeps_the_other_weights():
-    before = layers.rebuild(starter_project(), Shape((2, 2), Activation.TANH, shortcuts=True))
+    before = layers.rebuild(starter_project(), Architecture((2, 2), Activation.TANH, shortcuts=True))
     after = layers.resize_layer(before, 1, 3)
     assert named_weights(before).items() < named_weights(after).items()
     added = named_weights(after).keys() - named_weights(before).keys()
@@ -30,7 +31,7 @@ def test_a_new_unit_is_linked_like_its_layer_and_keeps_the_other_weights():
 
 
 def test_a_layer_takes_the_place_of_the_links_across_its_gap():
-    before = layers.rebuild(starter_project(), Shape((1,), shortcuts=True))
+    before = layers.rebuild(starter_project(), Architecture((1,), shortcuts=True))
     after = layers.insert_layer(before, 1)
     assert named_weights(before).keys() - named_weights(after).keys() == {"h1 → y"}
     assert named_weights(after).keys() - named_weights(before).keys() == {"h1 → h2", "h2 → y", "bias of h2"}
@@ -104,5 +105,5 @@ def test_any_run_of_edits_leaves_a_sound_network(from_nothing, steps):
 
 
 def test_a_new_network_after_deleting_everything_uses_the_columns_again():
-    project = layers.rebuild(units.delete(starter_project(), range(7)), Shape())
+    project = layers.rebuild(units.delete(starter_project(), range(7)), Architecture())
     assert named_weights(project).keys() == {"A → y", "B → y", "bias of y"}

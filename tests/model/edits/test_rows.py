@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
-from annstudio.analysis.proposal import propose
+from annstudio.datasets.samples import load_sample
+from annstudio.datasets.starter import starter_project
+from annstudio.defaults.proposal import propose
 from annstudio.engine.readiness import check_ready
-from annstudio.files.samples import load_sample
 from annstudio.model import limits
-from annstudio.model.build import starter_project
+from annstudio.model.data.table import Split
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.columns import unencoded_values
 from annstudio.model.edits.rows import add_rows, flip_cells, move_rows, remove_rows, set_cells
 from annstudio.model.edits.training import change_settings
 from annstudio.model.errors import LimitError, NotReadyError, StudioError
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Loss
-from annstudio.model.table import Part
 
 
 def test_a_flip_changes_one_cell_and_forgets_the_formula():
@@ -85,9 +85,9 @@ def test_a_new_class_waits_for_refit_which_keeps_the_other_weights():
 
 
 def test_rows_are_removed_and_moved_with_their_parts():
-    project = remove_rows(move_rows(starter_project(), [3], Part.TEST), {0, 2})
+    project = remove_rows(move_rows(starter_project(), [3], Split.TEST), {0, 2})
     assert project.table.column("A").values.tolist() == [0, 1]
-    assert project.table.parts.tolist() == [Part.TRAIN, Part.TEST]
+    assert project.table.parts.tolist() == [Split.TRAIN, Split.TEST]
 
 
 def test_too_many_rows_are_refused():

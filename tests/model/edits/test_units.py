@@ -1,9 +1,9 @@
 import pytest
 
-from annstudio.model.build import starter_project
+from annstudio.datasets.starter import starter_project
+from annstudio.model.data.table import Role
 from annstudio.model.edits import units
 from annstudio.model.errors import StudioError
-from annstudio.model.table import Role
 
 
 def test_an_input_takes_an_unused_column_before_it_adds_one():

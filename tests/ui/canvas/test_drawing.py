@@ -8,14 +8,15 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
-from annstudio.model.build import Shape, starter_project
+from annstudio.datasets.starter import starter_project
 from annstudio.model.edits.layers import rebuild
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.edits.units import rename_unit
+from annstudio.model.network.build import Architecture
 from annstudio.model.project import Project
 from annstudio.ui.canvas.folding import MOST_LINKS, Folding
 from annstudio.ui.canvas.picture import network_picture
-from annstudio.ui.theme import load_theme
+from annstudio.ui.core.theme import load_theme
 from tests.benchmarks.canvas import network
 from tests.ui.canvas import driving as canvas
 from tests.ui.canvas.driving import CANVAS
@@ -72,10 +73,10 @@ def test_a_large_layer_is_a_block_whose_cells_are_its_weights(app):
 
 
 def test_however_many_links_there_are_only_so_many_are_drawn():
-    graph = rebuild(starter_project(), Shape((1,) * 100, shortcuts=True)).graph
+    graph = rebuild(starter_project(), Architecture((1,) * 100, shortcuts=True)).graph
     folding = Folding(graph)
     assert (len(folding.links), folding.left_out) == (MOST_LINKS, graph.link_count - MOST_LINKS)
-    assert not Folding(rebuild(starter_project(), Shape((16,) * 40)).graph).left_out
+    assert not Folding(rebuild(starter_project(), Architecture((16,) * 40)).graph).left_out
 
 
 def test_a_picture_holds_names_and_weights_as_text(qapp):
@@ -92,7 +93,7 @@ def test_an_empty_project_has_a_blank_picture(qapp):
 
 def test_a_picture_is_saved_with_no_application_and_no_display(tmp_path):
     script = (
-        "import sys, pathlib; from annstudio.model.build import starter_project;"
+        "import sys, pathlib; from annstudio.datasets.starter import starter_project;"
         "from annstudio.ui.export.pictures import save_network_picture;"
         "save_network_picture(starter_project(), pathlib.Path(sys.argv[1]))"
     )

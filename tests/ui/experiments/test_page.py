@@ -3,11 +3,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
-from annstudio.model.build import starter_project
+from annstudio.datasets.starter import starter_project
+from annstudio.model.data.table import Split
 from annstudio.model.project import Project
-from annstudio.model.table import Part
+from annstudio.ui.core.theme import load_theme
 from annstudio.ui.experiments.pictures import experiment_pictures
-from annstudio.ui.theme import load_theme
 from tests.analysis.experiments.making import conduct, design, iris, xor
 from tests.ui.experiments.driving import choose_condition, click_run, run, shown_table, vary
 
@@ -72,11 +72,11 @@ def test_cross_validation_plots_both_errors_and_a_fold_can_be_opened_and_left(pa
     summaries = run(page)
     chart = page.find("experiment.comparison")
     assert [key.text for key in chart.legend.keys] == ["training", "held-out"]
-    assert list(chart.marks[2].y) == [summary.scores[Part.TEST].error for summary in summaries]
+    assert list(chart.marks[2].y) == [summary.scores[Split.TEST].error for summary in summaries]
     choose_condition(page, 0)
     click_run(page, 1)
     assert not page.project.graph.hidden
-    assert page.studio.evaluation.score(Part.TEST).error == pytest.approx(page.project.experiments[0].errors[0, 1, 2])
+    assert page.studio.evaluation.score(Split.TEST).error == pytest.approx(page.project.experiments[0].errors[0, 1, 2])
     page.studio.notices[-1].offers[0].accept()
     assert page.project.table is project.table
     assert page.project.weights is project.weights

@@ -4,7 +4,7 @@ import base64
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from tests.ui.filing.driving import through_dialog
+from tests.ui.project_files.driving import through_dialog
 
 
 def export_report(app, path):

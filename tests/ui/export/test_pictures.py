@@ -10,14 +10,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from annstudio.ui.canvas.context_menu import shown_picture
+from annstudio.ui.core.plugins import Area
 from annstudio.ui.export.picture_commands import plots_in_sight
-from annstudio.ui.features import Area
 from annstudio.ui.plots.pictures import prepared_boundary
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.pictures import Picture, picture_of
 from annstudio.ui.widgets.scene3d import Scene3D
 from tests.ui.export.driving import svg_texts
-from tests.ui.filing.driving import through_dialog
+from tests.ui.project_files.driving import through_dialog
 
 
 @pytest.mark.parametrize(("entry", "words"), [("Network", "h4"), ("Boundary", "4 of 4 correct"), ("Error", "epoch")])

@@ -7,16 +7,17 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from annstudio.files.project_file import save_project
-from annstudio.model.build import Shape, new_project, starter_project
+from annstudio.datasets.starter import starter_project
+from annstudio.datasets.truth_tables import truth_table
+from annstudio.files.project.archive import save_project
+from annstudio.model.data.table import Column, Role, Split, table_of
 from annstudio.model.edits.training import change_method
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import Rule, Settings
-from annstudio.model.table import Column, Part, Role, table_of
-from annstudio.model.truth import truth_table
+from annstudio.ui.core.theme import load_theme
 from annstudio.ui.export.report import save_report
-from annstudio.ui.theme import load_theme
 from tests.cli.running import Commands
 from tests.engine.random_projects import small_project
 from tests.files.networks import random_project
@@ -33,7 +34,9 @@ def page_of(qapp, tmp_path):
 
 
 def test_a_hand_built_gate_is_reported_as_worked_by_hand(page_of):
-    gate = new_project(truth_table("AB", {"y": [0, 1, 1, 1]}), Shape(output_activation=Activation.STEP), Settings())
+    gate = new_project(
+        truth_table("AB", {"y": [0, 1, 1, 1]}), Architecture(output_activation=Activation.STEP), Settings()
+    )
     page = page_of(replace(gate, weights=np.array([1, 1, 0, 0, -1.5])))
     assert page.weights() == {("A", "y"): 1, ("B", "y"): 1, ("bias", "y"): -1.5}
     assert [line[-1] for line in page.tables_headed("Row")[0][1:]] == ["0 (0)", "× 0 (0)", "× 0 (0)", "1 (1)"]
@@ -72,7 +75,9 @@ def test_the_report_is_light_self_contained_and_shows_the_steps(app, tmp_path):
 
 
 def test_the_perceptron_rule_gets_its_table(app, tmp_path):
-    gate = new_project(truth_table("AB", {"y": [0, 0, 0, 1]}), Shape(output_activation=Activation.STEP), Settings())
+    gate = new_project(
+        truth_table("AB", {"y": [0, 0, 0, 1]}), Architecture(output_activation=Activation.STEP), Settings()
+    )
     gate = change_method(replace(gate, weights=np.zeros(5)), rule=Rule.PERCEPTRON)
     app.studio.open(change_method(gate, rate=1.0, shuffle=False))
     app.menu("Train", "Step one row")
@@ -99,8 +104,8 @@ def test_cancel_leaves_no_file(app, tmp_path):
 def test_a_large_project_says_what_is_cut(page_of):
     cells = np.random.default_rng(0).normal(size=(101, 3000))
     table = table_of(*(Column(f"x{n}", cells[n]) for n in range(100)), Column("y", cells[100], Role.TARGET))
-    table = replace(table, parts=np.repeat(np.uint8([Part.TRAIN, Part.TEST]), [2990, 10]))
-    page = page_of(new_project(table, Shape((200,)), Settings()))
+    table = replace(table, parts=np.repeat(np.uint8([Split.TRAIN, Split.TEST]), [2990, 10]))
+    page = page_of(new_project(table, Architecture((200,)), Settings()))
     assert f"Only {len(page.weights()):,} of the 20,401 weights" in page.text and len(page.weights()) <= 3000
     assert all(cut in page.text for cut in ("200 of the 3,000 rows", "7 of the 100 input", "40 of the 101 columns"))
     assert [line[1] for line in page.tables_headed("Row")[0]].count("Test") == 10
@@ -109,7 +114,7 @@ def test_a_large_project_says_what_is_cut(page_of):
 def test_half_built_and_diverged_projects(page_of):
     assert "no units yet" in page_of(Project()).text
     xor = starter_project()
-    inputs_only = new_project(table_of(*xor.table.inputs), Shape(), Settings())
+    inputs_only = new_project(table_of(*xor.table.inputs), Architecture(), Settings())
     assert "needs an input and an output" in page_of(inputs_only).text
     gap = replace(xor.table.columns[0], values=np.array([0, np.nan, 1, 1]))
     encoding = replace(xor.encoding, inputs=tuple(replace(each, missing=None) for each in xor.encoding.inputs))
@@ -139,7 +144,7 @@ def test_the_command_needs_no_display(tmp_path):
 
 
 def test_control_characters_and_long_names_do_not_spoil_the_pictures(page_of):
-    page = page_of(new_project(truth_table(["a\x0bb", "w" * 5000], {"y": [0, 1, 1, 0]}), Shape(), Settings()))
+    page = page_of(new_project(truth_table(["a\x0bb", "w" * 5000], {"y": [0, 1, 1, 0]}), Architecture(), Settings()))
     assert "a b" in page.labels_of("The network")
     assert all(b',sans-serif"' in drawing for drawing in page.pictures.values())
     assert max(len(cell) for line in page.tables_headed("From")[0] for cell in line) <= 120

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 
 from annstudio.files.tables.read import read_table
-from annstudio.model.table import Part
+from annstudio.model.data.table import Split
 from tests.files.tables.reading import contents, roles
 from tests.files.tables.test_formats import xlsx
 from tests.ui.importing.driving import choose, confirm, import_data, open_preview, paste_preview
@@ -27,7 +27,7 @@ def test_an_import_shows_its_choices_and_is_one_undo_step(app, tmp_path):
     confirm(app)
     assert not app.is_showing("import.dialog")
     assert app.project.table.column("length").values[1] == 1.5
-    assert len(app.project.table.rows(Part.VALIDATION)) == 8
+    assert len(app.project.table.rows(Split.VALIDATION)) == 8
     assert len(app.project.graph.inputs) == 2
     app.menu("Edit", "Undo")
     assert app.project is before
@@ -139,7 +139,7 @@ def test_attaching_test_rows_and_saving(app, tmp_path):
     assert "'two' is not a number" in app.studio.notices[0].text
     app.studio.notices[0].offers[0].accept()
     app.wait_for_rest()
-    assert app.project.table.rows(Part.TEST).tolist() == [40, 41]
+    assert app.project.table.rows(Split.TEST).tolist() == [40, 41]
     assert app.project.weights is weights
     app.will_choose_file(tmp_path / "saved.csv")
     app.menu("Data", "Save the data as CSV…")

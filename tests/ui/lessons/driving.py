@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
-from annstudio.files.lessons import lesson_paths
+from annstudio.teaching.lessons import lesson_paths
 from annstudio.ui.lessons.session import session_of
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from annstudio.analysis.exercises.moves import made
 from annstudio.document.pace import Pace
 from annstudio.engine.metrics import evaluate
-from annstudio.files.lessons import load_lesson
-from annstudio.model.table import Part
+from annstudio.model.data.table import Split
+from annstudio.teaching.lessons import load_lesson
+from annstudio.teaching.moves import made
 from tests.ui.canvas import driving as canvas
 from tests.ui.lessons.driving import go_to_step, is_done, next_step, open_lesson
 
@@ -59,7 +59,7 @@ def test_asking_a_question_on_the_experiments_page(app, key, number, question):
     if key == "minima":
         assert (experiment.outcomes == 1).mean(axis=1)[1:] == pytest.approx([0.8, 0.6], abs=0.05)
     else:
-        assert experiment.correct[:, :, Part.TEST].sum(axis=1).argmax() == 0
+        assert experiment.correct[:, :, Split.TEST].sum(axis=1).argmax() == 0
 
 
 def test_no_single_unit_of_the_trained_majority_is_needed():

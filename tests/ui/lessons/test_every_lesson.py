@@ -1,5 +1,5 @@
 from annstudio.document.pace import Pace
-from annstudio.files.lessons import lesson_paths, load_lesson
+from annstudio.teaching.lessons import lesson_paths, load_lesson
 from annstudio.ui.lessons.progress import steps_left
 from annstudio.ui.lessons.session import FIELDS
 from tests.ui.lessons.driving import apply_answer, is_done, next_step, open_lesson

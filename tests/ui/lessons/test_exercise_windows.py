@@ -1,11 +1,11 @@
 import csv
 import shutil
 
-from annstudio.files.project_file import load_project, save_project
-from tests.analysis.exercises.making import copies, solved_xor
+from annstudio.files.project.archive import load_project, save_project
+from tests.teaching.making import copies, solved_xor
 from tests.ui.canvas import driving as canvas
-from tests.ui.inside.driving import cells_of
 from tests.ui.lessons.driving import goals_shown, tick_box, will_choose_files
+from tests.ui.stepping.driving import cells_of
 from tests.ui.table.driving import choose_data
 
 

@@ -1,11 +1,11 @@
 from PySide6.QtCore import Qt
 
 from annstudio.document.pace import Pace
-from annstudio.files.project_file import load_project, save_project
+from annstudio.files.project.archive import load_project, save_project
 from annstudio.ui.lessons.commands import lesson_entries
 from tests.ui.canvas import driving as canvas
-from tests.ui.inside.driving import step
 from tests.ui.lessons.driving import apply_answer, go_to_step, is_done, next_step, open_lesson
+from tests.ui.stepping.driving import step
 from tests.ui.table.driving import choose_data
 
 

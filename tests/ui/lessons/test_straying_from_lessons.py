@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QPoint
 
-from annstudio.files.lessons import load_lesson
 from annstudio.model.exercise import Lock
-from tests.analysis.exercises.making import copies, solved_xor
+from annstudio.teaching.lessons import load_lesson
+from tests.teaching.making import copies, solved_xor
 from tests.ui.canvas import driving as canvas
 from tests.ui.importing.driving import confirm, paste_preview
 from tests.ui.lessons.driving import is_done, open_lesson

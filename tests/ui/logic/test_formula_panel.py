@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 
-from annstudio.model.graph import Activation
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Rule
 from tests.ui.logic.driving import build, hidden_names, targets, type_formula
 

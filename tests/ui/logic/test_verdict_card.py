@@ -2,10 +2,10 @@ from functools import partial
 
 import numpy as np
 
+from annstudio.datasets.presets import half_adder
+from annstudio.model.data.table import Column, Role, table_of
 from annstudio.model.edits.columns import derived_inputs, toggle_input, use_table
 from annstudio.model.edits.rows import set_cells
-from annstudio.model.presets import half_adder
-from annstudio.model.table import Column, Role, table_of
 from tests.ui.logic.driving import open_page, type_formula
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from annstudio.model import presets
-from annstudio.model.build import Shape, new_project
+from annstudio.datasets import presets
+from annstudio.model.data.encoding import Scaling
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import Column, ColumnKind, Role, table_of
 from annstudio.model.edits.properties import set_weights
-from annstudio.model.encoding import Scaling
-from annstudio.model.fitting import fit_encoding
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Settings
-from annstudio.model.table import Column, ColumnKind, Role, table_of
 
 
 def numbers(target="y", **columns):
@@ -18,7 +18,7 @@ def numbers(target="y", **columns):
 
 
 def one_unit(table, weights, bias, activation=Activation.STEP, scaling=Scaling.NONE, biases=True):
-    shape = Shape(output_activation=activation, biases=biases)
+    shape = Architecture(output_activation=activation, biases=biases)
     project = new_project(table, shape, Settings(), fit_encoding(table, scaling))
     return set_weights(project, [*range(len(weights)), project.graph.size - 1], [*weights, bias])
 
@@ -29,7 +29,7 @@ def gate(weights=(1, 1), bias=-1.5, name="AND", **options):
 
 def xor_by_hand():
     """h1 is OR, h2 is NAND, and y is their AND."""
-    project = new_project(presets.two_input_function("XOR"), Shape((2,)), Settings())
+    project = new_project(presets.two_input_function("XOR"), Architecture((2,)), Settings())
     return set_weights(project, [0, 1, 2, 3, 4, 5, 8, 9, 10], [10, 10, -10, -10, 10, 10, -5, 15, -15])
 
 
@@ -38,4 +38,4 @@ def three_classes(names=("left", "middle", "right"), shift=0.0):
     kind = Column("kind", np.array([0, 0, 1, 1, 2, 2.0]), Role.TARGET, ColumnKind.CATEGORY, names)
     table = numbers(x=[-2, -2.2, 0, 0.2, 2, 3], z=[2, 5, 2, 5, 2, 5]).with_column(kind)
     weights = [-4, 0, 0, 0, 4, 0, 0, 0, -4, 0, -4 * (1 + shift)]
-    return set_weights(new_project(table, Shape(), Settings()), range(11), weights)
+    return set_weights(new_project(table, Architecture(), Settings()), range(11), weights)

@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
-from annstudio.model import presets
-from annstudio.model.build import Shape, new_project
+from annstudio.datasets import presets
+from annstudio.model.data.table import Column, ColumnKind
 from annstudio.model.edits.rows import remove_rows
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import Settings
-from annstudio.model.table import Column, ColumnKind
 from annstudio.ui.plots.line_marks import Straights
 from annstudio.ui.plots.pictures import prepared_boundary
 from annstudio.ui.widgets.marks import Backdrop, Points
@@ -140,7 +140,7 @@ def test_a_row_with_an_empty_cell_is_left_out_of_the_cube(app):
 
 
 def test_each_of_several_targets_can_be_shown(app):
-    project = new_project(presets.half_adder(), Shape(), Settings())
+    project = new_project(presets.half_adder(), Architecture(), Settings())
     plots.load(app, replace(project, weights=np.array([0, 0, 9, 9, 0, 0, 5, -13.0])))
     assert (plots.tally(app), plots.side_at(app, 0.3, 0.3)) == ("2 of 4 correct", "high")
     app.choose("boundary.target", "carry")
@@ -149,7 +149,7 @@ def test_each_of_several_targets_can_be_shown(app):
 
 def test_a_large_network_is_mapped_in_the_background_with_a_sample_of_its_rows(app):
     x, z = np.random.default_rng(0).normal(size=(2, 5000))
-    app.studio.open(new_project(numbers(x=x, z=z, y=x > 0), Shape((200, 20)), Settings()))
+    app.studio.open(new_project(numbers(x=x, z=z, y=x > 0), Architecture((200, 20)), Settings()))
     assert not plots.marks(app, CHART, Backdrop)
     app.wait_for_rest()
     assert plots.marks(app, CHART, Backdrop)
@@ -180,7 +180,7 @@ def test_awkward_projects_draw_on_every_tab(app):
         numbers(y=[0, 1, 1]).with_column(colour),
         numbers(x=[1, 2, 1e300], z=[np.nan] * 3, y=[5, 6, 9]).with_column(colour),
     ]
-    projects = [new_project(table, Shape((1,), Activation.RELU), Settings()) for table in tables]
+    projects = [new_project(table, Architecture((1,), Activation.RELU), Settings()) for table in tables]
     projects += [replace(project, weights=project.weights * 1e300) for project in projects]
     projects += [remove_rows(project, range(3)) for project in projects[:4]]
     for tab in ("scores", "hidden", "boundary"):

@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from annstudio.datasets.generators import generate
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.trainer import Trainer
-from annstudio.model.build import Shape, new_project, starter_project
+from annstudio.model.data.table import Recipe
 from annstudio.model.edits.training import change_settings, reseed
-from annstudio.model.generators import generate
-from annstudio.model.graph import Activation
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation
 from annstudio.model.run import Curve, RunState
 from annstudio.model.settings import Settings, StopRule
-from annstudio.model.table import Recipe
 from annstudio.ui.plots.pictures import error_picture
 from tests.ui.plots import driving as plots
 from tests.ui.plots.projects import gate
@@ -91,7 +92,7 @@ def test_runs_are_pinned_named_and_removed_without_losing_a_rewound_run(app):
 
 def test_a_click_on_the_best_epoch_restores_its_weights(app):
     settings = Settings(rate=0.1, epochs=300, stop=StopRule.NONE)
-    start = new_project(generate(Recipe("moons", 50, 0.6), 0.5), Shape((8, 8), Activation.TANH), settings)
+    start = new_project(generate(Recipe("moons", 50, 0.6), 0.5), Architecture((8, 8), Activation.TANH), settings)
     plots.load(app, start)
     app.train()
     end = app.project

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 
 from annstudio.analysis.pruning.saliency import weight_count
 from annstudio.engine.trainer import train
+from annstudio.model.data.table import Split
 from annstudio.model.project import Project
-from annstudio.model.table import Part
 from tests.analysis.experiments.making import xor
 from tests.ui.pruning.driving import choose_stage, prune_many
 
@@ -44,7 +44,7 @@ def test_points_on_the_plot_are_one_undo_step_until_the_network_changes(trained)
     before = trained.project
     stages = prune_many(trained, "Brain Surgeon")
     assert trained.project is before
-    smallest = [stage for stage in stages if stage.scores[Part.TRAIN].correct == 4][-1]
+    smallest = [stage for stage in stages if stage.scores[Split.TRAIN].correct == 4][-1]
     choose_stage(trained, smallest)
     assert weight_count(trained.project) == smallest.weights < 13
     assert len(trained.project.graph.hidden) < 4

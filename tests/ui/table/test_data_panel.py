@@ -4,9 +4,9 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
 from annstudio.engine.metrics import evaluate
-from annstudio.model.build import shape_of
+from annstudio.model.data.table import Split
 from annstudio.model.edits.properties import set_weights
-from annstudio.model.table import Part
+from annstudio.model.network.build import architecture_of
 from tests.ui.table.driving import (
     cell_point,
     choose_data,
@@ -122,7 +122,7 @@ def test_sorting_and_filtering_leave_the_data_alone_and_edits_reach_the_right_ro
     pick_from_header(app, "sepal length", "Sort descending")
     pick_from_button(app, "data.filter", "Validation rows")
     rows = grid(app).model.rows
-    assert set(rows) == set(table.rows(Part.VALIDATION)) and app.project.table is table
+    assert set(rows) == set(table.rows(Split.VALIDATION)) and app.project.table is table
     assert (np.diff(table.column("sepal length").values[rows]) <= 0).all()
     type_cell(app, rows[0], "petal width", "9")
     assert texts(app, "petal width")[rows[0]] == "9"
@@ -146,7 +146,7 @@ def test_the_apps_network_follows_the_data_but_the_users_stays(app):
     first = app.project
     choose_data(app, "spirals")
     set_recipe(app, size=100, noise="0,1", seed=3)
-    assert shape_of(app.project.graph).hidden == (8, 8) and len(app.project.table.rows(Part.VALIDATION)) == 50
+    assert architecture_of(app.project.graph).hidden == (8, 8) and len(app.project.table.rows(Split.VALIDATION)) == 50
     choose_data(app, "AND")
     assert app.project.settings == first.settings and texts(app, "y") == ["0", "0", "0", "1"]
     app.studio.edit("Type a weight", lambda project: set_weights(project, 0, 7.0))
@@ -155,7 +155,7 @@ def test_the_apps_network_follows_the_data_but_the_users_stays(app):
     choose_data(app, "spirals")
     assert app.project.weights[0] == 7
     accept_offer(app, "Use 2-8-8-1")
-    assert shape_of(app.project.graph).hidden == (8, 8)
+    assert architecture_of(app.project.graph).hidden == (8, 8)
 
 
 def test_majority_grows_to_seven_inputs_and_a_flip_moves_nothing(app):
@@ -218,7 +218,7 @@ def test_the_right_click_menu_holds_a_row_out_and_copies_the_outputs(app):
         app.pick(QApplication.activePopupWidget(), *path)
 
     pick("Use for", "Testing")
-    assert app.project.table.rows(Part.TEST).tolist() == [2]
+    assert app.project.table.rows(Split.TEST).tolist() == [2]
     pick("Copy the table with its outputs")
     app.wait_for_rest()
     header, *lines = (line.split("\t") for line in QApplication.clipboard().text().splitlines())

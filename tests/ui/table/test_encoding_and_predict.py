@@ -2,8 +2,8 @@ import csv
 
 from PySide6.QtCore import QPointF, Qt
 
+from annstudio.model.data.table import Role, Split
 from annstudio.model.edits.columns import set_role
-from annstudio.model.table import Part, Role
 from tests.ui.table.driving import choose_data, grid, shown_outputs, type_cell
 
 
@@ -22,7 +22,7 @@ def test_the_encoding_is_shown_and_changed(app):
     type_cell(app, 0, "sepal length", "?")
     app.click("data.encoding")
     app.enter("encoding.validation", 0)
-    assert not len(app.project.table.rows(Part.VALIDATION)) and "150 for training" in app.text("encoding.rows")
+    assert not len(app.project.table.rows(Split.VALIDATION)) and "150 for training" in app.text("encoding.rows")
     app.choose("encoding.scaling", "From 0 to 1")
     app.enter("encoding.stand_in", 5)
     assert facts(app, 0) == ["sepal length", "Input", "Number", "(x − 4.3) / 3.6", "1, count as 5"]

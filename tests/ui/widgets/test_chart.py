@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtTest import QTest
 
-from annstudio.ui.theme import load_theme
+from annstudio.ui.core.theme import load_theme
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.marks import Bars, Line, Points, Symbol
 from annstudio.ui.widgets.scales import Scale

@@ -1,0 +1,1 @@
+"""How well a network does, whole or damaged."""

@@ -1,0 +1,1 @@
+"""Ready-made tables: truth tables, generated point sets and real samples."""

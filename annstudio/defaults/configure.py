@@ -1,0 +1,155 @@
+"""Apply named options to a project or a table. What they leave open is filled in to go with what they say."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from annstudio.defaults.options import Options
+from annstudio.defaults.proposal import VALIDATION_SHARE, classroom_hidden, proposal_for, suited_rate, within_limits
+from annstudio.model.data.encoding import Encoding, Scaling
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import Split, Table
+from annstudio.model.edits.binding import refit
+from annstudio.model.edits.properties import change_units, set_activation
+from annstudio.model.edits.splitting import holds_classes, split_table
+from annstudio.model.edits.training import after_edit, change_settings, reseed
+from annstudio.model.errors import StudioError
+from annstudio.model.network.build import Architecture, architecture_of, new_project
+from annstudio.model.network.graph import Activation
+from annstudio.model.project import Project
+from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Rule, Settings, StopRule
+
+PROBABILITIES = (Activation.SIGMOID, Activation.SOFTMAX)
+SETTING_NAMES = frozenset(field.name for field in fields(Settings))
+
+
+def apply_options(source: Project | Table, options: Options, *, as_given: bool = False) -> Project:
+    """A table gets the proposal for all that the options leave open; a project keeps what they do not touch.
+
+    With `as_given`, a project keeps its encoding through a new split, and its weights through a new seed.
+    """
+    if isinstance(source, Table):
+        return _for_table(source, options)
+    return after_edit(source, _for_project(source, options, as_given))
+
+
+def _for_table(table: Table, options: Options) -> Project:
+    proposal = proposal_for(table)
+    perceptron = options.get("rule") is Rule.PERCEPTRON
+    classifies = all(map(holds_classes, table.targets))
+    base, shape = proposal.settings, proposal.shape
+    if perceptron:
+        base = Settings(epochs=base.epochs, tolerance=base.tolerance)
+        shape = Architecture(output_activation=Activation.STEP if classifies else None)
+    elif "loss" in options and classifies:
+        shape = replace(shape, output_activation=Activation.SIGMOID if options["loss"] is Loss.SQUARED else None)
+    elif "activation" in options and not shape.hidden:
+        shape = replace(shape, hidden=classroom_hidden(table))
+    shape = _shape_with(shape, options)
+    if shape.hidden or shape.output_activation not in (None, Activation.LINEAR):
+        # Only a linear network can be held to the close fit that is proposed for rows on a line.
+        base = replace(base, tolerance=Settings().tolerance)
+    settings = replace(base, **{"shuffle": True, **_setting_changes(base, options)})
+    if (share := _validation_share(table, options, settings, proposal.validation)) is not None:
+        table = split_table(table, share, settings.seed)
+    scaling = proposal.scaling
+    if not classifies and scaling is Scaling.STANDARD and shape.output_activation not in (None, Activation.LINEAR):
+        # A bounded output can only reach targets that lie within its bounds.
+        scaling = Scaling.MINMAX
+    encoding = _encoding_for(fit_encoding(table, options.get("scale", scaling)), shape)
+    if shape.hidden and "hidden" not in options:
+        shape = within_limits(shape, encoding)
+    project = _with_stop_rule(new_project(table, shape, settings, encoding), options)
+    return project if "rate" in options or (perceptron and classifies) else _with_suited_rate(project)
+
+
+def _for_project(old: Project, options: Options, as_given: bool) -> Project:
+    project = change_settings(old, **_setting_changes(old.settings, options))
+    table, scaling = project.table, options.get("scale", old.encoding.scaling)
+    if (share := _validation_share(table, options, project.settings, None)) is not None:
+        table = split_table(table, share, project.settings.seed)
+    if as_given:
+        project = replace(project, table=table)
+    elif table is not old.table or scaling is not old.encoding.scaling:
+        project = refit(replace(project, encoding=replace(project.encoding, scaling=scaling)), table)
+    project = _with_network(project, options)
+    if (project.settings.seed, project.settings.init_range) != (old.settings.seed, old.settings.init_range):
+        project = project if as_given else reseed(project, project.settings.seed)
+    project = _with_stop_rule(project, options)
+    changed_optimizer = project.settings.optimizer is not old.settings.optimizer
+    return _with_suited_rate(project) if changed_optimizer and "rate" not in options else project
+
+
+def _setting_changes(base: Settings, options: Options) -> dict[str, Any]:
+    implied: dict[str, Any] = {}
+    if "momentum" in options:
+        implied["optimizer"] = Optimizer.SGD
+    if options.get("optimizer", base.optimizer) is not base.optimizer and options["optimizer"] is Optimizer.RPROP:
+        implied["batch"] = ALL_ROWS
+    if options.get("rule") is Rule.PERCEPTRON:
+        implied |= {"optimizer": Optimizer.SGD, "loss": Loss.SQUARED, "momentum": 0.0, "l1": 0.0, "l2": 0.0, "batch": 1}
+    elif (outputs := options.get("output_activation")) is Activation.SOFTMAX:
+        implied["loss"] = Loss.CROSS_ENTROPY
+    elif outputs is not None and outputs not in PROBABILITIES:
+        implied["loss"] = Loss.SQUARED
+    if "patience" in options:
+        implied["stop"] = StopRule.EARLY
+    if "goal" in options:
+        implied["stop"] = StopRule.ERROR
+    return implied | {name: value for name, value in options.items() if name in SETTING_NAMES}
+
+
+def _validation_share(table: Table, options: Options, settings: Settings, proposed: float | None) -> float | None:
+    """None keeps the table's split."""
+    if "validation" in options:
+        return float(options["validation"])
+    wants_early = settings.stop is StopRule.EARLY and ("stop" in options or "patience" in options)
+    return VALIDATION_SHARE if proposed is None and wants_early and not len(table.rows(Split.VALIDATION)) else proposed
+
+
+def _with_stop_rule(project: Project, options: Options) -> Project:
+    """Early stopping needs validation rows."""
+    if project.settings.stop is not StopRule.EARLY or len(project.table.rows(Split.VALIDATION)):
+        return project
+    if options.get("stop") is StopRule.EARLY:
+        raise StudioError("Early stopping needs validation rows. Hold some back, as with --validation 0.2.")
+    return change_settings(project, stop=StopRule.SOLVED)
+
+
+def _with_suited_rate(project: Project) -> Project:
+    return change_settings(project, rate=suited_rate(project))
+
+
+def _shape_with(shape: Architecture, options: Options) -> Architecture:
+    changes = {
+        name: options[name] for name in ("hidden", "shortcuts", "activation", "output_activation") if name in options
+    }
+    return replace(shape, **changes, biases=options.get("bias", shape.biases))
+
+
+def _encoding_for(encoding: Encoding, shape: Architecture) -> Encoding:
+    """Softmax needs a unit for each class, even of two."""
+    if shape.output_activation is not Activation.SOFTMAX:
+        return encoding
+    for target in encoding.targets:
+        if len(target.classes) < 2:
+            raise StudioError(f"Softmax chooses among classes, and column '{target.column}' does not hold two or more.")
+    return replace(encoding, targets=tuple(replace(t, unit_count=len(t.classes)) for t in encoding.targets))
+
+
+def _with_network(project: Project, options: Options) -> Project:
+    """Other layers mean a new network. Other activations or biases keep the links and their weights."""
+    old = architecture_of(project.graph)
+    shape = _shape_with(old, options)
+    encoding = _encoding_for(project.encoding, shape)
+    if (shape.hidden, shape.shortcuts, encoding) != (old.hidden, old.shortcuts, project.encoding):
+        new = new_project(project.table, shape, project.settings, encoding)
+        parts = {name: getattr(new, name) for name in ("encoding", "graph", "weights", "positions", "run", "undamaged")}
+        project = replace(project, **parts)
+    graph = project.graph
+    if "activation" in options:
+        project = set_activation(project, graph.hidden, shape.activation)
+    if "output_activation" in options:
+        project = set_activation(project, graph.outputs, options["output_activation"])
+    if "bias" in options:
+        project = change_units(project, range(graph.inputs.stop, len(graph.units)), has_bias=shape.biases)
+    return project

@@ -1,0 +1,85 @@
+"""The network and settings that suit each ready-made table, and whether the user has made their own."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.defaults.proposal import proposal_for, propose, suited_rate, within_limits
+from annstudio.model.data.table import Table
+from annstudio.model.network.build import Architecture, architecture_of, layered_graph, new_project
+from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.network.initializers import random_weights
+from annstudio.model.project import Project
+from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Settings
+
+_POINTS = Settings(rate=0.3, batch=10, init_range=None, epochs=2000)
+_TANH = Activation.TANH
+SETUPS = {
+    "blobs": (Architecture((2,), _TANH), replace(_POINTS, rate=0.1)),
+    "circle": (Architecture((4,), _TANH), _POINTS),
+    "quadrants": (Architecture((6,), _TANH), _POINTS),
+    "moons": (Architecture((6,), _TANH), _POINTS),
+    "spirals": (Architecture((8, 8), _TANH), replace(_POINTS, rate=0.1)),
+    "sine": (Architecture((8,), _TANH), replace(_POINTS, rate=0.03, epochs=5000, tolerance=0.05)),
+    "two_spirals": (
+        Architecture((12, 12), _TANH),
+        replace(_POINTS, optimizer=Optimizer.ADAM, loss=Loss.CROSS_ENTROPY, rate=0.01, batch=ALL_ROWS, epochs=10_000),
+    ),
+}
+"""By generator. Truth tables get the classroom's, from the import's proposal."""
+CLASSROOM = Settings(shuffle=False)
+
+
+def suited_project(table: Table, seed: int = 0) -> Project:
+    key = table.recipe.generator if table.recipe else ""
+    if key in SETUPS:
+        shape, settings = SETUPS[key]
+        return new_project(table, shape, replace(settings, seed=seed))
+    if key == "encoder":
+        return new_project(table, _encoder_shape(table), replace(CLASSROOM, seed=seed))
+    project = propose(table, seed)
+    return replace(project, settings=replace(project.settings, shuffle=False)) if key else project
+
+
+def start_afresh(project: Project, table: Table) -> Project:
+    """That table on its suited network."""
+    return in_place_of(suited_project(table, project.settings.seed), project)
+
+
+def in_place_of(fresh: Project, project: Project) -> Project:
+    """What belongs to neither the table nor the network, such as an exercise, stays."""
+    return replace(fresh, pinned_runs=project.pinned_runs, experiments=project.experiments, exercise=project.exercise)
+
+
+def is_app_chosen(project: Project) -> bool:
+    """The network, its starting weights and the settings are still as the app made them, trained or not."""
+    graph, table = project.graph, project.table
+    start = project.weights if project.run.start is None else project.run.start
+    if project.exercise or not (graph.inputs and graph.outputs) or any(f.derived for f in project.encoding.inputs):
+        return False
+    if not np.array_equal(start, random_weights(graph, project.settings)):
+        return False
+    proposal = proposal_for(table)
+    setups = [
+        *SETUPS.values(),
+        (Architecture((4,)), CLASSROOM),
+        (within_limits(proposal.shape, project.encoding), replace(proposal.settings, rate=suited_rate(project))),
+    ]
+    if len(table.inputs) == len(table.targets) > 1:
+        setups.append((_encoder_shape(table), CLASSROOM))
+    hidden = architecture_of(graph).hidden
+    return any(
+        replace(settings, seed=project.settings.seed, shuffle=project.settings.shuffle) == project.settings
+        and shape.hidden == hidden
+        and _same_graph(graph, layered_graph(project.encoding, shape))
+        for shape, settings in setups
+    )
+
+
+def _encoder_shape(table: Table) -> Architecture:
+    return Architecture(((len(table.inputs) - 1).bit_length(),))
+
+
+def _same_graph(one: Graph, other: Graph) -> bool:
+    arrays = ("source", "target", "frozen", "off")
+    return one.units == other.units and all(np.array_equal(getattr(one, a), getattr(other, a)) for a in arrays)

@@ -1,0 +1,160 @@
+"""Propose a network and settings that suit a table, so that Play gives a good result with no tuning."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from annstudio.model import limits
+from annstudio.model.data.encode import encode_answers, encode_inputs, true_answers
+from annstudio.model.data.encoding import Encoding, Scaling
+from annstudio.model.data.fitting import fit_encoding
+from annstudio.model.data.table import ColumnKind, Split, Table
+from annstudio.model.edits.splitting import holds_classes, split_table
+from annstudio.model.edits.training import USUAL_RATES
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.network.graph import Activation, UnitKind
+from annstudio.model.project import Project
+from annstudio.model.settings import ALL_ROWS, Gradient, Loss, Optimizer, Settings, StopRule
+
+TINY_ROWS = 30
+"""Up to here, too few rows would be held back to tell anything."""
+VALIDATION_SHARE = 0.2
+CLOSE_FIT = 1e-5
+"""The tolerance for rows that lie exactly on a line."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    shape: Architecture
+    settings: Settings
+    scaling: Scaling
+    validation: float | None
+    """None keeps the split that the table has."""
+
+
+def propose(table: Table, seed: int = 0) -> Project:
+    proposal = proposal_for(table)
+    if proposal.validation is not None:
+        table = split_table(table, proposal.validation, seed)
+    encoding = fit_encoding(table, proposal.scaling)
+    project = new_project(
+        table, within_limits(proposal.shape, encoding), replace(proposal.settings, seed=seed), encoding
+    )
+    return replace(project, settings=replace(project.settings, rate=suited_rate(project)))
+
+
+def proposal_for(table: Table) -> Proposal:
+    """All but the learning rate, which `suited_rate` takes from the finished project."""
+    scaling = Scaling.NONE if table.recipe else Scaling.STANDARD
+    classifies = all(map(holds_classes, table.targets))
+    if is_classroom(table):
+        outputs = Activation.SIGMOID if classifies else None
+        shape = Architecture(classroom_hidden(table), output_activation=outputs)
+        scaling = Scaling.NONE if all(map(holds_classes, (*table.inputs, *table.targets))) else scaling
+        settings = Settings(shuffle=not is_complete_truth_table(table))
+        if (miss := _straight_line_miss(table)) <= settings.tolerance:
+            # Hidden units would only bend the line beyond the rows, and a loose tolerance would stop short of it.
+            shape = replace(shape, hidden=())
+            settings = replace(settings, tolerance=min(max(_rounded(2 * miss), CLOSE_FIT), settings.tolerance))
+        return Proposal(shape, settings, scaling, None)
+    rows = _learning_rows(table)
+    batch = 2 ** min(max(round(math.log2(rows) / 2), 4), 8)
+    settings = Settings(
+        optimizer=Optimizer.ADAM,
+        loss=Loss.CROSS_ENTROPY if classifies else Loss.SQUARED,
+        l2=_rounded((0.5 if classifies else 0.1) / rows),
+        batch=batch,
+        init_range=None,
+        epochs=int(min(max(_rounded(2e7 / rows), 30), 1000)),
+        stop=StopRule.EARLY,
+        patience=int(min(max(_rounded(1e5 / rows), 5), 50)),
+    )
+    validation = None if len(table.rows(Split.VALIDATION)) else VALIDATION_SHARE if rows < 100_000 else 0.1
+    return Proposal(Architecture(_hidden_sizes(table, rows), Activation.RELU), settings, scaling, validation)
+
+
+def classroom_hidden(table: Table) -> tuple[int, ...]:
+    return (min(max(2 * len(table.inputs), 4 if all(map(holds_classes, table.targets)) else 8), 32),)
+
+
+def _straight_line_miss(table: Table) -> float:
+    """The largest error of the best linear fit to standardised targets. Infinite where that would say nothing."""
+    rows = table.rows(Split.TRAIN)
+    if table.recipe or not table.targets or any(map(holds_classes, table.targets)):
+        return math.inf
+    encoding = fit_encoding(table, Scaling.STANDARD)
+    if not 0 < len(encoding.inputs) < len(rows):
+        return math.inf
+    inputs = np.column_stack([encode_inputs(encoding, table, rows), np.ones(len(rows))])
+    linear = [Activation.LINEAR] * len(encoding.targets)
+    wanted = encode_answers(encoding, linear, true_answers(encoding, table, rows))
+    if not (np.isfinite(inputs).all() and np.isfinite(wanted).all()):
+        return math.inf
+    return float(np.abs(inputs @ np.linalg.lstsq(inputs, wanted)[0] - wanted).max())
+
+
+def _hidden_sizes(table: Table, rows: int) -> tuple[int, ...]:
+    """With very few inputs, all the difficulty is in the shape of the boundary, and a second layer helps most."""
+    inputs = sum(len(column.levels) or 1 for column in table.inputs)
+    if inputs <= 3:
+        return (16, 16)
+    return (32,) if inputs <= 15 and rows < 5_000 else (64,)
+
+
+def within_limits(shape: Architecture, encoding: Encoding) -> Architecture:
+    """Narrower, where a very wide table leaves little room for hidden units."""
+    ends = len(encoding.inputs) + sum(target.unit_count for target in encoding.targets)
+    room = min((limits.UNITS.most - ends) // len(shape.hidden), limits.LINKS.most // max(ends + sum(shape.hidden), 1))
+    return replace(shape, hidden=tuple(min(size, room) for size in shape.hidden) if room > 1 else ())
+
+
+def is_classroom(table: Table) -> bool:
+    """Truth tables and tiny tables are learnt whole, the way a textbook does it."""
+    return _learning_rows(table) <= TINY_ROWS or is_complete_truth_table(table)
+
+
+def is_complete_truth_table(table: Table) -> bool:
+    """Every combination of two-valued inputs once, in any order and any spelling, with classes for targets."""
+    rows = np.flatnonzero(table.parts != Split.TEST)
+    if not table.inputs or len(rows) != 2 ** len(table.inputs) or not all(map(holds_classes, table.targets)):
+        return False
+    numbers = np.zeros(len(rows), np.int64)
+    for column in table.inputs:
+        if not (column.two_values if column.kind is ColumnKind.NUMBER else len(column.levels) == 2):
+            return False
+        numbers = 2 * numbers + (column.values[rows] == 1)
+    return bool(np.bincount(numbers).max() == 1)
+
+
+def suited_rate(project: Project) -> float:
+    """A learning rate for the project's optimiser, batch and network."""
+    settings, classroom = project.settings, is_classroom(project.table)
+    rows = max(len(project.table.rows(Split.TRAIN)), 1)
+    batch = rows if settings.batch == ALL_ROWS else min(settings.batch, rows)
+    if settings.optimizer is Optimizer.RPROP:
+        return USUAL_RATES[Optimizer.RPROP]
+    if settings.optimizer is Optimizer.ADAM:
+        return 0.05 if classroom else 0.01 if batch == rows else 0.003 if batch >= 8 else 0.001
+    if classroom and project.encoding.classifies:
+        # Measurements reach further than 0 and 1, and the classroom's rate would drive sigmoids into their flat ends.
+        return Settings().rate if all(map(holds_classes, project.table.inputs)) else 0.1
+    # Steps stay stable while the rate, stretched by momentum, is small beside the squared size of a unit's inputs.
+    size = _squared_input_size(project)
+    rate = min(batch * (1 - settings.momentum) * 0.5 / size, 1 / size**0.5, 4 / size, 0.3)
+    return _rounded(rate / batch if settings.gradient is Gradient.SUM else rate)
+
+
+def _squared_input_size(project: Project) -> float:
+    rows = project.table.rows(Split.TRAIN)
+    inputs = encode_inputs(project.encoding, project.table, rows[:: max(1, len(rows) // 500)]).clip(-1e50, 1e50)
+    hidden = sum(unit.kind is UnitKind.HIDDEN for unit in project.graph.units)
+    return 1 + float((inputs**2).sum() / max(len(inputs), 1)) + hidden / 4
+
+
+def _learning_rows(table: Table) -> int:
+    return int((table.labelled & (table.parts != Split.TEST)).sum())
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.1g}")

@@ -1,0 +1,155 @@
+"""Get the kernels into this process, without importing numba here.
+
+A child process compiles them, so that the window never stalls. Its machine code is cached, and loads in milliseconds.
+"""
+
+import ctypes
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from annstudio import __version__
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Progress, silent
+from annstudio.model.settings import Precision
+
+CHILD_FLAG = "--compile-kernels"
+USUAL_SECONDS = 5.0
+POLL_SECONDS = 0.03
+CACHED_FILES = 8
+
+
+@dataclass(frozen=True)
+class Kernels:
+    run: Callable[[int], None]
+    """Takes the address of a `KernelState`, and releases the GIL."""
+    lanes: int
+    """How many numbers one of the processor's vectors holds."""
+
+
+_loaded: dict[Precision, Kernels] = {}
+_locks = {precision: threading.Lock() for precision in Precision}
+
+
+def is_ready(precision: Precision = Precision.DOUBLE) -> bool:
+    return precision in _loaded
+
+
+def prepare(precision: Precision = Precision.DOUBLE, on_progress: Progress = silent) -> None:
+    """Block until the kernels are loaded. Any thread may call it, any number of times."""
+    began = time.monotonic()
+
+    def report_waiting() -> None:
+        on_progress(1 - 0.2 ** ((time.monotonic() - began) / USUAL_SECONDS))
+
+    while not is_ready(precision):
+        if not _locks[precision].acquire(timeout=POLL_SECONDS):
+            report_waiting()
+            continue
+        try:
+            if not is_ready(precision):
+                _loaded[precision] = _load(precision, report_waiting)
+        finally:
+            _locks[precision].release()
+
+
+def kernels_for(precision: Precision, on_progress: Progress = silent) -> Kernels:
+    prepare(precision, on_progress)
+    return _loaded[precision]
+
+
+def serve_if_child() -> None:
+    """A bundle has no `python -m`, so its entry point calls this first. In the compiling child it never returns."""
+    if sys.argv[1:2] != [CHILD_FLAG]:
+        return
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    from annstudio.engine.compiler.object_file import compile_kernels
+
+    Path(sys.argv[3]).write_bytes(compile_kernels(Precision(sys.argv[2])))
+    os._exit(0)
+
+
+def _exit_with_parent() -> None:
+    # The parent never writes, so this returns only when its end of the pipe closes.
+    os.read(0, 1)
+    os._exit(1)
+
+
+def _load(precision: Precision, report_waiting: Callable[[], None]) -> Kernels:
+    from annstudio.engine.compiler import native
+
+    path = _cache_path(precision, native.signature())
+    if (code := _read_cache(path)) is None:
+        try:
+            code = _compile_in_child(precision, report_waiting)
+        except OSError as error:
+            raise StudioError(f"The training code could not be compiled: {error}.") from error
+        with suppress(OSError):
+            _write_cache(path, code)
+    return Kernels(ctypes.CFUNCTYPE(None, ctypes.c_void_p)(native.link(code)), native.lanes(precision))
+
+
+def _cache_path(precision: Precision, processor: str) -> Path:
+    engine = Path(__file__).parents[1]
+    sources = [engine / "state.py", *sorted([*engine.glob("compiler/*.py"), *engine.glob("kernels/*.py")])]
+    key = hashlib.sha256(f"{__version__} {processor}".encode())
+    for source in filter(Path.exists, sources):
+        key.update(source.read_bytes())
+    folder = os.environ.get("ANNSTUDIO_CACHE") or platformdirs.user_cache_dir("annstudio", appauthor=False)
+    return Path(folder) / f"kernels-{precision}-{key.hexdigest()[:20]}.bin"
+
+
+def _read_cache(path: Path) -> bytes | None:
+    """The file is a digest and then the code, so that damaged code is never run."""
+    with suppress(OSError):
+        content = path.read_bytes()
+        if hashlib.sha256(content[32:]).digest() == content[:32]:
+            return content[32:]
+    return None
+
+
+def _write_cache(path: Path, code: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(hashlib.sha256(code).digest() + code)
+    for old in sorted(path.parent.glob("kernels-*.bin"), key=lambda file: file.stat().st_mtime)[:-CACHED_FILES]:
+        old.unlink()
+
+
+def _compile_in_child(precision: Precision, report_waiting: Callable[[], None]) -> bytes:
+    program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", __name__]
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        result = Path(folder) / "kernels.o"
+        with subprocess.Popen(
+            [*program, CHILD_FLAG, precision, str(result)],
+            cwd=Path(__file__).parents[3],
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ) as child:
+            try:
+                while child.poll() is None:
+                    report_waiting()
+                    time.sleep(POLL_SECONDS)
+            finally:
+                child.kill()
+        if child.returncode:
+            log.seek(0)
+            raise StudioError(
+                f"The training code could not be compiled:\n{log.read().decode(errors='replace')[-2000:]}"
+            )
+        return result.read_bytes()
+
+
+if __name__ == "__main__":
+    serve_if_child()

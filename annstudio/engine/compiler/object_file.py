@@ -1,0 +1,42 @@
+"""Turn the kernels into one object file. This runs only in the child process that `loader` starts."""
+
+import os
+from typing import Any, cast
+
+import llvmlite.binding as llvm
+
+from annstudio.engine.compiler import native
+from annstudio.model.settings import Precision
+
+# numba's functions take a place for their result and one for an exception. The kernels have neither.
+C_ENTRY = """
+declare i32 @"{inner}"(ptr, ptr, ptr)
+define void @{entry}(ptr %job) {{
+  %result = alloca ptr
+  %exception = alloca ptr
+  call i32 @"{inner}"(ptr %result, ptr %exception, ptr %job)
+  ret void
+}}
+"""
+
+
+def compile_kernels(precision: Precision) -> bytes:
+    # numba would optimise each function again in every caller. Doing it once, below, is several times quicker.
+    os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", ANNSTUDIO_PRECISION=precision)
+    from annstudio.engine.compiler.numba_ext import INLINED, symbol_of
+    from annstudio.engine.kernels.tasks import run
+
+    module = llvm.parse_assembly(cast(Any, run).inspect_llvm(cast(Any, run).signatures[0]))
+    module.link_in(llvm.parse_assembly(C_ENTRY.format(inner=symbol_of(run), entry=native.ENTRY)))
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name != native.ENTRY:
+            value.linkage = llvm.Linkage.internal
+    for function in module.functions:
+        if function.name in INLINED:
+            function.add_function_attribute("alwaysinline")
+    llvm.set_option("", "--disable-loop-idiom-all")  # It would turn short loops into calls to memset.
+    machine, options = native.target_machine(), llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
+    passes = llvm.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))

@@ -1,0 +1,37 @@
+"""The clock, and the processor's floating-point mode."""
+
+# numba's extension interface has no annotations.
+# mypy: allow-untyped-calls, allow-untyped-decorators
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+from numba.core import cgutils
+
+from annstudio.engine.compiler.numba_ext import INDEX, Code, primitive
+
+WORD = ir.IntType(32)
+FLUSH_DENORMALS = 0x9FC0
+"""x86's usual mode, but numbers too small to be normal count as 0. Fading momentum would crawl through them."""
+
+
+@primitive(int, int)
+def read_clock(builder: Code, address: Code) -> Code:
+    """Nanoseconds, from the `timespec_get` at that address."""
+    time = cgutils.alloca_once(builder, ir.ArrayType(INDEX, 2), zfill=True)
+    builder.call(builder.inttoptr(address, ir.FunctionType(WORD, [time.type, WORD]).as_pointer()), [time, WORD(1)])
+    seconds, nanoseconds = cgutils.unpack_tuple(builder, builder.load(time))
+    return builder.add(builder.mul(seconds, INDEX(10**9)), builder.and_(nanoseconds, INDEX(2**32 - 1)))
+
+
+@primitive(int, int)
+def swap_float_mode(builder: Code, mode: Code) -> Code:
+    """Set this thread's mode and give the old one. Arm handles denormals at full speed, and is left alone."""
+    if not llvm.get_process_triple().startswith("x86"):
+        return mode
+    cell = cgutils.alloca_once(builder, WORD)
+    kind = ir.FunctionType(ir.VoidType(), [cell.type])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.sse.stmxcsr"), [cell])
+    old = builder.load(cell)
+    builder.store(builder.trunc(mode, WORD), cell)
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.sse.ldmxcsr"), [cell])
+    return builder.zext(old, INDEX)

@@ -1,0 +1,79 @@
+"""A table's rows as the numbers that the kernels read."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annstudio.model.arrays import Ints
+from annstudio.model.data.encode import encode_answers, encode_inputs, true_answers
+from annstudio.model.data.table import Split, Table
+from annstudio.model.progress import Progress, silent
+from annstudio.model.project import Project
+from annstudio.model.settings import Precision
+
+RealArray: TypeAlias = NDArray[np.floating[Any]]
+DTYPES: dict[Precision, type[np.floating[Any]]] = {Precision.DOUBLE: np.float64, Precision.SINGLE: np.float32}
+CELLS_PER_STEP = 1_000_000
+CACHE_LINE = 64
+SPARE_NUMBERS = 512
+SPARE_ROWS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class EncodedData:
+    rows: Ints
+    """The table's row numbers: those for training, then those for validation."""
+    training_count: int
+    inputs: RealArray
+    """[row, input unit]"""
+    targets: RealArray
+    """[row, output unit]. NaN is a don't-care."""
+
+
+_latest: WeakKeyDictionary[Table, tuple[object, EncodedData]] = WeakKeyDictionary()
+
+
+def encoded_data(project: Project, precision: Precision, on_progress: Progress = silent) -> EncodedData:
+    """The latest are kept for as long as their table lives, since every edit and rewind asks for them again."""
+    table = project.table
+    key = project.encoding, [activation.low for activation in project.output_activations], precision
+    if (kept := _latest.get(table)) and kept[0] == key:
+        return kept[1]
+    _latest.clear()
+    training = table.rows(Split.TRAIN)
+    rows = np.concatenate([training, table.rows(Split.VALIDATION)])
+    data = encode_rows(project, rows, len(training), precision, on_progress)
+    _latest[table] = key, data
+    return data
+
+
+def encode_rows(
+    project: Project, rows: Ints, training_count: int, precision: Precision, on_progress: Progress = silent
+) -> EncodedData:
+    table, encoding, activations = project.table, project.encoding, project.output_activations
+    widths = len(encoding.inputs), len(activations)
+    inputs, targets = (_spacious_rows(len(rows), width, precision) for width in widths)
+    step = max(2048, CELLS_PER_STEP // max(1, sum(widths)))
+    # A number too large for the precision becomes infinite, and the run then stops as diverged.
+    with np.errstate(over="ignore"):
+        for start in range(0, len(rows), step):
+            on_progress(start / len(rows))
+            some = rows[start : start + step]
+            inputs[start : start + step] = encode_inputs(encoding, table, some)
+            targets[start : start + step] = encode_answers(encoding, activations, true_answers(encoding, table, some))
+    return EncodedData(rows, training_count, inputs, targets)
+
+
+def _spacious_rows(count: int, width: int, precision: Precision) -> RealArray:
+    return aligned_zeros((count + SPARE_ROWS) * width, precision).reshape(count + SPARE_ROWS, width)[:count]
+
+
+def aligned_zeros(count: int, precision: Precision) -> RealArray:
+    """Starts on a cache line, and has room after its end for a kernel to read whole vectors."""
+    dtype = np.dtype(DTYPES[precision])
+    room = np.zeros(count + SPARE_NUMBERS, dtype)
+    start = -room.ctypes.data % CACHE_LINE // dtype.itemsize
+    return room[start : start + count]

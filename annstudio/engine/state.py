@@ -1,0 +1,205 @@
+"""The records that Python and the compiled kernels share, laid out as C structs of 8-byte fields."""
+
+import ctypes
+from typing import Generic, Protocol, TypeVar
+
+from annstudio.model.network.graph import Activation
+from annstudio.model.run import StopReason
+
+T = TypeVar("T")
+
+STEP, SIGN, SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(7)
+ACTIVATION_CODES = {activation: code for code, activation in enumerate(Activation)}
+RUNNING, SOLVED, LIMIT, EARLY, CYCLE, DIVERGED = range(6)
+STOPPED_BY_CODE = (None, *StopReason)
+SGD, ADAM, RPROP = range(3)
+TRAIN, PROBE, SURVEY = range(3)
+"""Tasks: go on with the run; add up the gradient without an update; measure the error at many weight vectors."""
+NEVER = 2**62
+TILE = 64
+"""The most rows that are worked on at once."""
+CURVE_ROOM = 2300
+"""The most points that thinning leaves on a curve."""
+
+
+class Pointer(Protocol, Generic[T]):
+    """An array as the kernels see it. Python stores its address."""
+
+    def __getitem__(self, index: int) -> T: ...
+    def __setitem__(self, index: int, value: T) -> None: ...
+
+
+class Reals(Pointer[float], Protocol):
+    """Numbers in the run's precision."""
+
+
+class Doubles(Pointer[float], Protocol):
+    pass
+
+
+class Indices(Pointer[int], Protocol):
+    pass
+
+
+def struct(record: type[T]) -> type[T]:
+    """Give a `ctypes.Structure` one field per annotation."""
+    kinds = {int: ctypes.c_int64, float: ctypes.c_double}
+    fields = [(name, kinds.get(kind, ctypes.c_uint64)) for name, kind in record.__annotations__.items()]
+    record._fields_ = fields  # type: ignore[attr-defined]
+    return record
+
+
+@struct
+class Block(ctypes.Structure):
+    """`size` units of one depth and activation, in the slots from `slot` on.
+
+    Their weights lie in strips, one for each vector's worth of units. A strip is a vector of biases and then one
+    vector of weights for each source.
+    """
+
+    slot: int
+    size: int
+    activation: int
+    start: int
+    strip_size: int
+    first_panel: int
+    end_panel: int
+    first_outgoing: int
+    end_outgoing: int
+    first_target: int
+    """For outputs, the column of the targets that the first unit answers to."""
+    learns: int
+    gated: int
+    """Some of its weights are absent or frozen, so updates must pass through the gates."""
+
+
+@struct
+class WeightPanel(ctypes.Structure):
+    """The weights into one block from the `count` slots from `slot` on. They lie `offset` into each of its strips."""
+
+    slot: int
+    count: int
+    offset: int
+    block: int
+
+
+@struct
+class KernelState(ctypes.Structure):
+    """A network, its data, its settings and how far it has come."""
+
+    task: int
+
+    # The plan.
+    blocks: Pointer[Block]
+    panels: Pointer[WeightPanel]
+    outgoing: Pointer[WeightPanel]
+    """The same panels, in the order of their sources."""
+    block_count: int
+    first_output_block: int
+    input_count: int
+    weight_count: int
+    output_count: int
+
+    # Per weight, in the plan's order.
+    weights: Reals
+    gates: Reals
+    neg_gradient: Reals
+    """The sum of input times delta over the batch so far: minus the gradient."""
+    first_memory: Reals
+    second_memory: Reals
+    best: Reals
+    anchor: Reals
+
+    # One tile of rows, as [slot, row].
+    stride: int
+    """From one slot to the next: 1 for a lone row, or else the tile's rows rounded up to whole vectors."""
+    nets: Reals
+    values: Reals
+    deltas: Reals
+    targets: Reals
+    ones: Reals
+    """What the biases multiply."""
+    transposed: Reals
+    """One block's deltas as [strip, row, unit]."""
+
+    # The data: training rows, then validation rows.
+    data_inputs: Reals
+    data_targets: Reals
+    training_rows: int
+    validation_rows: int
+    order: Indices
+    ordered_epoch: int
+    counting: Indices
+    """0, 1, 2 and so on: the order that changes nothing."""
+
+    # The settings.
+    perceptron: int
+    optimizer: int
+    cross_entropy: int
+    rate: float
+    momentum: float
+    l1: float
+    l2: float
+    plain: int
+    """Momentum alone, with no penalties and no gated block."""
+    adam_rate: float
+    adam_epsilon: float
+    batch: int
+    row_by_row: int
+    mean_gradient: int
+    shuffle: int
+    seed: int
+    fires_from: float
+    tolerance: float
+    goal: float
+    """Negative where the error stops nothing."""
+    stops_when_solved: int
+    stops_at_cycle: int
+    tracks_best: int
+    skips_errors: int
+    patience: int
+    epoch_limit: int
+
+    # The run.
+    epoch: int
+    row: int
+    updates: int
+    stopped: int
+    start_error: float
+    """Negative until it has been measured."""
+    best_epoch: int
+    best_error: float
+    has_anchor: int
+    anchor_epoch: int
+    curve_length: int
+    curve_epochs: Indices
+    curve_train: Doubles
+    curve_validation: Doubles
+
+    # A batch or a measurement that is under way.
+    rows_done: int
+    training_loss: float
+    validation_loss: float
+    worst_residual: float
+    hopeless: int
+    """An output in this batch is so far out that the update could overflow."""
+    gradient_ready: int
+    """Measuring the error has already added up the next full batch."""
+
+    # Where this call ends.
+    until_epoch: int
+    until_row: int
+    until_updates: int
+    arrived: int
+    nanoseconds: int
+    rows_per_look: int
+    """How many rows go by between looks at the clock."""
+    clock: int
+    """The address of C's `timespec_get`."""
+
+    # A survey.
+    vectors: Doubles
+    vector_count: int
+    vector_size: int
+    places: Indices
+    errors: Doubles

@@ -1,0 +1,110 @@
+"""One network and its rows, laid out in memory for the kernels."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annstudio.engine import state as codes
+from annstudio.engine.compiler.loader import kernels_for
+from annstudio.engine.encoded_data import DTYPES, SPARE_ROWS, EncodedData, aligned_zeros
+from annstudio.engine.forward import TIE_MARGIN
+from annstudio.engine.plan import plan_of
+from annstudio.engine.state import TILE, KernelState
+from annstudio.model.arrays import Floats
+from annstudio.model.project import Project
+from annstudio.model.settings import Loss, Precision, Rule
+
+WEIGHTS_PER_LOOK = 100_000
+
+
+class Workspace:
+    """Owns a `KernelState` and every array that it points to."""
+
+    def __init__(self, project: Project, data: EncodedData, precision: Precision) -> None:
+        from annstudio.engine.compiler.native import clock_address
+
+        graph, settings = project.graph, project.settings
+        self.data, self.precision, self._kernels = data, precision, kernels_for(precision)
+        self.plan = plan = plan_of(graph, tuple(project.softmax_groups), self._kernels.lanes)
+        self.state = KernelState(
+            blocks=ctypes.addressof(plan.blocks),
+            panels=ctypes.addressof(plan.panels),
+            outgoing=ctypes.addressof(plan.outgoing),
+            block_count=len(plan.blocks),
+            first_output_block=plan.first_output_block,
+            input_count=len(graph.inputs),
+            weight_count=plan.weight_count,
+            output_count=len(graph.outputs),
+            training_rows=data.training_count,
+            validation_rows=len(data.rows) - data.training_count,
+            perceptron=settings.rule is Rule.PERCEPTRON,
+            cross_entropy=settings.loss is Loss.CROSS_ENTROPY,
+            fires_from=-TIE_MARGIN if settings.fire_at_ties else TIE_MARGIN,
+            rows_per_look=max(1, WEIGHTS_PER_LOOK // plan.weight_count),
+            clock=clock_address(),
+        )
+        self._graph = graph
+        self._address = ctypes.addressof(self.state)
+        self._arrays: dict[str, NDArray[Any]] = {}
+        self._active_places, self._trainable_places = plan.places[plan.active], plan.places[plan.trainable]
+        # The kernels read an order in whole vectors, so it runs on past its end. `EncodedData` has spare rows for that.
+        self.order = np.arange(len(data.rows) + SPARE_ROWS)
+        self.attach(data_inputs=data.inputs, data_targets=data.targets, order=self.order, counting=self.order.copy())
+        for name in ("nets", "values", "deltas", "targets", "transposed"):
+            self.attach(**{name: aligned_zeros(plan.slot_count * TILE, precision)})
+        self.attach(ones=np.ones(TILE, DTYPES[precision]))
+        self.add_weight_arrays("weights", "neg_gradient")
+        self.load_weights(project.weights)
+
+    def attach(self, **arrays: NDArray[Any]) -> None:
+        for name, array in arrays.items():
+            self._arrays[name] = array
+            setattr(self.state, name, array.ctypes.data)
+
+    def add_weight_arrays(self, *names: str) -> None:
+        self.attach(**{name: aligned_zeros(self.plan.weight_count, self.precision) for name in names})
+
+    def run(self, task: int = codes.TRAIN) -> None:
+        self.state.task = task
+        self._kernels.run(self._address)
+
+    def load_weights(self, weights: Floats) -> None:
+        with np.errstate(over="ignore"):
+            self._arrays["weights"][self._active_places] = weights[self.plan.active]
+
+    def load(self, name: str, vector: Floats | None) -> None:
+        """Fill a per-weight array from the trainable entries of a vector, or with zeros."""
+        if vector is None:
+            self._arrays[name].fill(0)
+        else:
+            with np.errstate(over="ignore"):
+                self._arrays[name][self._trainable_places] = vector[self.plan.trainable]
+
+    def unload(self, name: str, others: Floats | None = None) -> Floats:
+        """A per-weight array as a vector. The entries that are not trained come from `others`, or are 0."""
+        vector = self._arrays[name].take(self.plan.places, mode="clip").astype(np.float64, copy=False)
+        vector[self.plan.untrained] = 0.0 if others is None else others[self.plan.untrained]
+        return vector
+
+    def gradient(self) -> Floats:
+        """After a probe: the gradient summed over its rows, for frozen weights too."""
+        vector = np.zeros(len(self.plan.places))
+        vector[self.plan.active] -= self._arrays["neg_gradient"].take(self._active_places)
+        return vector
+
+    def tile(self, name: str, rows: int) -> Floats:
+        """A work array as the latest tile of that many rows left it, as [row, unit]."""
+        found: Floats = self._arrays[name][self.plan.slots * self.state.stride + np.arange(rows)[:, None]].astype(
+            np.float64
+        )
+        if name != "values":
+            found[:, : self.state.input_count] = 0
+        return found
+
+    def row_neg_gradients(self, rows: int) -> Floats:
+        """[row, weight]: input times delta, for the latest tile."""
+        graph, values = self._graph, self.tile("values", rows)
+        sources = np.hstack([values[:, graph.source], np.ones(values.shape)])
+        return np.where(graph.active, self.tile("deltas", rows)[:, graph.owner] * sources, 0.0)

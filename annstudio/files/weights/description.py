@@ -1,0 +1,136 @@
+"""A network as the plain values of the weights file."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from annstudio.engine.forward import output_values
+from annstudio.model.arrays import no_floats
+from annstudio.model.data.encode import encode_inputs
+from annstudio.model.data.encoding import Encoding, Feature, Target
+from annstudio.model.data.table import Column, ColumnKind, Role, Table, table_of
+from annstudio.model.errors import NotReadyError
+from annstudio.model.project import Project
+from annstudio.model.words import unused_name
+
+CHECK_STEPS = np.array([[0.0, 1.0], [1.0, 0.0], [-1.0, -1.0]])
+"""The check examples put numbers this many scales from their offsets, so no row of the user's data is given away."""
+CHECK_COUNT = len(CHECK_STEPS)
+
+
+def describe(project: Project) -> dict[str, Any]:
+    check_exportable(project)
+    graph, encoding = project.graph, project.encoding
+    ids = [unit.id for unit in graph.units]
+    if graph.index.get("bias", len(ids)) < graph.outputs.start:
+        # In `frozen`, that word means the bias.
+        ids[graph.index["bias"]] = unused_name("bias", graph.index)
+    return {
+        "format": "annstudio-weights",
+        "version": 1,
+        **({} if project.settings.fire_at_ties else {"fire_at_ties": False}),
+        "inputs": [{"id": name, **feature_entry(feature)} for name, feature in zip(ids, encoding.inputs, strict=False)],
+        "units": _units(project, ids),
+        "outputs": [
+            target_entry(target, [ids[unit] for unit in graph.outputs[span]])
+            for target, span in zip(encoding.targets, encoding.spans, strict=True)
+        ],
+        "checks": _checks(project),
+    }
+
+
+def check_exportable(project: Project) -> None:
+    for units, what in ((project.graph.inputs, "input"), (project.graph.outputs, "output")):
+        if not units:
+            raise NotReadyError(f"The network has no {what} yet, so it gives no answers. Add an {what} first.")
+
+
+def factors_of(encoding: Encoding) -> dict[str, list[Feature]]:
+    """The features, and the second factors of products, that read each input column."""
+    factors: dict[str, list[Feature]] = {name: [] for name in encoding.input_columns}
+    for feature in encoding.inputs:
+        for factor in filter(None, (feature, feature.times)):
+            factors[factor.column].append(factor)
+    return factors
+
+
+def empty_table(encoding: Encoding) -> Table:
+    """The columns that an encoding reads and answers for."""
+    columns = []
+    for name, factors in factors_of(encoding).items():
+        if any(factor.equals is None for factor in factors):
+            columns.append(Column(name, no_floats()))
+        else:
+            levels = tuple(dict.fromkeys(str(factor.equals) for factor in factors))
+            columns.append(Column(name, no_floats(), Role.INPUT, ColumnKind.CATEGORY, levels))
+    for target in encoding.targets:
+        if target.classes in ((), ("0", "1"), ("-1", "1")):
+            columns.append(Column(target.column, no_floats(), Role.TARGET))
+        else:
+            columns.append(Column(target.column, no_floats(), Role.TARGET, ColumnKind.CATEGORY, target.classes))
+    return table_of(*columns)
+
+
+def feature_entry(feature: Feature) -> dict[str, Any]:
+    entry: dict[str, Any] = {"column": feature.column}
+    if feature.equals is not None:
+        entry["equals"] = feature.equals
+    elif feature.is_scaled:
+        entry |= {"offset": feature.offset, "scale": feature.scale}
+    if feature.missing is not None:
+        entry["missing"] = feature.missing
+    if feature.derived is not None:
+        entry["derived"] = feature.derived.value if feature.times is None else {"times": feature_entry(feature.times)}
+    return entry
+
+
+def target_entry(target: Target, units: list[str]) -> dict[str, Any]:
+    entry: dict[str, Any] = {"column": target.column, "units": units}
+    if target.classes:
+        entry["classes"] = list(target.classes)
+    elif (target.offset, target.scale) != (0, 1):
+        entry |= {"offset": target.offset, "scale": target.scale}
+    return entry
+
+
+def _units(project: Project, ids: list[str]) -> list[dict[str, Any]]:
+    """Links that carry nothing are left out."""
+    graph, weights, names = project.graph, project.active_weights, np.array(ids, object)
+    order = np.arange(len(ids)) if (graph.source < graph.target).all() else np.argsort(graph.depth, kind="stable")
+    links = np.flatnonzero(graph.active[: graph.link_count])
+    links = links[np.lexsort((np.argsort(order)[graph.source[links]], graph.target[links]))]
+    bounds = np.searchsorted(graph.target[links], np.arange(len(ids) + 1))
+    entries = []
+    for number in order[graph.inputs.stop :].tolist():
+        unit, own = graph.units[number], links[bounds[number] : bounds[number + 1]]
+        entry = {
+            "id": ids[number],
+            "activation": unit.activation.value,
+            "bias": float(weights[graph.bias_index(number)]),
+            "weights": dict(zip(names[graph.source[own]], weights[own].tolist(), strict=True)),
+        }
+        frozen = [*names[graph.source[own[graph.frozen[own]]]], *["bias"] * (unit.bias_frozen or not unit.has_bias)]
+        entries.append(entry | {"frozen": frozen} if frozen else entry)
+    return entries
+
+
+def _checks(project: Project) -> list[dict[str, Any]]:
+    factors, columns = factors_of(project.encoding), []
+    for place, column in enumerate(empty_table(project.encoding).inputs):
+        if column.kind is ColumnKind.NUMBER:
+            factor = next(factor for factor in factors[column.name] if factor.equals is None)
+            with np.errstate(over="ignore"):
+                values = np.nan_to_num(factor.offset + CHECK_STEPS[:, place % 2] * factor.scale)
+        else:
+            values = (place + np.arange(CHECK_COUNT, dtype=np.float64)) % len(column.levels)
+        columns.append(replace(column, values=values))
+    outputs = np.nan_to_num(output_values(project, encode_inputs(project.encoding, table_of(*columns))))
+    ids = [project.graph.units[unit].id for unit in project.graph.outputs]
+    return [
+        {
+            "cells": {c.name: float(c.values[row]) if c.kind is ColumnKind.NUMBER else c.text(row) for c in columns},
+            "outputs": dict(zip(ids, outputs[row].tolist(), strict=True)),
+        }
+        for row in range(CHECK_COUNT)
+    ]

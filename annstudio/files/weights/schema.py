@@ -1,0 +1,72 @@
+"""The form of the weights file. Its JSON Schema is generated from these classes, docstrings included."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from annstudio.model.network.graph import Activation
+
+BIAS = "bias"
+Name = Annotated[str, Field(min_length=1)]
+
+
+class Entry(BaseModel):
+    # A misspelt key must not pass as an absent one.
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+    comment: str = ""
+
+
+class Factor(Entry):
+    """(cell - offset) / scale, or 1 where the cell `equals` the text and otherwise 0."""
+
+    column: str
+    offset: float = 0.0
+    scale: float = 1.0
+    equals: str | float | None = None
+    missing: float | str | None = Field(None, description="The raw value that stands in for an empty cell.")
+
+
+class Product(Entry):
+    times: Factor
+
+
+class InputEntry(Factor):
+    """(cell - offset) / scale, or 1 where the cell `equals` the text and otherwise 0. `derived` acts on that."""
+
+    id: Name
+    derived: Literal["square", "sine"] | Product | None = None
+
+
+class UnitEntry(Entry):
+    """activation(bias + sum(weight * source)). Its sources stand earlier in the file."""
+
+    id: Name
+    activation: Activation = Field(strict=False)
+    bias: float = Field(0.0, description="A unit without this key has no bias, and learns none.")
+    weights: dict[str, float]
+    frozen: list[str] = Field([], description="The source ids, or 'bias', whose weights training leaves alone.")
+
+
+class OutputEntry(Entry):
+    """With `classes`, the class that the units pick. Without, the number unit * scale + offset."""
+
+    column: str
+    units: list[str] = Field(min_length=1)
+    classes: list[str | float] | None = None
+    offset: float = 0.0
+    scale: float = 1.0
+
+
+class WeightsFile(BaseModel):
+    """A feed-forward network, with all that is needed to get its answers from raw values."""
+
+    model_config = ConfigDict(title="ANN Studio weights", strict=True)
+
+    format: Literal["annstudio-weights"]
+    version: Literal[1]
+    fire_at_ties: bool = Field(True, description="Step and sign units fire from -1e-9 up; if false, from 1e-9 up.")
+    inputs: list[InputEntry] = Field(min_length=1)
+    units: list[UnitEntry] = Field(min_length=1)
+    outputs: list[OutputEntry] = Field(min_length=1)
+    checks: Any = Field(None, description="Examples to test a program against: raw `cells`, and the `outputs` by id.")

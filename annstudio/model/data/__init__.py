@@ -1,0 +1,1 @@
+"""The user's table, and how its cells reach the network."""

@@ -1,0 +1,114 @@
+"""Fit an encoding to a table's training rows."""
+
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from annstudio.model import limits
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.data.encoding import Encoding, Feature, Scaling, Target
+from annstudio.model.data.outliers import wild_cells
+from annstudio.model.data.table import Column, ColumnKind, Split, Table
+from annstudio.model.errors import LimitError
+from annstudio.model.numbers import exact_text
+
+
+def fitting_rows(table: Table) -> Ints:
+    """The training rows; while none of them has a target, all that are not held out."""
+    rows = table.rows(Split.TRAIN)
+    return rows if len(rows) else np.flatnonzero(table.parts == Split.TRAIN)
+
+
+def fit_encoding(table: Table, scaling: Scaling = Scaling.NONE) -> Encoding:
+    rows = fitting_rows(table)
+    inputs = tuple(feature for column in table.inputs for feature in fit_features(column, rows, scaling))
+    return Encoding(inputs, tuple(fit_target(column, rows, scaling) for column in table.targets), scaling)
+
+
+def refit_encoding(encoding: Encoding, table: Table) -> Encoding:
+    """Fit again on today's training rows, keeping the order of the inputs and the choice of derived ones."""
+    fresh = fit_encoding(table, encoding.scaling)
+    by_column: dict[str, list[Feature]] = {}
+    for feature in fresh.inputs:
+        by_column.setdefault(feature.column, []).append(feature)
+    inputs: dict[Feature, None] = {}
+    for old in encoding.inputs:
+        factors = [by_column.get(name, []) for name in old.columns]
+        if old.derived is None:
+            inputs.update(dict.fromkeys(factors[0]))
+        elif all(found and found[0].equals is None for found in factors):
+            inputs[replace(factors[0][0], derived=old.derived, times=factors[1][0] if old.times else None)] = None
+    inputs.update(dict.fromkeys(f for f in fresh.inputs if f.column not in encoding.input_columns))
+    before = {target.column: target for target in encoding.targets}
+    targets = tuple(_keeping_form(target, before.get(target.column), table) for target in fresh.targets)
+    return Encoding(tuple(inputs), targets, encoding.scaling)
+
+
+def fit_features(column: Column, rows: Ints, scaling: Scaling) -> list[Feature]:
+    known = _known(column.values[rows])
+    # Where every cell is one mark or empty, an empty cell is an unticked box. Filled in, it would read as ticked.
+    is_ticks = 0 < len(known) < len(rows) and known.min() == known.max()
+    if column.kind is ColumnKind.NUMBER:
+        if is_ticks and known[0] == 1:
+            return [Feature(column.name, missing=0.0)]
+        if scaling is Scaling.STANDARD and len(wild := wild_cells(known)):
+            known = np.delete(known, wild)
+        offset, scale = _offset_and_scale(column, known, scaling)
+        return [Feature(column.name, offset, scale, missing=_without_overflow(np.mean, known) if len(known) else 0.0)]
+    counts = np.bincount(known.astype(np.int64), minlength=len(column.levels))
+    seen = np.flatnonzero(counts)
+    _check_units(column, len(seen))
+    commonest = column.levels[int(counts.argmax())] if len(seen) and not is_ticks else None
+    return [Feature(column.name, equals=column.levels[code], missing=commonest) for code in seen]
+
+
+def fit_target(column: Column, rows: Ints, scaling: Scaling) -> Target:
+    if column.kind is not ColumnKind.NUMBER:
+        _check_units(column, len(column.levels))
+        return Target(column.name, column.levels, 1 if len(column.levels) <= 2 else len(column.levels))
+    if column.two_values:
+        return Target(column.name, tuple(exact_text(value) for value in column.two_values))
+    offset, scale = _offset_and_scale(column, _known(column.values[rows]), scaling)
+    return Target(column.name, offset=offset, scale=scale)
+
+
+def _keeping_form(fresh: Target, old: Target | None, table: Table) -> Target:
+    """Keep a choice of units and class order that still covers the column, so that the outputs keep their meaning."""
+    if old is None or not old.classes:
+        return fresh
+    column = table.column(fresh.column)
+    covered = np.isin(_known(column.values), [column.code_of(name) for name in old.classes]).all()
+    return old if covered and fresh.classes else fresh
+
+
+def _known(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+def _offset_and_scale(column: Column, known: Floats, scaling: Scaling) -> tuple[float, float]:
+    if scaling is Scaling.NONE or column.two_values or not len(known):
+        return 0.0, 1.0
+    low, high = float(known.min()), float(known.max())
+    if low == high:
+        return low, 1.0
+    if scaling is Scaling.MINMAX:
+        return low, min(high - low, sys.float_info.max)
+    return _without_overflow(np.mean, known), _without_overflow(np.std, known) or 1.0
+
+
+def _without_overflow(statistic: Callable[[Floats], Any], values: Floats) -> float:
+    """Dividing by a power of two is exact, and keeps sums and squares of very large or small numbers in range."""
+    size = math.ldexp(1.0, math.frexp(max(-values.min(), values.max()))[1] - 1)
+    return float(statistic(values / size)) * size
+
+
+def _check_units(column: Column, count: int) -> None:
+    if count > limits.UNITS.most:
+        raise LimitError(
+            f"Column '{column.name}' has {count:,} different values and each needs a unit; "
+            f"the limit is {limits.UNITS.most:,} units. Ignore that column."
+        )

@@ -1,0 +1,155 @@
+"""The user's data, in its own units."""
+
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from annstudio.model.arrays import Bools, Bytes, Floats, Ints
+from annstudio.model.errors import StudioError
+from annstudio.model.numbers import exact_text
+from annstudio.model.words import listed
+
+
+class ColumnKind(StrEnum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    TEXT = "text"
+
+
+class Role(StrEnum):
+    INPUT = "input"
+    TARGET = "target"
+    IGNORED = "ignored"
+
+
+class Split(IntEnum):
+    TRAIN = 0
+    VALIDATION = 1
+    TEST = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Floats
+    """Numbers, or positions in `levels`. NaN is an empty cell, which in a target is a don't-care."""
+    role: Role = Role.INPUT
+    kind: ColumnKind = ColumnKind.NUMBER
+    levels: tuple[str, ...] = ()
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        if np.isnan(value):
+            return ""
+        return exact_text(value) if self.kind is ColumnKind.NUMBER else self.levels[int(value)]
+
+    def code_of(self, text: str) -> float:
+        """What `values` holds where a cell reads `text`; NaN, which equals nothing, if no cell can."""
+        if self.kind is not ColumnKind.NUMBER:
+            return self._codes.get(text, np.nan)
+        try:
+            return float(text)
+        except ValueError:
+            return np.nan
+
+    @cached_property
+    def _codes(self) -> dict[str, float]:
+        return {level: float(code) for code, level in enumerate(self.levels)}
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The lowest and highest of `values`; 0 and 1 where there are none."""
+        low, high = (float(extreme.reduce(self.values, initial=np.nan)) for extreme in (np.fmin, np.fmax))
+        return (0.0, 1.0) if np.isnan(low) else (low, high)
+
+    @cached_property
+    def two_values(self) -> tuple[float, float] | None:
+        """(0, 1) or (-1, 1), for a column of numbers that holds no others."""
+        # The first few cells rule out most columns of measurements, however long.
+        if self.kind is ColumnKind.NUMBER and all(v in (-1, 0, 1) or v != v for v in self.values[:32].tolist()):
+            others = self.values[(self.values != 1) & ~np.isnan(self.values)]
+            for low in (0.0, -1.0):
+                if (others == low).all():
+                    return low, 1.0
+        return None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a generated table was made, so that its controls can make it again."""
+
+    generator: str
+    size: int = 200
+    noise: float = 0.0
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...] = ()
+    parts: Bytes = field(default_factory=lambda: np.zeros(0, np.uint8))
+    """A `Split` for each row. The rows of an attached test file are `Split.TEST`."""
+    name: str = ""
+    recipe: Recipe | None = None
+    formula: str = ""
+    """The formula that the targets came from, until they are edited."""
+
+    @property
+    def row_count(self) -> int:
+        return len(self.parts)
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: str) -> Column:
+        if name not in self.by_name:
+            raise StudioError(f"There is no column '{name}'. The columns are {listed(self.by_name, 12)}.")
+        return self.by_name[name]
+
+    @cached_property
+    def inputs(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role is Role.INPUT)
+
+    @cached_property
+    def targets(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role is Role.TARGET)
+
+    @cached_property
+    def labelled(self) -> Bools:
+        """The rows with at least one target. The others are left out of training and scores."""
+        labelled = np.zeros(self.row_count, bool)
+        for column in self.targets:
+            labelled |= ~np.isnan(column.values)
+        return labelled
+
+    def rows(self, part: Split) -> Ints:
+        """The labelled rows of that part."""
+        return np.flatnonzero(self.labelled & (self.parts == part))
+
+    @cached_property
+    def has_boolean_inputs(self) -> bool:
+        return bool(self.inputs) and all(column.two_values == (0, 1) for column in self.inputs)
+
+    @cached_property
+    def is_truth_table(self) -> bool:
+        """Every combination of 0/1 inputs once, in counting order, with two-valued targets."""
+        if self.row_count != 2 ** len(self.inputs) or not self.has_boolean_inputs:
+            return False
+        numbers = sum(column.values * 2**place for place, column in enumerate(reversed(self.inputs)))
+        return np.array_equal(numbers, np.arange(self.row_count)) and all(c.two_values for c in self.targets)
+
+    def take(self, rows: Ints) -> "Table":
+        columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
+        return replace(self, columns=columns, parts=self.parts[rows])
+
+    def with_column(self, column: Column) -> "Table":
+        """Replace the column of that name, or add it at the end."""
+        return replace(self, columns=tuple({**self.by_name, column.name: column}.values()))
+
+
+def table_of(*columns: Column, name: str = "") -> Table:
+    """A table whose rows are all for training."""
+    return Table(columns, np.zeros(len(columns[0].values) if columns else 0, np.uint8), name)

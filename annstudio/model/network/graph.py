@@ -1,0 +1,187 @@
+"""The shape of a network: its units and links, apart from their weights.
+
+A weight vector holds one number per link, then one bias per unit (always 0 for inputs and for units without one).
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from annstudio.model.arrays import Bools, Ints, no_bools, no_ints
+from annstudio.model.errors import LinkError
+from annstudio.model.words import listed
+
+
+class UnitKind(StrEnum):
+    INPUT = "input"
+    HIDDEN = "hidden"
+    OUTPUT = "output"
+
+
+class Activation(StrEnum):
+    STEP = "step"
+    SIGN = "sign"
+    SIGMOID = "sigmoid"
+    TANH = "tanh"
+    RELU = "relu"
+    LINEAR = "linear"
+    SOFTMAX = "softmax"
+
+    @property
+    def is_hard(self) -> bool:
+        """It jumps, so it has no slope to learn from."""
+        return self in (Activation.STEP, Activation.SIGN)
+
+    @property
+    def low(self) -> float:
+        """The output that stands for "no". "Yes" is always 1."""
+        return -1.0 if self in (Activation.SIGN, Activation.TANH) else 0.0
+
+    @property
+    def middle(self) -> float:
+        """From this output up, the unit says "yes"."""
+        return (self.low + 1.0) / 2
+
+
+@dataclass(frozen=True)
+class Unit:
+    id: str
+    """Its name on the canvas and in the weights file. Unique."""
+    kind: UnitKind
+    activation: Activation = Activation.SIGMOID
+    layer: int = 0
+    """Hidden units with the same positive number form a layer on the canvas; 0 is a free unit."""
+    has_bias: bool = True
+    bias_frozen: bool = False
+    off: bool = False
+    """Damaged: the links that leave it carry nothing, but keep their weights."""
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Units stand in the order inputs, hidden, outputs. Links are parallel arrays, in any order."""
+
+    units: tuple[Unit, ...] = ()
+    source: Ints = field(default_factory=no_ints)
+    target: Ints = field(default_factory=no_ints)
+    frozen: Bools = field(default_factory=no_bools)
+    off: Bools = field(default_factory=no_bools)
+
+    @property
+    def link_count(self) -> int:
+        return len(self.source)
+
+    @property
+    def size(self) -> int:
+        """The length of a weight vector."""
+        return self.link_count + len(self.units)
+
+    def bias_index(self, unit: int) -> int:
+        return self.link_count + unit
+
+    def notation_sign(self, place: int, *, thresholds: bool) -> float:
+        """What a weight is multiplied by to be shown. A threshold is minus the bias."""
+        return -1.0 if thresholds and place >= self.link_count else 1.0
+
+    @cached_property
+    def inputs(self) -> range:
+        return range(sum(unit.kind is UnitKind.INPUT for unit in self.units))
+
+    @cached_property
+    def outputs(self) -> range:
+        return range(sum(unit.kind is not UnitKind.OUTPUT for unit in self.units), len(self.units))
+
+    @property
+    def hidden(self) -> range:
+        return range(self.inputs.stop, self.outputs.start)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {unit.id: number for number, unit in enumerate(self.units)}
+
+    @cached_property
+    def layers(self) -> dict[int, list[int]]:
+        """The hidden units of each layer number, shallowest layer first."""
+        members: dict[int, list[int]] = {}
+        for unit in self.hidden:
+            if self.units[unit].layer:
+                members.setdefault(self.units[unit].layer, []).append(unit)
+        return dict(sorted(members.items(), key=lambda item: (self.depth[item[1]].max(), item[0])))
+
+    @cached_property
+    def present(self) -> Bools:
+        """Which places of a weight vector are real weights: all links, and the biases that are switched on."""
+        biases = [unit.has_bias and unit.kind is not UnitKind.INPUT for unit in self.units]
+        return np.concatenate([np.ones(self.link_count, bool), np.array(biases, bool)])
+
+    @cached_property
+    def active(self) -> Bools:
+        """Which weights take part in the sums. The others count as 0."""
+        unit_off = np.array([unit.off for unit in self.units], bool)
+        dead: Bools = np.concatenate([self.off | unit_off[self.source], np.zeros(len(self.units), bool)])
+        return self.present & ~dead
+
+    @cached_property
+    def held(self) -> Bools:
+        """Which weights the user has frozen."""
+        return np.concatenate([self.frozen, np.array([unit.bias_frozen for unit in self.units], bool)])
+
+    @cached_property
+    def trainable(self) -> Bools:
+        unit_off = np.array([unit.off for unit in self.units], bool)
+        return np.asarray(self.active & ~self.held & ~unit_off[self.owner])
+
+    @cached_property
+    def owner(self) -> Ints:
+        """The unit whose sum each weight belongs to."""
+        return np.concatenate([self.target, np.arange(len(self.units))])
+
+    @cached_property
+    def depth(self) -> Ints:
+        """Inputs are at 0, a hidden unit is one past its deepest source, and all outputs share the last depth."""
+        depth = np.ones(len(self.units), np.int64)
+        depth[: self.inputs.stop] = 0
+        waiting = np.bincount(self.target, minlength=len(self.units))
+        ready = waiting == 0
+        while ready.any():
+            waiting[ready] = -1
+            leaving = ready[self.source]
+            reached = self.target[leaving]
+            np.maximum.at(depth, reached, depth[self.source[leaving]] + 1)
+            waiting -= np.bincount(reached, minlength=len(self.units))
+            ready = waiting == 0
+        if (waiting > 0).any():
+            stuck = listed(self.units[unit].id for unit in np.flatnonzero(waiting > 0))
+            raise LinkError(f"The links into {stuck} form a cycle, so there is no order in which to compute them.")
+        depth[self.outputs.start :] = depth[: self.outputs.start].max(initial=0) + 1
+        return depth
+
+    def links_into(self, unit: int) -> Ints:
+        """In the order of their sources."""
+        links = np.flatnonzero(self.target == unit)
+        return links[np.argsort(self.source[links])]
+
+    def links_from(self, unit: int) -> Ints:
+        """In the order of their targets."""
+        links = np.flatnonzero(self.source == unit)
+        return links[np.argsort(self.target[links])]
+
+    def find_link(self, source: int, target: int) -> int | None:
+        found = np.flatnonzero((self.source == source) & (self.target == target))
+        return int(found[0]) if len(found) else None
+
+    def reached_from(self, units: range | list[int], *, backwards: bool = False) -> Bools:
+        """Those units and all that they feed, or, backwards, all that feed them."""
+        start, end = (self.target, self.source) if backwards else (self.source, self.target)
+        seen = np.zeros(len(self.units), bool)
+        seen[list(units)] = True
+        while len(new := end[seen[start] & ~seen[end]]):
+            seen[new] = True
+        return seen
+
+    def weight_name(self, index: int) -> str:
+        if index >= self.link_count:
+            return f"bias of {self.units[index - self.link_count].id}"
+        return f"{self.units[self.source[index]].id} → {self.units[self.target[index]].id}"

@@ -1,0 +1,45 @@
+"""Numbers as people type and read them, the same in every locale."""
+
+import math
+
+from annstudio.model.errors import StudioError
+
+STEPS_ACROSS = 300
+
+
+def parse_number(text: str) -> float:
+    """Read `0.5`, `0,5`, `1/2` or `5e-1`."""
+    top, slash, bottom = text.strip().replace("−", "-").replace(",", ".").partition("/")
+    try:
+        value = float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if not math.isfinite(value) or "_" in text:
+        raise StudioError(f"'{text}' is not a number. Type it like 0.5, 1/2 or 5e-1.")
+    return value
+
+
+def exact_text(value: float) -> str:
+    """The shortest text that reads back as the same number: `1`, `0.25`."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def short_text(value: float, decimals: int = 2) -> str:
+    """A number for a label, with a real minus sign. Tiny and huge ones keep two significant digits."""
+    plain = value == 0 or 10.0**-decimals / 2 <= abs(value) < 1e6
+    return (f"{value + 0.0:.{decimals}f}" if plain else f"{value:.2g}").replace("-", "−")
+
+
+def tidy_text(value: float, digits: int = 3) -> str:
+    """That many significant digits, without trailing zeros, and whole numbers in full: `1.5`, `0.0022`, `12,345`."""
+    if 10.0**digits - 0.5 <= abs(value) < 1e9:
+        return f"{value:,.0f}".replace("-", "−")
+    number, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    return (f"{number}e{int(power)}" if power else number).replace("-", "−")
+
+
+def rounded(value: float, reach: float) -> float:
+    """A dragged value, to the fewest digits that still divide `reach` into a few hundred steps."""
+    if not 1e-300 < reach < math.inf:
+        return float(value)
+    return round(float(value), -round(math.log10(reach / STEPS_ACROSS) - 0.3)) + 0.0

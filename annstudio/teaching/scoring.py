@@ -1,0 +1,94 @@
+"""Measure any network by the teacher's yardstick, so that no choice of scaling, outputs or loss can flatter it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annstudio.engine.metrics import evaluate
+from annstudio.model.arrays import Bools, Floats, Ints
+from annstudio.model.data.encode import true_answers
+from annstudio.model.data.encoding import Encoding, Target
+from annstudio.model.errors import StudioError
+from annstudio.model.exercise import Yardstick
+from annstudio.model.network.graph import Activation
+from annstudio.model.progress import Progress, silent
+from annstudio.model.project import Project
+from annstudio.model.settings import Loss
+
+LEAST_CHANCE = 1e-15
+LARGEST_LOSS = 1e300
+
+
+@dataclass(frozen=True)
+class Result:
+    accuracy: float
+    """The share of rows with every class right, and every number within the tolerance."""
+    error: float
+
+
+def yardstick_of(project: Project) -> Yardstick:
+    encoding, activations = project.encoding, project.output_activations
+    pairs = zip(encoding.targets, (activations[span.start] for span in encoding.spans), strict=True)
+    return Yardstick(tuple(pairs), project.settings.loss, project.settings.tolerance)
+
+
+def measure(project: Project, yardstick: Yardstick, rows: Ints, on_progress: Progress = silent) -> Result | None:
+    """On those rows of the project's table. None where there is nothing to measure."""
+    if not len(rows) or not yardstick.targets:
+        return None
+    places = {target.column: place for place, target in enumerate(project.encoding.targets)}
+    for wanted, _ in yardstick.targets:
+        if wanted.column not in places:
+            raise StudioError(f"The network has no output for '{wanted.column}'.")
+        if bool(project.encoding.targets[places[wanted.column]].classes) != bool(wanted.classes):
+            kind = "a class" if wanted.classes else "a number"
+            raise StudioError(f"The network's answer for '{wanted.column}' must be {kind}.")
+    found = evaluate(project, rows, on_progress)
+    truths = true_answers(Encoding(targets=tuple(target for target, _ in yardstick.targets)), project.table, rows)
+    lows = np.array([activation.low for activation in project.output_activations])
+    right, losses = np.ones(len(rows), bool), np.zeros(len(rows))
+    with np.errstate(all="ignore"):
+        for (wanted, activation), truth in zip(yardstick.targets, truths.T, strict=True):
+            place = places[wanted.column]
+            own, span, answers = project.encoding.targets[place], project.encoding.spans[place], found.answers[:, place]
+            if wanted.classes:
+                hits = _same_class(own, answers, wanted, truth)
+                votes = _votes(own, (found.outputs[:, span] - lows[span]) / (1 - lows[span]), wanted)
+                loss = _class_losses(votes, truth, activation, yardstick.loss)
+            else:
+                hits = np.abs(answers - truth) <= yardstick.tolerance * abs(wanted.scale)
+                given, true = ((values[:, None] - wanted.offset) / wanted.scale for values in (answers, truth))
+                loss = _losses(given, true, activation, yardstick.loss)
+            right &= hits | np.isnan(truth)
+            losses += np.where(np.isnan(truth), 0.0, np.nan_to_num(loss, nan=LARGEST_LOSS).clip(max=LARGEST_LOSS))
+    return Result(float(right.mean()), float((losses / len(rows)).sum()))
+
+
+def _same_class(own: Target, answers: Floats, wanted: Target, truth: Floats) -> Bools:
+    known = {name: place for place, name in enumerate(wanted.classes)}
+    return np.asarray(np.array([known.get(name, np.nan) for name in own.classes])[answers.astype(np.int64)] == truth)
+
+
+def _votes(own: Target, votes: Floats, wanted: Target) -> Floats:
+    """From 0 for no to 1 for yes: from the network's own output units to those that the teacher had."""
+    if own.unit_count == 1:
+        votes = np.hstack([1 - votes, votes])
+    by_name, none = dict(zip(own.classes, votes.T, strict=False)), np.zeros(len(votes))
+    votes = np.stack([by_name.get(name, none) for name in wanted.classes], axis=1)
+    return votes if wanted.unit_count > 1 else (votes[:, -1:] + 1 - votes[:, :1]) / 2
+
+
+def _class_losses(votes: Floats, truth: Floats, activation: Activation, loss: Loss) -> Floats:
+    named = np.arange(votes.shape[1]) if votes.shape[1] > 1 else 1
+    outputs, wanted = (activation.low + v * (1 - activation.low) for v in (votes, 1.0 * (truth[:, None] == named)))
+    return _losses(outputs, wanted, activation, loss)
+
+
+def _losses(outputs: Floats, wanted: Floats, activation: Activation, loss: Loss) -> Floats:
+    """Both are [row, output unit]. The outputs need not be probabilities, so cross-entropy first makes them so."""
+    if loss is Loss.SQUARED or activation not in (Activation.SIGMOID, Activation.SOFTMAX):
+        return np.asarray(0.5 * ((wanted - outputs) ** 2).sum(axis=1))
+    chances = outputs.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+    if activation is Activation.SOFTMAX:
+        return np.asarray(-(wanted * np.log(chances / chances.sum(axis=1, keepdims=True))).sum(axis=1))
+    return np.asarray(-(wanted * np.log(chances) + (1 - wanted) * np.log1p(-chances)).sum(axis=1))

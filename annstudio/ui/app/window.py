@@ -1,0 +1,105 @@
+"""The main window. It only lays out what the features supply."""
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QWidget
+
+from annstudio.model.project import Project
+from annstudio.ui.actions.registry import Actions
+from annstudio.ui.actions.viewing import preferred_theme
+from annstudio.ui.core.plugins import Area, PanelSpec, load_plugins
+from annstudio.ui.core.preferences import preferences
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.theme import apply_theme
+from annstudio.ui.shell.cards import TabbedPanels
+from annstudio.ui.shell.focus import FocusRing, order_tabs
+from annstudio.ui.shell.notices import NoticeBanner
+from annstudio.ui.shell.status import StatusLine
+from annstudio.ui.shell.toolbar import Toolbar
+from annstudio.ui.shell.workbench import Workbench
+from annstudio.ui.widgets.basics import column
+
+STUDIO_PAGE = PanelSpec("studio", "Studio", Area.PAGE, Workbench, order=0)
+FRAME = QSize(4, 40)
+"""Room for the title bar and borders, which are not known until the window shows."""
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        theme = preferred_theme()
+        apply_theme(theme)
+        self._plugins = load_plugins()
+        panels = [STUDIO_PAGE, *(panel for plugin in self._plugins for panel in plugin.panels)]
+        self.studio = studio = Studio(self, project, theme, sorted(panels, key=lambda panel: panel.order))
+        studio.actions = Actions(studio, [action for plugin in self._plugins for action in plugin.actions])
+        studio.actions.fill_menu_bar(self.menuBar())
+        self._pages = TabbedPanels(studio, [panel for panel in studio.panels if panel.area is Area.PAGE])
+        body = QWidget()
+        self._toolbar = Toolbar(studio, self._pages.tabs)
+        layout = column(self._toolbar, self._pages, NoticeBanner(studio), StatusLine(studio), spacing=0)
+        layout.setStretch(1, 1)
+        body.setLayout(layout)
+        self.setCentralWidget(body)
+        self._ring = FocusRing(self)
+        self._toolbar.play.setFocus()
+        self.setWindowIcon(theme.icon("annstudio"))
+        self.setMinimumSize(1000, 560)
+        self.resize(
+            (self.screen().availableSize() - FRAME).boundedTo(self.size().expandedTo(self.minimumSize() * 1.45))
+        )
+        if isinstance(geometry := preferences().value("layout/window"), QByteArray):
+            self.restoreGeometry(geometry)
+        studio.changed.connect(self._show_title)
+        studio.reveal_requested.connect(self._turn_to_page_of)
+        self._show_title()
+
+    def start_plugins(self) -> None:
+        for plugin in self._plugins:
+            if plugin.start:
+                plugin.start(self.studio)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        # Qt also moves on by itself from a control that is hidden or disabled, which calls for no ring.
+        by_key = not (focused := self.focusWidget()) or (focused.isVisible() and focused.isEnabled())
+        order_tabs(self)
+        moved = super().focusNextPrevChild(forwards)
+        if by_key:
+            self._ring.follow_tab()
+        return moved
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QAbstractButton):
+            focused.click()
+        elif event.key() == Qt.Key.Key_Escape and (notices := self.studio.notices) and not notices[-1].lasting:
+            self.studio.dismiss(notices[-1])
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        # With nothing focused Qt would pick the first button, and Space would then throw the weights away.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not self.focusWidget():
+            self._toolbar.play.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(may_close() for may_close in self.studio.close_guards):
+            event.ignore()
+            return
+        preferences().setValue("layout/window", self.saveGeometry())
+        self.studio.pause()
+        self.studio.jobs.shut_down()
+        event.accept()
+
+    def _show_title(self) -> None:
+        document = self.studio.document
+        name = document.path.name if document.path else self.studio.project.table.name or "Untitled"
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – ANN Studio")
+        # Qt tells the window system each time, changed or not.
+        if document.is_modified != self.isWindowModified():
+            self.setWindowModified(document.is_modified)
+
+    def _turn_to_page_of(self, panel_id: str) -> None:
+        if panel_id not in self._pages.holders:
+            self._pages.bring_forward(STUDIO_PAGE.id)

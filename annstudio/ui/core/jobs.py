@@ -1,0 +1,138 @@
+"""Work done off the window's thread, with its result delivered back on it."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from annstudio.model.progress import CancelledError, Progress
+
+T = TypeVar("T")
+POLL_MILLISECONDS = 12
+
+
+class Job(threading.Thread):
+    def __init__(
+        self,
+        label: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[Exception], object],
+    ) -> None:
+        super().__init__(name=label or "background", daemon=True)
+        self.label = label
+        self.fraction = 0.0
+        self.cancelled = False
+        self.began = self.ended = 0.0
+        self._work, self._done, self._failed = work, done, failed
+        self._result: object = None
+        self._failure: Exception | None = None
+
+    def run(self) -> None:
+        self.began = time.monotonic()
+        try:
+            self._result = self._work(self._on_progress)
+        except CancelledError:
+            self.cancelled = True
+        except Exception as failure:
+            self._failure = failure
+        self.ended = time.monotonic()
+
+    def deliver(self) -> None:
+        if self._failure is not None:
+            self._failed(self._failure)
+        else:
+            self._done(self._result)
+
+    def _on_progress(self, fraction: float) -> None:
+        self.fraction = fraction
+        if self.cancelled:
+            raise CancelledError
+
+
+class Jobs(QObject):
+    """One job per key. A new one cancels the old, whose result is never delivered, and starts when that has ended."""
+
+    progressed = Signal()
+
+    def __init__(self, parent: QObject, on_failure: Callable[[Exception], object]) -> None:
+        super().__init__(parent)
+        self._on_failure = on_failure
+        self._running: dict[str, Job] = {}
+        self._waiting: dict[str, Job] = {}
+        self._spans: dict[str, tuple[float, float]] = {}
+        self._timer = QTimer(self, interval=POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._poll)
+
+    def start(
+        self,
+        key: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        *,
+        label: str = "",
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """`work` must not touch Qt widgets. With a label, the status line shows it with progress and Cancel."""
+        job = Job(label, work, done, failed or self._on_failure)
+        if key in self._running:
+            self._running[key].cancelled = True
+            self._waiting[key] = job
+        else:
+            self._running[key] = job
+            job.start()
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def cancel(self, key: str) -> None:
+        self._waiting.pop(key, None)
+        if key in self._running:
+            self._running[key].cancelled = True
+        self.progressed.emit()
+
+    def is_busy(self, key: str) -> bool:
+        return key in self._waiting or (key in self._running and not self._running[key].cancelled)
+
+    def is_resting(self, key: str, share: float) -> bool:
+        """Whether doing that job again now would give it more than this share of the time."""
+        began, ended = self._spans.get(key, (0.0, 0.0))
+        return time.monotonic() < began + (ended - began) / share
+
+    def fraction(self, key: str) -> float:
+        """How far that job has come, for a dialog that shows its own progress."""
+        job = self._waiting.get(key) or self._running.get(key)
+        return job.fraction if job else 0.0
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._running
+
+    @property
+    def labelled(self) -> dict[str, Job]:
+        return {key: job for key, job in (self._running | self._waiting).items() if job.label and not job.cancelled}
+
+    def shut_down(self) -> None:
+        for key in list(self._running):
+            self.cancel(key)
+        for job in self._running.values():
+            job.join(timeout=2)
+        self._running.clear()
+
+    def _poll(self) -> None:
+        # A callback may open a dialog, whose event loop polls again, so each job is taken out before it is delivered.
+        while key := next((key for key, job in self._running.items() if not job.is_alive()), None):
+            job = self._running.pop(key)
+            if key in self._waiting:
+                self._running[key] = self._waiting.pop(key)
+                self._running[key].start()
+            if not job.cancelled:
+                self._spans[key] = job.began, job.ended
+                try:
+                    job.deliver()
+                except Exception as failure:
+                    self._on_failure(failure)
+        if self.is_idle:
+            self._timer.stop()
+        self.progressed.emit()

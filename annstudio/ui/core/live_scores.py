@@ -1,0 +1,48 @@
+"""The network's answers on the whole table, kept up to date without stalling the window."""
+
+from collections.abc import Callable
+
+from annstudio.engine.metrics import Evaluation, evaluate
+from annstudio.model.edits.training import trains_alike
+from annstudio.model.errors import StudioError
+from annstudio.model.progress import Progress, silent
+from annstudio.model.project import Project
+from annstudio.ui.core.jobs import Jobs
+
+MOST_WORK_AT_ONCE = 4_000_000
+"""In multiplications, roughly: about 2 ms."""
+SHARE_WHILE_TRAINING = 0.05
+
+
+class LiveScores:
+    def __init__(self, jobs: Jobs, on_update: Callable[[], object]) -> None:
+        self._jobs, self._on_update = jobs, on_update
+        self._asked: Project | None = None
+        self._latest: Evaluation | None = None
+
+    def of(self, project: Project, *, training: bool) -> Evaluation | None:
+        """On a large table this may be for slightly older weights, or None until it has been computed."""
+        if self._asked is None or not trains_alike(self._asked, project):
+            if project.table.row_count * (project.graph.size + 60 * len(project.graph.units)) <= MOST_WORK_AT_ONCE:
+                self._jobs.cancel("scores")
+                self._asked, self._latest = project, _evaluation(project)
+            elif not training or not (
+                self._jobs.is_busy("scores") or self._jobs.is_resting("scores", SHARE_WHILE_TRAINING)
+            ):
+                self._asked = project
+                self._jobs.start("scores", lambda on_progress: _evaluation(project, on_progress), self._take)
+        if self._latest and self._latest.project.table is project.table:
+            return self._latest if self._latest.project.encoding is project.encoding else None
+        return None
+
+    def _take(self, evaluation: Evaluation | None) -> None:
+        self._latest = evaluation
+        self._on_update()
+
+
+def _evaluation(project: Project, on_progress: Progress = silent) -> Evaluation | None:
+    try:
+        return evaluate(project, on_progress=on_progress) if project.graph.outputs else None
+    except StudioError:
+        # A table that the network cannot read has no scores. Play names the cell.
+        return None

@@ -1,0 +1,40 @@
+"""What the buttons on a refusal to train do."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from annstudio.model.edits.layers import rebuild
+from annstudio.model.edits.properties import soften_hard_units
+from annstudio.model.edits.training import change_method
+from annstudio.model.edits.units import set_frozen
+from annstudio.model.errors import Remedy
+from annstudio.model.network.build import Architecture
+from annstudio.model.network.graph import Activation
+from annstudio.model.project import Project
+from annstudio.model.settings import Loss, Rule
+
+if TYPE_CHECKING:
+    from annstudio.ui.core.studio import Studio
+
+
+def _without_hidden_units(project: Project) -> Project:
+    return rebuild(project, Architecture(output_activation=Activation.STEP if project.encoding.classifies else None))
+
+
+COMMANDS = {Remedy.NEW_NETWORK: "network.new", Remedy.CHOOSE_DATA: "data.choose", Remedy.REFIT: "data.refit"}
+EDITS = {
+    Remedy.SOFTEN: soften_hard_units,
+    Remedy.SINGLE_LAYER: _without_hidden_units,
+    Remedy.BACKPROP: lambda project: change_method(project, rule=Rule.BACKPROP),
+    Remedy.PERCEPTRON: lambda project: change_method(project, rule=Rule.PERCEPTRON),
+    Remedy.SQUARED_ERROR: lambda project: change_method(project, loss=Loss.SQUARED),
+    Remedy.UNFREEZE: lambda project: set_frozen(project, range(len(project.graph.units)), (), False),
+}
+
+
+def apply_remedy(studio: "Studio", remedy: Remedy) -> None:
+    studio.view = replace(studio.view, lit_units=frozenset())
+    if remedy in COMMANDS:
+        studio.actions.trigger(COMMANDS[remedy])
+    else:
+        studio.edit(remedy.value, EDITS[remedy])

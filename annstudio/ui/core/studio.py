@@ -1,0 +1,215 @@
+"""What every panel and command is given: the document, the shared view state, and ways to tell the user things."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from annstudio.analysis.geometry.plane import Plane, plane_of
+from annstudio.document.document import Document, Edit
+from annstudio.engine.metrics import Evaluation
+from annstudio.model.errors import NotReadyError, StudioError
+from annstudio.model.project import Project
+from annstudio.model.run import Position
+from annstudio.teaching.locks import LockedError
+from annstudio.ui.core.jobs import Jobs
+from annstudio.ui.core.live_scores import LiveScores
+from annstudio.ui.core.theme import Theme, apply_theme
+from annstudio.ui.core.view_state import ViewState
+
+if TYPE_CHECKING:
+    from annstudio.ui.actions.registry import Actions
+    from annstudio.ui.core.plugins import PanelSpec
+
+FRAME_MILLISECONDS = 16
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button on a notice."""
+
+    text: str
+    accept: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    offers: Sequence[Offer] = ()
+    is_problem: bool = False
+    lasting: bool = False
+    """It stays until it is answered or closed; others also go at the next edit or run."""
+
+
+class Studio(QObject):
+    changed = Signal()
+    """The project, the run, the view state or the theme may have changed. Compare by identity to see what."""
+    opened = Signal()
+    """Another project has replaced the open one."""
+    reveal_requested = Signal(str)
+
+    actions: "Actions"
+
+    def __init__(self, window: QWidget, project: Project, theme: Theme, panels: Sequence["PanelSpec"]) -> None:
+        super().__init__(window)
+        self.window = window
+        self.theme = theme
+        self.panels = panels
+        self.document = Document(project)
+        self.view = ViewState()
+        self.jobs = Jobs(self, self.show_error)
+        self.close_guards: list[Callable[[], bool]] = []
+        """Each is asked before the window closes, and may say no."""
+        self.is_drawing_frame = False
+        """The change being announced is only training's progress, and more will follow."""
+        self.remark = ""
+        self.notices: tuple[Notice, ...] = ()
+        self._project = project
+        self._scores = LiveScores(self.jobs, self.changed.emit)
+        self._plane: tuple[tuple[object, ...], Plane] | None = None
+        self._frames = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._frames.timeout.connect(self._next_frame)
+
+    @property
+    def project(self) -> Project:
+        """What to show: live while training, and the past while rewound."""
+        return self._project
+
+    @property
+    def evaluation(self) -> Evaluation | None:
+        """Answers and marks for every row. On a large table it lags a little, or is None; `changed` follows."""
+        return self._scores.of(self._project, training=self.document.is_running)
+
+    @property
+    def plane(self) -> Plane:
+        """Where the boundary plot and the units' pictures look. The same object until that changes."""
+        key = (self._project.table, self._project.encoding, self.view.axes, self.view.fixed_inputs)
+        if self._plane is None or any(old is not new for old, new in zip(self._plane[0], key, strict=True)):
+            self._plane = key, plane_of(self._project, self.view.axes, self.view.fixed_inputs)
+        return self._plane[1]
+
+    @contextmanager
+    def acting(self) -> Iterator[Document]:
+        """For anything done to the document: a refusal becomes a notice, and the panels follow afterwards."""
+        self.remark = ""
+        self.notices = tuple(notice for notice in self.notices if notice.lasting)
+        try:
+            yield self.document
+        except StudioError as refusal:
+            self.show_error(refusal)
+        finally:
+            self.sync()
+
+    def edit(self, label: str, change: Edit, gesture: object = None) -> bool:
+        """One undo step; calls in a row with an equal `gesture` share one. False if the edit was refused."""
+        with self.acting() as document:
+            document.edit(label, change, gesture)
+            return True
+        return False
+
+    def open(self, project: Project, path: Path | None = None, *, saved: bool = True) -> None:
+        """Replace the project and its history. Ask about unsaved work first."""
+        with self.acting() as document:
+            document.open(project, path, saved=saved)
+            self._project, self.view = project, ViewState(thresholds=self.view.thresholds)
+        self.opened.emit()
+
+    def play(self, until: Position | None = None) -> None:
+        self.view = replace(self.view, lit_units=frozenset(), lit_links=frozenset(), flow=None, ghost_weights=None)
+        with self.acting() as document:
+            document.play(until)
+
+    def pause(self) -> None:
+        with self.acting() as document:
+            document.pause()
+
+    def set_view(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+        self.changed.emit()
+
+    def select(self, **chosen: Iterable[int]) -> None:
+        """Set any of `units`, `links` and `rows`; the others stay."""
+        graph = self._project.graph
+        counts = {"units": len(graph.units), "links": graph.link_count, "rows": self._project.table.row_count}
+        found = {kind: frozenset(map(int, indices)) for kind, indices in chosen.items()}
+        # A drag can outlast the project that it began on.
+        if any(max(indices, default=-1) >= counts[kind] for kind, indices in found.items()):
+            return
+        selection = replace(self.view.selection, **found)
+        if selection != self.view.selection:
+            self.set_view(selection=selection)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        apply_theme(theme)
+        self.changed.emit()
+
+    def reveal(self, panel_id: str) -> None:
+        """Bring a tab or page to the front."""
+        self.reveal_requested.emit(panel_id)
+
+    def say(self, text: str) -> None:
+        """On the status line, until the next edit or run."""
+        self.remark = text
+        self.changed.emit()
+
+    def notify(self, text: str, *offers: Offer, is_problem: bool = False, lasting: bool = False) -> Notice:
+        """A banner that does not block the window."""
+        notice = Notice(text, offers, is_problem, lasting)
+        self.notices = (*(shown for shown in self.notices if shown.lasting and shown.text != text), notice)
+        self.changed.emit()
+        return notice
+
+    def dismiss(self, notice: Notice) -> None:
+        self.notices = tuple(shown for shown in self.notices if shown is not notice)
+        self.changed.emit()
+
+    def show_error(self, problem: Exception) -> None:
+        """Show what the user can put right. Anything else is a fault of ours, and goes to the exception hook."""
+        if not isinstance(problem, StudioError):
+            raise problem
+        self._follow_document()
+        offers = []
+        if isinstance(problem, NotReadyError):
+            from annstudio.ui.core.remedies import apply_remedy
+
+            self.view = replace(self.view, lit_units=frozenset(problem.units))
+            offers = [Offer(remedy.value, partial(apply_remedy, self, remedy)) for remedy in problem.remedies]
+        if isinstance(problem, LockedError) and self._project.exercise and self._project.exercise.lesson:
+            offers = [Offer("Leave the lesson", partial(self.actions.trigger, "lessons.leave"))]
+        self.notify(str(problem), *offers, is_problem=True)
+
+    def sync(self) -> None:
+        self._follow_document()
+        if not self.document.is_running:
+            self._frames.stop()
+        elif not self._frames.isActive():
+            self._frames.start()
+        self.changed.emit()
+        if problem := self.document.take_problem():
+            self.show_error(problem)
+
+    def _follow_document(self) -> None:
+        before, self._project = self._project, self.document.project
+        self.view = self.view.following(before, self._project)
+        if before.graph is not self._project.graph or before.table is not self._project.table:
+            _close_open_menus()
+
+    def _next_frame(self) -> None:
+        if self.document.poll():
+            self.is_drawing_frame = self.document.is_running
+            try:
+                self.sync()
+            finally:
+                self.is_drawing_frame = False
+
+
+def _close_open_menus() -> None:
+    """Background work can end under an open menu, whose entries still point at the old units and rows."""
+    while isinstance(menu := QApplication.activePopupWidget(), QMenu):
+        menu.close()

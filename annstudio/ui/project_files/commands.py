@@ -1,0 +1,120 @@
+"""Start or open a project, and bring weights into one. A file is read whole before the open project is touched."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from annstudio.datasets.truth_tables import truth_table
+from annstudio.files.opening import PROJECT_SUFFIX, FileKind, kind_of, load_model
+from annstudio.files.stamp import stamp_of
+from annstudio.model.data.table import Table
+from annstudio.model.edits.training import restart
+from annstudio.model.errors import StudioError
+from annstudio.model.network.build import Architecture, new_project
+from annstudio.model.progress import Progress
+from annstudio.model.project import Project
+from annstudio.model.settings import Settings
+from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.core.studio import Offer, Studio
+from annstudio.ui.project_files.recent import forget, remember
+from annstudio.ui.project_files.saving import when_safe
+from annstudio.ui.project_files.state import state_of
+from annstudio.ui.widgets.file_dialogs import ask_open_path
+
+OPENING = "opening"
+DATA_PATTERNS = "*.csv *.tsv *.txt *.data *.xlsx *.xls *.ods *.arff *.train *.test"
+
+
+def new(studio: Studio) -> None:
+    """One unit with two inputs: the smallest thing to build on."""
+    project = new_project(truth_table("AB", {"y": [0, 0, 0, 0]}), Architecture(), Settings(shuffle=False))
+    when_safe(studio, lambda: studio.open(project))
+
+
+def choose_and_open(studio: Studio) -> None:
+    if path := ask_open_path(studio, "Open", f"Projects, weights and data (*{PROJECT_SUFFIX} *.json {DATA_PATTERNS})"):
+        open_path(studio, path)
+
+
+def open_path(studio: Studio, path: Path) -> None:
+    """A project, a weights file or a data file."""
+    path = path.absolute()
+    try:
+        kind = kind_of(path)
+    except StudioError as problem:
+        forget(path)
+        studio.show_error(problem)
+        return
+    if kind is FileKind.DATA:
+        Lazy("importing.flow:import_file")(studio, path)
+        return
+    stamp = stamp_of(path)
+
+    def show(project: Project) -> None:
+        remember(path)
+        if kind is FileKind.WEIGHTS:
+            _show_weights(studio, project, path)
+        elif stamp_of(path) != stamp:
+            # The answer to the question was to save, over this very file.
+            open_path(studio, path)
+        else:
+            state_of(studio).stamps[path] = stamp
+            studio.open(project, path)
+
+    def loaded(project: Project) -> None:
+        when_safe(studio, partial(show, project))
+
+    studio.jobs.start(OPENING, partial(load_model, path), loaded, label=f"Opening {path.name}")
+
+
+def import_weights(studio: Studio) -> None:
+    """Put another network on the open table, as one undo step."""
+    if not (path := ask_open_path(studio, "Import weights", f"Weights and projects (*.json *{PROJECT_SUFFIX})")):
+        return
+
+    def loaded(model: Project) -> None:
+        try:
+            studio.document.edit("Import weights", partial(_with_network, model))
+        except StudioError as misfit:
+            alone = Offer("Open it on its own", lambda: open_path(studio, path))
+            studio.notify(f"{path.name} does not fit this table. {misfit}", alone, is_problem=True)
+        else:
+            studio.sync()
+            studio.say(f"Imported the network of {path.name}.")
+
+    studio.jobs.start(OPENING, partial(load_model, path), loaded, label=f"Reading {path.name}")
+
+
+def _with_network(model: Project, project: Project) -> Project:
+    from annstudio.files.weights.json_file import with_table
+
+    table = with_table(model, project.table).table
+    positions = project.positions if model.graph.index == project.graph.index else model.positions
+    settings = replace(project.settings, fire_at_ties=model.settings.fire_at_ties)
+    rebuilt = replace(project, table=table, encoding=model.encoding, graph=model.graph, positions=positions)
+    return restart(replace(rebuilt, settings=settings), model.weights)
+
+
+def _show_weights(studio: Studio, model: Project, path: Path) -> None:
+    studio.open(model)
+    studio.notify(
+        f"{path.name} holds a network, but no rows.", Offer("Add rows from a file…", lambda: _add_rows(studio))
+    )
+
+
+def _add_rows(studio: Studio) -> None:
+    if not (path := ask_open_path(studio, "Rows for this network", f"Data (*{DATA_PATTERNS})")):
+        return
+    model = studio.project
+
+    def work(on_progress: Progress) -> Table:
+        from annstudio.files.tables.matching import read_like
+
+        return read_like(path, model, on_progress=on_progress)
+
+    def loaded(table: Table) -> None:
+        from annstudio.files.weights.json_file import with_table
+
+        studio.edit("Add rows", lambda project: with_table(project, table))
+
+    studio.jobs.start(OPENING, work, loaded, label=f"Reading {path.name}")

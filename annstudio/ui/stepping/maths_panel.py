@@ -1,0 +1,133 @@
+"""The Maths tab: each formula of the phase on show, then the same with its numbers filled in."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from PySide6.QtWidgets import QCheckBox, QMenu
+
+from annstudio.analysis.worked.phases import Phase, equations, in_order, phases_of
+from annstudio.analysis.worked.pieces import Equation
+from annstudio.analysis.worked.signals import forward_equations
+from annstudio.document.selection import Selection
+from annstudio.engine.forward import sums_and_values
+from annstudio.engine.stepping import UpdateTrace, next_update
+from annstudio.model.data.encode import encode_inputs
+from annstudio.model.errors import StudioError
+from annstudio.model.settings import Optimizer, Rule
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.stepping.maths_text import MathsText
+from annstudio.ui.stepping.stepping import is_quick, stepping_of
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, set_look, tooltip
+from annstudio.ui.widgets.panel import Panel
+
+MOST_LINES, MOST_LINES_WHILE_TRAINING = 40, 10
+REMARKS = {
+    Phase.FORWARD: "Each unit adds up its weighted inputs and passes the sum through its activation.",
+    Phase.OUTPUT_ERROR: "T is the target and O the output. A don't-care gives 0.",
+    Phase.HIDDEN_ERROR: "A hidden unit takes its share of the error above it, by the weights as they were.",
+}
+UPDATE_REMARKS = {
+    Optimizer.SGD: "α is the learning rate; m is the momentum, which carries on δ, the weight's previous change.",
+    Optimizer.ADAM: "M and V are running means of the downhill slope d and its square; c corrects their start at 0.",
+    Optimizer.RPROP: "The step grows while the slope d keeps its sign. When it turns, the step halves and waits.",
+}
+
+
+def threshold_switch(studio: Studio, name: str) -> QCheckBox:
+    switch = named(QCheckBox("Thresholds"), name, "Show biases as thresholds")
+    switch.setToolTip(tooltip("Show each bias b as the threshold t = −b: a weight on a fixed input of −1."))
+    switch.clicked.connect(lambda on: studio.set_view(thresholds=on))
+    return switch
+
+
+class MathsPanel(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._stepping = stepping_of(studio)
+        self._where = label(look="muted", name="maths.where")
+        self._phases = {phase: label(name=f"maths.{phase.name.lower()}") for phase in Phase}
+        self._thresholds = threshold_switch(studio, "maths.thresholds")
+        self._text = MathsText("maths.text")
+        self._copies = QMenu(self)
+        self._copies.addActions([studio.actions.qt[name] for name in ("train.copy_text", "train.copy_latex")])
+        self._copy = button("Copy…", self._offer_copies, name="maths.copy", look="link", tip="Copy the worked steps")
+        header = row(self._where, *self._phases.values(), STRETCH, self._thresholds, self._copy, spacing=6)
+        self.setLayout(column(header, self._text, spacing=3))
+
+    def refresh(self) -> None:
+        studio, step_state, view = self.studio, self._stepping.step_state, self.studio.view
+        stepped = step_state if step_state.traces else None
+        if not self.differs("all", studio.project, stepped, view.selection, view.thresholds, studio.theme):
+            return
+        self._thresholds.setChecked(view.thresholds)
+        self._copy.setEnabled(bool(stepped))
+        for phase, crumb in self._phases.items():
+            crumb.setVisible(bool(stepped) and phase in phases_of(step_state.traces[-1].before))
+            crumb.setText(phase.value if phase is Phase.FORWARD else f"› {phase.value}")
+            set_look(crumb, "current" if phase is step_state.phase else "muted")
+        if stepped:
+            self._show_phase(step_state.traces[-1], step_state.phase)
+        else:
+            self._show_present()
+
+    def _equations(self, trace: UpdateTrace, phase: Phase, *, whole: bool = False) -> Iterator[Equation]:
+        view = self.studio.view
+        chosen = view.selection if trace.before.graph is self.studio.project.graph and not whole else Selection()
+        place = self._stepping.place_in_batch(trace)
+        return equations(
+            trace, phase, thresholds=view.thresholds, place_in_batch=place, units=chosen.units, links=chosen.links
+        )
+
+    def _row_text(self, trace: UpdateTrace) -> str:
+        batch = f" (batch of {trace.batch_size:,})" if trace.batch_size > 1 else ""
+        return f"{trace.rows[self._stepping.place_in_batch(trace)] + 1:,}{batch}"
+
+    def _show_phase(self, trace: UpdateTrace, phase: Phase) -> None:
+        settings = trace.before.settings
+        remark = REMARKS.get(phase) or UPDATE_REMARKS[settings.optimizer]
+        if phase is Phase.UPDATE and settings.rule is Rule.PERCEPTRON:
+            remark = "α is the learning rate. A right answer has Err = 0, so it changes nothing."
+        elif trace.batch_size > 1 and phase is not Phase.UPDATE:
+            remark += " Select another row of the batch to see its numbers."
+        # A selection that takes no part in this phase narrows nothing.
+        whole = next(self._equations(trace, phase), None) is None
+        self._show(f"Row {self._row_text(trace)}:", self._equations(trace, phase, whole=whole), remark)
+
+    def _show_present(self) -> None:
+        """Between steps: the selection's part in the next update, or else the selected row's way forward."""
+        project, view = self.studio.project, self.studio.view
+        graph, chosen = project.graph, view.selection
+        computed = chosen.units.difference(graph.inputs)
+        if (computed or chosen.links) and is_quick(project):
+            with suppress(StudioError):
+                trace = next_update(project)
+                if chosen.row is None or chosen.row in trace.rows:
+                    lines = chain.from_iterable(self._equations(trace, phase) for phase in phases_of(project))
+                    self._show(f"The next update, on row {self._row_text(trace)}", lines, "")
+                    return
+        if not project.table.row_count or not graph.inputs:
+            self._show("", iter(()), "Add an input and a row to see the arithmetic.")
+            return
+        shown = min(chosen.rows, default=0)
+        try:
+            nets, values = sums_and_values(
+                project, encode_inputs(project.encoding, project.table, slice(shown, shown + 1))
+            )
+        except StudioError as problem:
+            self._show("", iter(()), str(problem))
+            return
+        wanted = computed | set(graph.target[list(chosen.links)].tolist())
+        units = (unit for unit in in_order(graph).tolist() if unit in wanted or not wanted)
+        found = (forward_equations(project, unit, nets[0], values[0], thresholds=view.thresholds) for unit in units)
+        self._show(f"Row {shown + 1:,}. Press Step to follow an update.", chain.from_iterable(found), "")
+
+    def _show(self, where: str, found: Iterator[Equation], remark: str) -> None:
+        lines = list(islice(found, MOST_LINES_WHILE_TRAINING if self.studio.document.is_running else MOST_LINES))
+        if next(found, None):
+            remark += " There are more lines: select a unit or a link to see its own."
+        self._where.setText(where)
+        self._text.show_equations(self.studio.theme, lines, remark)
+
+    def _offer_copies(self) -> None:
+        self._copies.popup(self._copy.mapToGlobal(self._copy.rect().bottomLeft()))

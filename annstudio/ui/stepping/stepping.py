@@ -1,0 +1,163 @@
+"""Carries out steps in the window, and lights up what each phase involves."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from annstudio.analysis.worked.phases import Phase, participants, worksheet
+from annstudio.analysis.worked.pieces import Equation
+from annstudio.document.stepper import StepState, Stride, can_go_back, step_back, step_forward
+from annstudio.engine.compiler import loader
+from annstudio.engine.readiness import check_ready, precision_of
+from annstudio.engine.stepping import UpdateTrace
+from annstudio.model.edits.training import trains_alike
+from annstudio.model.progress import Progress, silent
+from annstudio.model.project import Project
+from annstudio.model.run import StopReason
+from annstudio.model.settings import Rule
+from annstudio.ui.actions.training import step_epoch
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.view_state import Flow
+
+MOST_WORK_AT_ONCE = 3_000_000
+MOST_LIT_LINKS = 3_000
+
+
+def is_quick(project: Project) -> bool:
+    """An update can be worked out without holding up the window."""
+    small = (project.table.row_count + 64) * project.graph.size <= MOST_WORK_AT_ONCE
+    return small and loader.is_ready(precision_of(project))
+
+
+def stepping_of(studio: Studio) -> "Stepping":
+    return studio.findChild(Stepping) or Stepping(studio)
+
+
+class Stepping(QObject):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._studio = studio
+        self._step_state: StepState | None = None
+        self._lit: tuple[StepState, int] | None = None
+        self._rule, self._stride = studio.project.settings.rule, Stride.PHASE
+        studio.changed.connect(self._follow)
+
+    @property
+    def stride(self) -> Stride:
+        return self._stride
+
+    def set_stride(self, stride: Stride) -> None:
+        self._stride = stride
+        self._studio.changed.emit()
+
+    @property
+    def step_state(self) -> StepState:
+        """Any edit or run ends the stepping, so the next step begins a fresh pass."""
+        studio = self._studio
+        if (
+            self._step_state
+            and trains_alike(self._step_state.project, studio.project)
+            and not studio.document.is_running
+        ):
+            return self._step_state
+        return StepState(studio.project)
+
+    @property
+    def can_go_back(self) -> bool:
+        return self.step_state.phase is not Phase.UPDATE or can_go_back(
+            self._studio.project, self._studio.document.timeline
+        )
+
+    def place_in_batch(self, trace: UpdateTrace) -> int:
+        """The selected row, if the batch has it; otherwise its first."""
+        return int(np.argmax(trace.rows == self._studio.view.selection.row))
+
+    def worksheet(self) -> list[tuple[str, list[Equation]]]:
+        return worksheet(self.step_state.traces, self.step_state.phase, thresholds=self._studio.view.thresholds)
+
+    def forward(self, stride: Stride | None = None) -> None:
+        studio, stride = self._studio, stride or self._stride
+        if stride is Stride.EPOCH:
+            step_epoch(studio)
+            return
+        studio.pause()
+        check_ready(studio.project)
+        step_state, document = self.step_state, studio.document
+        timeline, present = document.timeline, document.present.run.position
+
+        def work(on_progress: Progress) -> StepState:
+            loader.prepare(precision_of(step_state.project), on_progress)
+            moved = step_forward(step_state, stride)
+            if step_state.project.run.position < moved.project.run.position <= present:
+                # Within the past, a step only looks further along what has happened.
+                return StepState(timeline.project_at(moved.project.run.position, on_progress), moved.traces)
+            return moved
+
+        self._move(work)
+
+    def back(self) -> None:
+        self._studio.pause()
+        if self.can_go_back:
+            self._move(partial(step_back, self.step_state, self._stride, self._studio.document.timeline))
+
+    def _move(self, work: Callable[[Progress], StepState]) -> None:
+        origin = self._studio.project
+        if is_quick(origin):
+            self._studio.jobs.cancel("step")
+            self._arrive(origin, work(silent))
+        elif not self._studio.jobs.is_busy("step"):
+            self._studio.jobs.start("step", work, partial(self._arrive, origin), label="Working out the step")
+
+    def _arrive(self, origin: Project, step_state: StepState) -> None:
+        studio = self._studio
+        if studio.project is not origin or studio.document.is_running:
+            return
+        begins = not self.step_state.traces
+        with studio.acting() as document:
+            diverged = step_state.project.run.stopped is StopReason.DIVERGED and not document.is_rewound
+            if diverged or step_state.project.run.position > document.present.run.position:
+                document.record(step_state.project)
+            elif step_state.project.run.position != origin.run.position:
+                document.rewind(step_state.project)
+            self._step_state = StepState(document.project, step_state.traces, step_state.phase)
+        if step_state.traces:
+            trace = step_state.traces[-1]
+            if studio.view.selection.row not in trace.rows and trace.before.table is studio.project.table:
+                studio.select(rows=trace.rows[:1])
+            if begins:
+                by_rows = origin.settings.rule is Rule.PERCEPTRON and step_state.phase is Phase.UPDATE
+                studio.reveal("trace" if by_rows else "maths")
+
+    def _follow(self) -> None:
+        studio, step_state = self._studio, self.step_state
+        if studio.project.settings.rule is not self._rule:
+            self._rule = studio.project.settings.rule
+            self.set_stride(Stride.ROW if self._rule is Rule.PERCEPTRON else Stride.PHASE)
+        showing = step_state.traces and step_state.traces[-1].before.graph is studio.project.graph
+        lit = (step_state, self.place_in_batch(step_state.traces[-1])) if showing else None
+        if lit == self._lit:
+            return
+        self._lit = lit
+        if lit:
+            self._light(*lit)
+        else:
+            studio.set_view(lit_units=frozenset(), lit_links=frozenset(), flow=None, ghost_weights=None)
+
+    def _light(self, step_state: StepState, place: int) -> None:
+        trace, graph = step_state.traces[-1], step_state.project.graph
+        units, weights = participants(graph, step_state.phase)
+        if step_state.phase is Phase.UPDATE:
+            weights = weights[trace.change[weights] != 0]
+            units = np.unique(graph.owner[weights])
+        links = weights[weights < graph.link_count]
+        blames_hidden = step_state.phase is not Phase.OUTPUT_ERROR and trace.before.settings.rule is Rule.BACKPROP
+        deltas = trace.deltas[place].copy()
+        deltas[: graph.inputs.stop if blames_hidden else graph.outputs.start] = np.nan
+        self._studio.set_view(
+            lit_units=frozenset(units.tolist()),
+            lit_links=frozenset(links.tolist() if len(links) <= MOST_LIT_LINKS else ()),
+            flow=Flow(trace.values[place], None if step_state.phase is Phase.FORWARD else deltas),
+            ghost_weights=trace.before.weights if step_state.phase is Phase.UPDATE else None,
+        )

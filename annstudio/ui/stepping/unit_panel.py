@@ -1,0 +1,168 @@
+"""The Unit tab: set the inputs by hand, and see one unit's sum and its place on the activation curve."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
+
+from annstudio.analysis.worked.pieces import number_text
+from annstudio.analysis.worked.signals import forward_equations, slope
+from annstudio.engine.forward import activate, sums_and_values
+from annstudio.model.arrays import Floats
+from annstudio.model.data.encode import encode_inputs
+from annstudio.model.edits.properties import set_activation
+from annstudio.model.errors import StudioError
+from annstudio.model.network.graph import Activation
+from annstudio.ui.core.studio import Studio
+from annstudio.ui.core.view_state import Flow
+from annstudio.ui.stepping.maths_panel import threshold_switch
+from annstudio.ui.stepping.maths_text import MathsText
+from annstudio.ui.widgets.basics import STRETCH, column, label, named, row
+from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.fields import Choice, NumberField
+from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, Text
+from annstudio.ui.widgets.panel import Panel
+from annstudio.ui.widgets.pictures import offer_picture
+from annstudio.ui.widgets.scales import Scale
+
+MOST_FIELDS = 32
+LEAST_REACH = 4.0
+
+
+class UnitPanel(Panel):
+    """Shows the selected unit, or the last output. The inputs are the selected row's until one is typed."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._typed: Floats | None = None
+        self._flow: Flow | None = None
+        self._fields: list[NumberField] = []
+        self._inputs = named(QScrollArea(widgetResizable=True), "unit.inputs", "Inputs")
+        self._name = label(look="strong", name="unit.name")
+        self._name.setMaximumWidth(120)
+        options = {activation: activation.value for activation in Activation}
+        self._activation = Choice(options, self._set_activation, name="unit.activation", tip="The unit's activation")
+        self._activation.setAccessibleName("Activation")
+        self._thresholds = threshold_switch(studio, "unit.thresholds")
+        self._text = MathsText("unit.text")
+        self._chart = Chart(studio.theme, name="unit.curve", description="The activation curve")
+        offer_picture(studio, self._chart, "activation")
+        layout = row(
+            self._inputs,
+            column(row(self._name, self._activation, self._thresholds, STRETCH), self._text, spacing=3),
+            self._chart,
+            spacing=12,
+        )
+        layout.setStretch(1, 7)
+        layout.setStretch(2, 3)
+        self.setLayout(layout)
+
+    @property
+    def _unit(self) -> int | None:
+        graph, chosen = self.studio.project.graph, self.studio.view.selection
+        if chosen.link is not None:
+            return int(graph.target[chosen.link])
+        computed = [unit for unit in chosen.units if unit not in graph.inputs]
+        return min(computed) if computed else len(graph.units) - 1 if len(graph.units) > len(graph.inputs) else None
+
+    def refresh(self) -> None:
+        studio, project, view = self.studio, self.studio.project, self.studio.view
+        names = "\n".join(project.graph.units[unit].id for unit in project.graph.inputs[:MOST_FIELDS])
+        if self.differs("fields", names, studio.theme):
+            self._make_fields()
+        if self.differs("row", view.selection.rows, project.encoding):
+            self._typed = None
+        if self.differs("numbers", project, view.selection, view.thresholds, self._typed, studio.theme):
+            self._show_numbers()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._typed = None
+        self._show_flow(None)
+
+    def _make_fields(self) -> None:
+        graph, form = self.studio.project.graph, QFormLayout(verticalSpacing=4)
+        form.setContentsMargins(0, 0, 0, 0)
+        self._fields = []
+        for unit in graph.inputs[:MOST_FIELDS]:
+            name = graph.units[unit].id
+            field = NumberField(
+                partial(self._type, unit), name=f"unit.input.{unit}", tip=f"The value at {name}", digits=4
+            )
+            field.setAccessibleName(f"Input {name}")
+            caption = label(name, "strong")
+            caption.setMaximumWidth(80)
+            form.addRow(caption, field)
+            self._fields.append(field)
+        holder = QWidget()
+        holder.setLayout(form)
+        if old := self._inputs.takeWidget():
+            old.deleteLater()
+        self._inputs.setWidget(holder)
+        self._inputs.setFixedWidth(holder.sizeHint().width() + 12)
+
+    def _input_values(self) -> Floats:
+        project = self.studio.project
+        if self._typed is not None:
+            return self._typed
+        shown = min(self.studio.view.selection.rows, default=0)
+        try:
+            found = encode_inputs(project.encoding, project.table, slice(shown, shown + 1))
+        except StudioError:
+            found = np.empty(0)
+        return found[0] if len(found) else np.zeros(len(project.graph.inputs))
+
+    def _show_numbers(self) -> None:
+        studio, project, unit, inputs = self.studio, self.studio.project, self._unit, self._input_values()
+        for field, value in zip(self._fields, inputs, strict=False):
+            field.show_number(value, 4)
+        self._thresholds.setChecked(studio.view.thresholds)
+        self._chart.set_theme(studio.theme)
+        self._activation.setEnabled(unit is not None)
+        self._name.setText("" if unit is None else project.graph.units[unit].id)
+        if unit is None:
+            self._text.show_equations(studio.theme, [])
+            self._chart.show_message("Drag a unit into the network to look inside it.")
+            return
+        nets, values = (rows[0] for rows in sums_and_values(project, inputs[None]))
+        self._activation.show_value(project.graph.units[unit].activation)
+        lines = forward_equations(project, unit, nets, values, thresholds=studio.view.thresholds)
+        scaled = any(feature.is_scaled for feature in project.encoding.inputs)
+        self._text.show_equations(studio.theme, lines, "The inputs are the scaled ones." if scaled else "")
+        self._draw_curve(unit, nets, float(values[unit]))
+        self._show_flow(None if self._typed is None else Flow(values))
+
+    def _draw_curve(self, unit: int, nets: Floats, value: float) -> None:
+        project, theme, net = self.studio.project, self.studio.theme, float(np.clip(nets[unit], -1e100, 1e100))
+        activation = project.graph.units[unit].activation
+        reach = max(LEAST_REACH, 2.0 ** np.ceil(np.log2(abs(net) * 1.2 + 1e-9)))
+        sums = np.linspace(-reach, reach, 201)
+        # For softmax, the other outputs of its group keep their sums while this one's varies.
+        others = [other for group in project.softmax_groups if unit in group for other in group if other != unit]
+        stacked = np.vstack([sums, np.broadcast_to(nets[others, None], (len(others), len(sums)))])
+        curve = activate(activation, stacked, project.settings.fire_at_ties)[0]
+        steepness, run = slope(activation, value), np.array([-0.4, 0.4]) * reach
+        marks: list[Mark] = [
+            Line(sums, curve, theme.text),
+            Line(net + run, value + steepness * run, theme.accent),
+            Points([net], [value], Symbol(theme.accent, size=10, edge=theme.card)),
+            Text(-reach, curve.max(), f"slope {number_text(steepness, 4)}", theme.accent_text, (0, 0.5)),
+        ]
+        self._chart.plot(Scale(-reach, reach, "in"), Scale.around(curve, title="a"), marks)
+        self._chart.setAccessibleDescription(f"output {value:.4f}, slope {steepness:.4f}")
+
+    def _show_flow(self, flow: Flow | None) -> None:
+        shown, self._flow = self._flow, flow
+        if flow is not None or (shown is not None and self.studio.view.flow is shown):
+            self.studio.set_view(flow=flow)
+
+    def _type(self, unit: int, value: float) -> None:
+        self._typed = self._input_values().copy()
+        self._typed[unit] = value
+        self.refresh()
+
+    def _set_activation(self, activation: Activation) -> None:
+        if (unit := self._unit) is not None:
+            self.studio.edit("Change activation", lambda project: set_activation(project, [unit], activation))
+            self._show_numbers()

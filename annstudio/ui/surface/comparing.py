@@ -1,0 +1,86 @@
+"""Which earlier runs stay on the map, and what they are called."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annstudio.document.document import Document
+from annstudio.document.run_path import same_weights
+from annstudio.model.project import Project
+from annstudio.model.settings import ALL_ROWS, Optimizer, Rule, Settings
+from annstudio.ui.surface.atlas import Run, is_slice
+
+MOST_EARLIER = 6
+LARGE_NETWORK = 20_000
+"""In weights. Beyond it each run's checkpoints take much memory, so only one earlier run is kept."""
+
+
+class Comparison:
+    def __init__(self) -> None:
+        self.earlier: tuple[Run, ...] = ()
+        self.present: Run | None = None
+        self.stays_in_plane = False
+        """The next start was chosen on the map."""
+        self._problem: Project | None = None
+        self._start: object = None
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        """The present run comes last, and takes the place of an earlier one that it repeats."""
+        if self.present is None:
+            return self.earlier
+        return (*(run for run in self.earlier if not _repeats(run, self.present)), self.present)
+
+    def follow(self, document: Document) -> None:
+        project, timeline, old = document.project, document.timeline, self._problem
+        start = project.weights if project.run.start is None else project.run.start
+        same_problem = old and old.table is project.table and old.encoding is project.encoding
+        if not (old and same_problem and same_weights(old.graph, project.graph)):
+            self.earlier, self.present = (), None
+        elif start is not self._start:
+            self.earlier = self.runs[-(1 if project.graph.size > LARGE_NETWORK else MOST_EARLIER) :]
+            # On a slice, a run from some other start never came near this plane.
+            moved = not np.array_equal(start, np.asarray(self._start))
+            if moved and is_slice(project) and not self.stays_in_plane:
+                self.earlier = ()
+            self.earlier = tuple(run for run in self.earlier if run.start is not start)
+        self._problem, self._start, self.stays_in_plane = project, start, False
+        if not (project.run.start is not None and timeline.end and same_weights(timeline.end.graph, project.graph)):
+            self.present = None
+        elif self.present is None or self.present.timeline is not timeline:
+            self.present = Run(start, timeline)
+
+
+def ending(run: Run) -> Project:
+    assert run.timeline.end is not None
+    return run.timeline.end
+
+
+def _repeats(one: Run, other: Run) -> bool:
+    return ending(one).settings == ending(other).settings and np.array_equal(
+        np.asarray(one.start), np.asarray(other.start)
+    )
+
+
+def names_of(runs: Sequence[Run]) -> list[str]:
+    """The rate, and whichever other settings set a run apart from the first."""
+    if not runs:
+        return []
+    settings = [ending(run).settings for run in runs]
+    traits = list(map(_traits, settings))
+    # Where momentum varies, each run that has any says so.
+    usual = {*traits[0][:2], "", traits[0][2] if len({own[2] for own in traits}) == 1 else ""}
+    return [
+        ", ".join([f"rate {own.rate:g}", *(trait for trait in told if trait not in usual)])
+        for own, told in zip(settings, traits, strict=True)
+    ]
+
+
+def _traits(settings: Settings) -> tuple[str, str, str]:
+    descends = settings.rule is Rule.BACKPROP and settings.optimizer is Optimizer.SGD
+    method = settings.optimizer if settings.rule is Rule.BACKPROP else settings.rule
+    return (
+        "descent" if descends else method.capitalize(),
+        {1: "each row", ALL_ROWS: "all rows"}.get(settings.batch, f"{settings.batch:,} rows"),
+        f"momentum {settings.momentum:g}" if descends and settings.momentum else "",
+    )
