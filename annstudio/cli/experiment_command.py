@@ -9,7 +9,6 @@ from annstudio.analysis.experiments.factors import PROBLEM_OPTIONS, parse_factor
 from annstudio.analysis.experiments.runner import Runner
 from annstudio.analysis.experiments.study import Condition, plan_study, usual_repeats
 from annstudio.analysis.experiments.summary import Summary, summarise
-from annstudio.analysis.experiments.tables import finding_of, runs_sheet, shown_table
 from annstudio.cli.destinations import check_destination
 from annstudio.cli.output import note, print_json, print_table, progress
 from annstudio.cli.source import add_source_arguments, load_source
@@ -20,6 +19,7 @@ from annstudio.model.data.table import Split
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT, Design, Factor
 from annstudio.model.run import StopReason
+from annstudio.text.experiments import finding_of, runs_sheet, shown_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -57,8 +57,7 @@ def run(args: Namespace) -> int:
         experiment = Runner(study).run(on_progress, args.workers)
     summaries = summarise(experiment)
     if args.csv:
-        sheet = runs_sheet(experiment)
-        write_text(args.csv, rows_csv([sheet.heading, *sheet.rows]))
+        write_text(args.csv, rows_csv(runs_sheet(experiment)))
     if args.json:
         print_json([_result(*pair) for pair in zip(study.conditions, summaries, strict=True)])
     else:

@@ -68,9 +68,11 @@ def scores_of(project: "Project") -> Scores:
 
 
 def print_scores(scores: Scores) -> None:
-    rows = [("", "rows", "error", "accuracy")]
-    for name, score in scores.items():
-        if score is not None:
-            accuracy = "-" if score["accuracy"] is None else f"{score['accuracy']:.1%}"
-            rows.append((name, f"{score['rows']:,}", f"{score['error']:.6g}", accuracy))
-    print_table(rows)
+    from annstudio.text.scores import PART_NAMES, error_text, percent, whole
+
+    rows = [
+        (name, whole(score["rows"]), error_text(score["error"]), percent(score["accuracy"]))
+        for name, score in zip(PART_NAMES.values(), scores.values(), strict=True)
+        if score
+    ]
+    print_table([("", "Rows", "Error", "Accuracy"), *rows])

@@ -16,16 +16,11 @@ from annstudio.files.opening import FileKind, kind_of
 from annstudio.model.project import Project
 from annstudio.model.run import StopReason
 from annstudio.model.settings import StopRule
-from annstudio.model.words import counted, listed
+from annstudio.model.words import listed
+from annstudio.text.networks import layer_sizes
+from annstudio.text.runs import restored_epoch, run_sentence
 
 DIVERGED = 1
-ENDINGS = {
-    StopReason.SOLVED: "Solved",
-    StopReason.LIMIT: "Reached the limit",
-    StopReason.EARLY: "Stopped early",
-    StopReason.CYCLE: "The weights began to repeat",
-    StopReason.DIVERGED: "Diverged",
-}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,14 +53,14 @@ def run(args: Namespace) -> int:
     scores, stopped = scores_of(project), project.run.stopped
     if args.json:
         result = {"settings": options_of(project), "epochs": project.run.epoch, "seconds": seconds, "stopped": stopped}
-        print_json(result | scores | {"best_epoch": _restored_epoch(project)})
+        print_json(result | scores | {"best_epoch": restored_epoch(project)})
     else:
         print(_summary(project, seconds))
         print_scores(scores)
     if stopped is not StopReason.SOLVED and project.run.has_begun:
         _note_diagnosis(project)
     if stopped is StopReason.DIVERGED:
-        note("The last finite weights were kept. Try a smaller --rate or --momentum.")
+        note("To keep the weights finite, try a smaller --rate or --momentum.")
     return DIVERGED if stopped is StopReason.DIVERGED else 0
 
 
@@ -79,20 +74,10 @@ def _note_diagnosis(project: Project) -> None:
         note(verdict.sentence)
 
 
-def _restored_epoch(project: Project) -> int | None:
-    run = project.run
-    restores = project.settings.stop is StopRule.EARLY and run.stopped in (StopReason.EARLY, StopReason.LIMIT)
-    return run.best_epoch if restores and run.best is not None else None
-
-
 def _summary(project: Project, seconds: float) -> str:
-    used, graph, run = options_of(project), project.graph, project.run
-    sizes = "-".join(map(str, (len(graph.inputs), *used["hidden"], len(graph.outputs))))
+    used, targets = options_of(project), listed(target.column for target in project.encoding.targets)
     method = "the perceptron rule" if used["rule"] == "perceptron" else f"{used['optimizer']} and {used['loss']} loss"
-    best = _restored_epoch(project)
     return (
-        f"A {sizes} network for {listed(target.column for target in project.encoding.targets)}, "
-        f"with {method}, rate {used['rate']:g}, batch {used['batch']}, seed {used['seed']}.\n"
-        f"{ENDINGS[run.stopped or StopReason.LIMIT]} after {counted(run.epoch, 'epoch')} ({seconds:.3g} s)."
-        + ("" if best is None else f" The weights are those of epoch {best:,}, which had the lowest validation error.")
+        f"A {layer_sizes(project.graph)} network for {targets}, with {method}, "
+        f"rate {used['rate']:g}, batch {used['batch']}, seed {used['seed']} ({seconds:.3g} s).\n{run_sentence(project)}"
     )

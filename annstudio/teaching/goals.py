@@ -18,6 +18,7 @@ from annstudio.model.numbers import exact_text
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.teaching.scoring import Result, measure, yardstick_of
+from annstudio.text.scores import error_text, percent
 
 Value: TypeAlias = float | str | None
 
@@ -133,6 +134,9 @@ def value_text(goal: Goal, value: Value) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     if goal.measure == "accuracy":
-        # Rounded down, so that 100% is never said of a network with a wrong row.
-        return f"{np.floor(round(1000 * value, 9)) / 10:g}%"
+        # A share that falls short is never rounded up to the goal.
+        short = not isinstance(goal.value, str) and 0 < value < goal.value
+        return percent(max(min(value, float(goal.value) - 0.001), 0.001) if short else value)
+    if goal.measure == "error":
+        return error_text(value)
     return f"{value:,.0f}" if goal.measure in SIZES else f"{value:.4g}"

@@ -182,4 +182,5 @@ def test_goals_in_words():
         "At most 1 hidden unit",
         "At most 1,200 weights",
     ]
-    assert [value_text(goal("accuracy = 1"), share) for share in (0.99999, 0.29, 1)] == ["99.9%", "29%", "100%"]
+    assert [value_text(goal("accuracy = 1"), share) for share in (0.99999, 0.29, 1)] == ["99.9%", "29.0%", "100%"]
+    assert [value_text(goal("accuracy >= 0.9"), share) for share in (0.8999, 2 / 3)] == ["89.9%", "66.7%"]

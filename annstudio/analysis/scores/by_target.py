@@ -8,8 +8,6 @@ from annstudio.engine.metrics import Evaluation
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.table import Split
 
-PART_NAMES = {Split.TRAIN: "Training", Split.VALIDATION: "Validation", Split.TEST: "Test"}
-
 
 @dataclass(frozen=True, eq=False)
 class Scored:

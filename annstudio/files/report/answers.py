@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from annstudio.analysis.experiments.tables import NOTHING, percent
-from annstudio.analysis.scores.by_target import PART_NAMES, ClassScores, NumberScores, part_scores
+from annstudio.analysis.scores.by_target import ClassScores, part_scores
 from annstudio.engine.metrics import Evaluation
 from annstudio.files.report.blocks import Block, Cell, Grid, Note, Subheading, cut_note
 from annstudio.model.arrays import Ints
@@ -11,10 +10,11 @@ from annstudio.model.data.encoding import Target
 from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.numbers import tidy_text
 from annstudio.model.words import counted
+from annstudio.text.scores import MEANINGS, PART_NAMES, error_text, figures
 
 MOST_SCORED_TARGETS, MOST_CLASSES = 10, 12
 MOST_ROWS, MOST_INPUTS, MOST_TARGETS = 200, 7, 3
-DIGITS = 4
+DIGITS = 5
 
 
 def score_blocks(evaluation: Evaluation) -> list[Block]:
@@ -22,22 +22,19 @@ def score_blocks(evaluation: Evaluation) -> list[Block]:
     errors = {part: score.error for part in Split if (score := evaluation.score(part))}
     if not errors:
         return []
-    said = [f"{tidy_text(error, DIGITS)} on the {PART_NAMES[part].lower()} rows" for part, error in errors.items()]
+    said = [f"{error_text(error)} on the {PART_NAMES[part].lower()} rows" for part, error in errors.items()]
     blocks: list[Block] = [f"The mean error is {', '.join(said)}."]
     for number, target in enumerate(targets[:MOST_SCORED_TARGETS]):
         if scores := part_scores(evaluation, number):
-            heading = ["Right", "Accuracy", "Always the commonest class"] if target.classes else ["RMSE", "R²"]
-            rows = [[PART_NAMES[part], f"{len(score.rows):,}", *_figures(score)] for part, score in scores.items()]
-            blocks += [Subheading(target.column), Grid(["Part", "Rows", *heading], rows)]
-            if isinstance(strictest := scores[max(scores)], ClassScores):
-                blocks += _confusion(strictest, target, max(scores))
+            strictest = scores[max(scores)]
+            rows = [[PART_NAMES[part], *figures(score).values()] for part, score in scores.items()]
+            blocks += [Subheading(target.column), Grid(["Part", *figures(strictest)], rows)]
+            if isinstance(strictest, ClassScores):
+                blocks += [
+                    Note(f"Baseline: {MEANINGS['Baseline'].lower()}."),
+                    *_confusion(strictest, target, max(scores)),
+                ]
     return blocks + cut_note(MOST_SCORED_TARGETS, len(targets), "targets")
-
-
-def _figures(score: ClassScores | NumberScores) -> list[str]:
-    if isinstance(score, ClassScores):
-        return [f"{score.correct:,}", percent(score.accuracy, 1), percent(score.baseline, 1)]
-    return [tidy_text(score.rmse, DIGITS), NOTHING if score.r_squared is None else tidy_text(score.r_squared, DIGITS)]
 
 
 def _confusion(scores: ClassScores, target: Target, part: Split) -> list[Block]:
@@ -71,7 +68,7 @@ def prediction_blocks(evaluation: Evaluation) -> list[Block]:
             columns.append((target.column, _cells(table.column(target.column), rows)))
         name = "Predicted" if table.labelled.any() else f"Predicted {target.column}"
         columns.append((name, [_answer(evaluation, row, number) for row in rows]))
-    notes = ["In brackets is the output of the unit that decided."] * any(target.classes for target in targets)
+    notes = ["In brackets is the output of the unit that decided."] if any(t.classes for t in targets) else []
     if encoding.classifies and table.labelled.any():
         wrong = int(np.count_nonzero(~evaluation.right))
         notes.append(f"Wrong answers are red, with a cross: {wrong:,} of {counted(table.row_count, 'row')}.")
@@ -95,13 +92,13 @@ def _sample(table: Table) -> Ints:
 def _cells(column: Column, rows: Ints) -> list[str | Cell]:
     if column.kind is not ColumnKind.NUMBER:
         return [column.text(row) for row in rows]
-    return ["" if np.isnan(value) else tidy_text(value, DIGITS + 1) for value in column.values[rows].tolist()]
+    return ["" if np.isnan(value) else tidy_text(value, DIGITS) for value in column.values[rows].tolist()]
 
 
 def _answer(evaluation: Evaluation, row: int, number: int) -> Cell:
     encoding = evaluation.project.encoding
     target, answer, truth = encoding.targets[number], evaluation.answers[row, number], evaluation.truth[row, number]
     if not target.classes:
-        return Cell(tidy_text(answer, DIGITS + 1), "answer")
+        return Cell(tidy_text(answer, DIGITS), "answer")
     text = f"{target.classes[int(answer)]} ({tidy_text(evaluation.outputs[row, encoding.spans[number]].max())})"
     return Cell(text, "answer") if np.isnan(truth) or truth == answer else Cell(f"× {text}", "answer wrong")

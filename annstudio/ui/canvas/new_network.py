@@ -11,6 +11,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.network.build import Architecture, architecture_of, layered_graph
 from annstudio.model.network.graph import Activation
 from annstudio.model.words import counted
+from annstudio.text.networks import layer_sizes
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import activation_icon
 from annstudio.ui.core.studio import Studio
@@ -99,14 +100,12 @@ class NewNetworkDialog(QDialog):
 
     def _describe(self) -> None:
         try:
-            shape = self._shape(parse_sizes(self._sizes.text()))
-            graph = layered_graph(self._encoding, shape)
+            graph = layered_graph(self._encoding, self._shape(parse_sizes(self._sizes.text())))
         except StudioError as refusal:
             text, fine = str(refusal), False
         else:
-            sizes = "-".join(map(str, (len(graph.inputs), *shape.hidden, len(graph.outputs))))
             weights = counted(int(graph.present.sum()), "random weight")
-            text, fine = f"{sizes}, with {weights}. It replaces this network; Undo brings that back.", True
+            text, fine = f"{layer_sizes(graph)}, with {weights}. It replaces this network; Undo brings that back.", True
         self._summary.setText(text)
         set_look(self._summary, "muted" if fine else "bad")
         self._build.setEnabled(fine)

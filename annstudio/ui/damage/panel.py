@@ -24,8 +24,8 @@ from annstudio.document.run_path import same_weights
 from annstudio.model.data.table import Split
 from annstudio.model.edits.units import is_off, set_off
 from annstudio.model.errors import StudioError
-from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
+from annstudio.text.scores import error_text, rows_correct
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.damage.plot import basis_text, level_text, nearest_level, plot_decline
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, row
@@ -136,9 +136,9 @@ class DamagePanel(Panel):
         if score is None:
             value, result = None, ""
         elif score.correct is None:
-            value, result = score.error, f": error {tidy_text(score.error)}"
+            value, result = score.error, f": error {error_text(score.error)}"
         else:
-            value, result = 100 * score.correct / score.rows, f": {score.correct:,} of {score.rows:,} right"
+            value, result = 100 * score.correct / score.rows, f": {rows_correct(score.correct, score.rows)}"
         self._now.setText(f"Now {done}{result}")
         untrained = "Train first, or there is little to lose." * (not project.run.has_begun and (value or 0) < 100)
         self._basis.setText(untrained or (basis_text(self.decline) if self.decline else ""))

@@ -3,9 +3,9 @@
 import numpy as np
 
 from annstudio.analysis.scores.damage import Decline, Harm
-from annstudio.model.data.table import Split
 from annstudio.model.numbers import tidy_text
 from annstudio.model.words import counted
+from annstudio.text.scores import PART_NAMES
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.marks import Band, Line, Mark, Points, Symbol, faded
 from annstudio.ui.widgets.scales import Scale
@@ -46,5 +46,5 @@ def level_text(decline: Decline, level: int, *, classifies: bool) -> str:
 
 
 def basis_text(decline: Decline) -> str:
-    kind = "sampled" if decline.is_sampled else "training" if decline.part is Split.TRAIN else "validation"
+    kind = "sampled" if decline.is_sampled else PART_NAMES[decline.part].lower()
     return f"Plot: mean and range on {counted(decline.rows, f'{kind} row')}"

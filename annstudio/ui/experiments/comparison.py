@@ -9,9 +9,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from annstudio.analysis.experiments.factors import caption
-from annstudio.analysis.experiments.tables import NOTHING, error_text, part_name, whole
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Split
+from annstudio.text.experiments import part_name
+from annstudio.text.scores import NOTHING, error_text, whole
 from annstudio.ui.experiments.results import Results
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
-from annstudio.analysis.experiments.tables import finding_of, method_of, title_of
 from annstudio.model.experiment import Experiment
+from annstudio.text.experiments import finding_of, method_of, title_of
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments import session
 from annstudio.ui.experiments.comparison import Measure, condition_at, measures_of, plot_comparison

@@ -8,9 +8,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QMenu
 
-from annstudio.analysis.experiments.tables import Sheet, runs_sheet, shown_table, summary_sheet, title_of
 from annstudio.files.atomic import write_text
 from annstudio.files.tables.write import rows_csv, rows_tsv
+from annstudio.text.experiments import Cell, runs_sheet, shown_table, summary_sheet, title_of
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments.pictures import SIZE, experiment_pictures
 from annstudio.ui.experiments.results import Results
@@ -39,12 +39,11 @@ def fill_export_menu(menu: QMenu, studio: Studio, results: Results, chosen: int)
         )
 
 
-def _save_sheet(studio: Studio, name: str, make: Callable[[], Sheet]) -> None:
+def _save_sheet(studio: Studio, name: str, make: Callable[[], list[list[Cell]]]) -> None:
     if path := ask_save_path(studio, "Save results", name, {".csv": "CSV table"}):
 
         def write(_: object) -> None:
-            sheet = make()
-            write_text(path, rows_csv([sheet.heading, *sheet.rows]))
+            write_text(path, rows_csv(make()))
 
         studio.jobs.start(f"experiment.save.{path}", write, lambda _: studio.say(f"Saved {path.name}."))
 

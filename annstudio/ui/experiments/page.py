@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget, QWidget
 
-from annstudio.analysis.experiments.tables import layer_sizes
 from annstudio.model.edits.training import run_name
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Design, Experiment
 from annstudio.model.words import counted
+from annstudio.text.networks import layer_sizes
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments.choices import questions_for
 from annstudio.ui.experiments.dashboard import Dashboard

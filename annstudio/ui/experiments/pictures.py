@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from annstudio.analysis.experiments.tables import method_of, title_of
 from annstudio.model.experiment import Experiment
+from annstudio.text.experiments import method_of, title_of
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.comparison import measures_of, plot_comparison
 from annstudio.ui.experiments.results import Results

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from annstudio.analysis.experiments.tables import INTERVAL, shown_table
+from annstudio.text.experiments import INTERVAL, shown_table
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.results import Results
 from annstudio.ui.widgets.marks import Symbol, draw_text

@@ -7,11 +7,14 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from annstudio.analysis.experiments.tables import ENDINGS, error_text, first_seed, part_name, percent
+from annstudio.engine.metrics import Score
 from annstudio.model.data.table import Split
 from annstudio.model.experiment import OUTCOMES
 from annstudio.model.run import StopReason
 from annstudio.model.words import counted
+from annstudio.text.experiments import first_seed, part_name
+from annstudio.text.runs import ENDINGS
+from annstudio.text.scores import score_line
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.basics import tooltip
@@ -61,8 +64,8 @@ class RunGrid(QWidget):
         for part in Split:
             if rows := experiment.rows[cell][part]:
                 correct = experiment.correct[cell][part]
-                right = f", {percent(correct / rows)} right" if correct >= 0 else ""
-                lines.append(f"{part_name(experiment, part)} error {error_text(experiment.errors[cell][part])}{right}")
+                score = Score(rows, experiment.errors[cell][part], correct if correct >= 0 else None)
+                lines.append(score_line(part_name(experiment, part), score))
         return "\n".join(lines)
 
     def sizeHint(self) -> QSize:

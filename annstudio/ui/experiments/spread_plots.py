@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from annstudio.analysis.experiments.tables import ENDINGS, part_name
 from annstudio.model.data.table import Split
 from annstudio.model.experiment import OUTCOMES
 from annstudio.model.run import StopReason
+from annstudio.text.experiments import part_name
+from annstudio.text.runs import ENDINGS
 from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key

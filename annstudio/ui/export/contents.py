@@ -9,32 +9,38 @@ from typing import TypeAlias
 from PySide6.QtCore import QSize
 
 from annstudio import __version__
-from annstudio.analysis.experiments.tables import finding_of, method_of, shown_table, title_of
 from annstudio.analysis.geometry.feature_ranking import telling_columns
 from annstudio.analysis.geometry.plane import plane_of
-from annstudio.analysis.scores.by_target import PART_NAMES, NumberScores, part_scores
+from annstudio.analysis.scores.by_target import NumberScores, part_scores
 from annstudio.document.stepper import StepState
 from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.files.report.answers import prediction_blocks, score_blocks
-from annstudio.files.report.blocks import Block, Contents, Figure, Grid, Note, Subheading, cut_note
+from annstudio.files.report.blocks import Block, Contents, Facts, Figure, Grid, Note, Subheading, cut_note
+from annstudio.files.report.overview import data_blocks, headlines, training_blocks
 from annstudio.files.report.weights import weight_blocks
 from annstudio.files.report.working import working_blocks
 from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Experiment
+from annstudio.model.numbers import exact_text
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
+from annstudio.model.settings import Settings
+from annstudio.model.words import counted
+from annstudio.text.experiments import finding_of, method_of, shown_table, title_of
+from annstudio.text.networks import network_sentence
+from annstudio.text.scores import PART_NAMES
 from annstudio.ui.canvas.picture import network_picture
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.experiments.pictures import experiment_pictures
 from annstudio.ui.experiments.results import Results
-from annstudio.ui.export.wording import data_blocks, headlines, network_sentence, training_blocks
 from annstudio.ui.plots.boundary_plot import why_no_plot
 from annstudio.ui.plots.error_plot import loss_formula
 from annstudio.ui.plots.pictures import error_picture, prepared_boundary
 from annstudio.ui.plots.row_points import shown_rows
 from annstudio.ui.plots.score_plots import plot_predictions
+from annstudio.ui.shell.settings_fields import SECTIONS, SUITED, SettingSpec
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.pictures import Picture
 
@@ -65,7 +71,7 @@ def contents_of(subject: Subject, theme: Theme, draw: Draw, on_progress: Progres
         view = replace(view, axes=telling_columns(project, shown_rows(project.table.row_count)))
     makers: dict[str, Callable[[], list[Block]]] = {
         "Network": lambda: _network(project, view, theme, draw),
-        "Training": lambda: training_blocks(project, _error_curve(project, theme, draw)),
+        "Training": lambda: training_blocks(project, _error_curve(project, theme, draw), _settings(project.settings)),
         "Results": lambda: _results(evaluation, view, theme, draw) if evaluation else no_answers,
         "Data": lambda: data_blocks(project),
         "Weights": lambda: weight_blocks(project, thresholds=view.thresholds),
@@ -99,7 +105,19 @@ def _network(project: Project, view: ViewState, theme: Theme, draw: Draw) -> lis
     plane = plane_of(project, view.axes, view.fixed_inputs)
     picture = partial(network_picture, project, theme, thresholds=view.thresholds, plane=plane)
     caption = "The network. Blue links are positive and orange ones negative; each unit pictures its own output."
-    return [network_sentence(project), draw(caption, picture)]
+    return [network_sentence(project.graph), draw(caption, picture)]
+
+
+def _settings(settings: Settings) -> Facts:
+    def shown(spec: SettingSpec) -> str:
+        value = getattr(settings, spec.name)
+        if spec.options:
+            return spec.options.get(value) or counted(value, "row")
+        return SUITED if value is None else str(value) if isinstance(value, int) else exact_text(value)
+
+    return Facts(
+        {title: {s.caption: shown(s) for s in specs if s.applies(settings)} for title, specs in SECTIONS.items()}
+    )
 
 
 def _error_curve(project: Project, theme: Theme, draw: Draw) -> list[Block]:

@@ -14,12 +14,13 @@ from annstudio.model.data.table import Column, ColumnKind
 from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
 from annstudio.model.words import counted, listed
+from annstudio.text.scores import tally
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.plots.line_marks import Straights, StrongLine, UnitLine
 from annstudio.ui.plots.maps import Map, number_key, number_range, target_map, unit_map, unit_range, zero_line
 from annstudio.ui.plots.memo import Memo
-from annstudio.ui.plots.row_points import Placing, RowPoints, by_columns, point_marks, rows_near, tally
+from annstudio.ui.plots.row_points import Placing, RowPoints, by_columns, point_marks, rows_near
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Line, Mark, Still, Text, faded

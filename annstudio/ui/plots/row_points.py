@@ -9,12 +9,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from annstudio.analysis.geometry.plane import Plane
-from annstudio.analysis.scores.by_target import root_mean_square
 from annstudio.engine.metrics import Evaluation
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.encode import true_answers
 from annstudio.model.data.table import ColumnKind, Split
-from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
 from annstudio.model.words import listed
 from annstudio.ui.core.theme import Theme
@@ -142,16 +140,6 @@ def by_columns(plane: Plane) -> Placing:
     radii = FAN_RADIUS * np.where(crowd > 6, np.sqrt((ranks + 0.5) / crowd), np.sqrt((crowd - 1) / 9))
     nudges = np.column_stack([np.cos(turns), np.sin(turns)]) * radii[:, None]
     return lambda rows: place(rows) + nudges[np.searchsorted(shown, rows).clip(max=len(shown) - 1)]
-
-
-def tally(evaluation: Evaluation | None, target: int) -> tuple[str, str]:
-    """How the network does on that target, over all rows that have it; and the widest that such a text can be."""
-    if evaluation is None or not (known := ~np.isnan(evaluation.truth[:, target])).any():
-        return "", ""
-    truth, answers, count = evaluation.truth[:, target], evaluation.answers[:, target], int(known.sum())
-    if not evaluation.project.encoding.targets[target].classes:
-        return f"RMSE {tidy_text(root_mean_square(answers[known], truth[known]))}", "RMSE 0.000000"
-    return f"{int((answers == truth).sum()):,} of {count:,} correct", f"{count:,} of {count:,} correct"
 
 
 def row_text(project: Project, row: int, names: Iterable[str]) -> str:

@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from annstudio.analysis.scores.by_target import PART_NAMES, ClassScores, NumberScores, part_scores
+from annstudio.analysis.scores.by_target import ClassScores, NumberScores, part_scores
 from annstudio.model.arrays import Ints
 from annstudio.model.data.table import Split
-from annstudio.model.numbers import short_text, tidy_text
 from annstudio.model.words import counted
+from annstudio.text.scores import MEANINGS, PART_NAMES, figures
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.controls import TargetChoice, select_clicked, switch
 from annstudio.ui.plots.memo import Lagging
@@ -22,31 +22,6 @@ from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 
 MANY_ROWS = 50_000
-CLASS_HEADINGS = {
-    "Rows": "The rows that have a target",
-    "Accuracy": "The share of those rows that the network gets right",
-    "Baseline": "The accuracy of always answering the commonest class of the training rows",
-}
-NUMBER_HEADINGS = {
-    "Rows": CLASS_HEADINGS["Rows"],
-    "RMSE": "The root of the mean squared error, in the target's own units",
-    "R²": "1 is a perfect fit; 0 is no better than always answering the mean",
-}
-
-
-def figures(scores: ClassScores | NumberScores) -> tuple[str, str, str]:
-    if isinstance(scores, ClassScores):
-        return f"{len(scores.rows):,}", _percent(scores.accuracy), _percent(scores.baseline)
-    return (
-        f"{len(scores.rows):,}",
-        tidy_text(scores.rmse),
-        "none" if scores.r_squared is None else short_text(scores.r_squared, 3),
-    )
-
-
-def _percent(share: float) -> str:
-    """100% means every row."""
-    return "100%" if share == 1 else f"{min(share, 0.999):.1%}"
 
 
 class ScoresPanel(Panel):
@@ -130,18 +105,16 @@ class ScoresPanel(Panel):
         return self._part if self._part is not None and self._part in scores else max(scores)
 
     def _show_figures(self, scores: dict[Split, ClassScores | NumberScores]) -> None:
-        counts = any(isinstance(each, ClassScores) for each in scores.values())
-        if self.differs("headings", counts):
-            for heading, (text, tip) in zip(
-                self._headings, (CLASS_HEADINGS if counts else NUMBER_HEADINGS).items(), strict=True
-            ):
-                heading.setText(text)
-                heading.setToolTip(tooltip(tip))
+        shown = {part: figures(each) for part, each in scores.items()}
+        if shown and self.differs("headings", *(names := shown[max(shown)])):
+            for heading, name in zip(self._headings, names, strict=True):
+                heading.setText(name)
+                heading.setToolTip(tooltip(MEANINGS[name]))
         for part, chooser in self._parts.items():
             chooser.setChecked(part in scores and part is self._part_among(scores))
             for widget in (chooser, *self._figures[part]):
                 widget.setVisible(part in scores)
-            for figure, text in zip(self._figures[part], figures(scores[part]) if part in scores else (), strict=False):
+            for figure, text in zip(self._figures[part], shown.get(part, {}).values(), strict=False):
                 figure.setText(text)
 
     def _choose(self, part: Split) -> None:

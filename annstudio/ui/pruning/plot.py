@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from annstudio.analysis.experiments.tables import error_text
 from annstudio.analysis.pruning.path import Stage
 from annstudio.model.data.table import Split
 from annstudio.model.words import counted
+from annstudio.text.scores import PART_NAMES, score_line
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, draw_text
 from annstudio.ui.widgets.scales import Frame, Scale
@@ -53,7 +53,7 @@ def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hove
     )
     y = Scale.around(*errors.values(), log=True, title="error", grid=True)
     if len(errors) > 1:
-        marks.append(Names({_name(part): colours[part] for part in errors}))
+        marks.append(Names({PART_NAMES[part].lower(): colours[part] for part in errors}))
     chart.plot(x, y, marks)
 
 
@@ -63,12 +63,5 @@ def nearest_stage(chart: Chart, stages: Sequence[Stage], x: float) -> int:
 
 
 def stage_text(stage: Stage) -> str:
-    lines = [counted(stage.weights, "weight")]
-    for part, score in stage.scores.items():
-        right = "" if score.correct is None else f", {score.correct:,} of {score.rows:,} right"
-        lines.append(f"{_name(part)} error {error_text(score.error)}{right}")
-    return "\n".join(lines)
-
-
-def _name(part: Split) -> str:
-    return "training" if part is Split.TRAIN else part.name.lower()
+    lines = (score_line(PART_NAMES[part], score) for part, score in stage.scores.items())
+    return "\n".join([counted(stage.weights, "weight"), *lines])

@@ -4,48 +4,31 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from annstudio.document.document import Document
-from annstudio.model.numbers import tidy_text
-from annstudio.model.project import Project
 from annstudio.model.run import StopReason
-from annstudio.model.settings import StopRule
 from annstudio.model.words import counted
+from annstudio.text.runs import run_sentence
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import LiveLabel, button, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 
 LOADING_POLL_MILLISECONDS = 100
-
-
-def _tolerance_text(project: Project) -> str:
-    """In the table's own units, where the targets share a scale."""
-    scales = {1.0 if target.classes else abs(target.scale) for target in project.encoding.targets}
-    if len(scales) != 1:
-        return f"every output is within {project.settings.tolerance:g} of its scaled target"
-    return f"every output is within {tidy_text(project.settings.tolerance * scales.pop())} of its target"
+NEXT_STEPS = {
+    None: " Drag the marker on the error plot to rewind.",
+    StopReason.LIMIT: " Play goes on from here.",
+    StopReason.DIVERGED: " Reset and try a lower rate.",
+}
 
 
 def run_status(document: Document) -> str:
-    run, settings = document.project.run, document.project.settings
-    where = f"row {run.row:,} of epoch {run.epoch + 1:,}" if run.row else f"epoch {run.epoch:,}"
+    run, graph = document.project.run, document.project.graph
     if document.is_running:
         return "Training. You can change the settings, the network and the data while it runs."
     if document.is_rewound:
+        where = f"row {run.row:,} of epoch {run.epoch + 1:,}" if run.row else f"epoch {run.epoch:,}"
         return f"Looking back at {where}. Play goes on from here; drag the marker to the end to return."
-    if run.stopped is None:
-        if run.has_begun:
-            return f"Paused at {where}. Drag the marker on the error plot to rewind."
-        graph = document.project.graph
-        return "Ready. Press Play to train." if graph.inputs and graph.outputs else "Add an input and an output."
-    solved = _tolerance_text(document.project)
-    if settings.stop is StopRule.ERROR:
-        solved = f"the error is under {settings.goal:g}"
-    return {
-        StopReason.SOLVED: f"Solved after {counted(run.epoch, 'epoch')}: {solved}.",
-        StopReason.LIMIT: f"Stopped at the limit of {counted(run.epoch, 'epoch')}. Play goes on from here.",
-        StopReason.EARLY: f"Stopped early at {where}: nothing beat epoch {run.best_epoch:,}, whose weights are restored.",  # noqa: E501
-        StopReason.CYCLE: f"Stopped at {where}: the weights repeat, so the perceptron rule will never solve these rows.",  # noqa: E501
-        StopReason.DIVERGED: f"Diverged at {where}. The last finite weights are kept: reset and try a lower rate.",
-    }[run.stopped]
+    if run.stopped or run.has_begun:
+        return run_sentence(document.project) + NEXT_STEPS.get(run.stopped, "")
+    return "Ready. Press Play to train." if graph.inputs and graph.outputs else "Add an input and an output."
 
 
 class StatusLine(Panel):

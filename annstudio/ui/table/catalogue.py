@@ -10,8 +10,7 @@ from annstudio.datasets.samples import SAMPLES, credit_line, load_sample
 from annstudio.defaults.dataset_defaults import SETUPS, is_app_chosen, start_afresh, suited_project
 from annstudio.model.data.table import Recipe, Table
 from annstudio.model.edits.columns import use_table
-from annstudio.model.network.build import architecture_of
-from annstudio.model.project import Project
+from annstudio.text.networks import layer_sizes
 from annstudio.ui.core.studio import Offer, Studio
 
 
@@ -67,7 +66,7 @@ def swap_table(studio: Studio, label: str, table: Table) -> None:
         return
     studio.select(rows=())
     if not is_ours and _family(before.table) != _family(table) and not before.exercise:
-        sizes = _sizes(suited_project(table))
+        sizes = layer_sizes(suited_project(table).graph)
         offer = Offer(f"Use {sizes}", lambda: use_suited_network(studio))
         studio.notify(f"Your network and settings were kept. There is a {sizes} set-up that suits {table.name}.", offer)
 
@@ -80,8 +79,3 @@ def _family(table: Table) -> str | bool:
     """Tables of one family suit the same set-up."""
     key = key_of(table)
     return key if key in SETUPS else table.has_boolean_inputs
-
-
-def _sizes(project: Project) -> str:
-    graph = project.graph
-    return "-".join(map(str, (len(graph.inputs), *architecture_of(graph).hidden, len(graph.outputs))))

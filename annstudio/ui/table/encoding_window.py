@@ -13,8 +13,8 @@ from annstudio.model.edits import columns as edits
 from annstudio.model.edits.splitting import split, validation_share
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
+from annstudio.text import encodings as words
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.table import encoding_text as words
 from annstudio.ui.table.commands import MOST_COLUMNS_DERIVED, is_used, number_inputs, toggle_derived
 from annstudio.ui.table.data_grid import ROLE_NAMES
 from annstudio.ui.table.model import ROOT, Index

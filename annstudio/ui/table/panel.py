@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from annstudio.model.edits.rows import EDITED
 from annstudio.model.words import counted
+from annstudio.text.encodings import row_counts
 from annstudio.ui.core.plugins import Area
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.card_width import CardWidth
 from annstudio.ui.table.chooser import Favourites
 from annstudio.ui.table.commands import column_entries
 from annstudio.ui.table.data_grid import DataGrid
-from annstudio.ui.table.encoding_text import row_counts
 from annstudio.ui.table.order import RowFilter, RowOrder
 from annstudio.ui.table.recipe_fields import RecipeFields
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, literal, row, tooltip

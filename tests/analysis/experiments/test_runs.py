@@ -8,7 +8,6 @@ from annstudio.analysis.experiments.factors import parse_factor
 from annstudio.analysis.experiments.runner import Runner
 from annstudio.analysis.experiments.study import open_run, plan_study
 from annstudio.analysis.experiments.summary import best_condition, summarise, wilson_interval
-from annstudio.analysis.experiments.tables import finding_of, percent, runs_sheet, shown_table, summary_sheet
 from annstudio.datasets.generators import generate, usual_recipe
 from annstudio.defaults.configure import apply_options
 from annstudio.engine.metrics import evaluate
@@ -23,6 +22,8 @@ from annstudio.model.network.graph import Activation
 from annstudio.model.progress import CancelledError
 from annstudio.model.run import StopReason
 from annstudio.model.settings import Rule
+from annstudio.text.experiments import finding_of, runs_sheet, shown_table, summary_sheet
+from annstudio.text.scores import percent
 from tests.analysis.experiments.making import conduct, design, iris, xor
 
 HOMEWORK = {"inputs": "3", "hidden": "2^n", "tolerance": "side"}
@@ -144,8 +145,8 @@ def test_divergence_and_cycles_are_counted_and_never_win():
 
 def test_a_sweep_over_one_value_gives_one_result():
     experiment = conduct(xor(), design(5, momentum="0.9, 0.90"))
-    assert len(summary_sheet(experiment, summarise(experiment)).rows) == 1
-    assert [line[:3] for line in runs_sheet(experiment).rows] == [["0.9", run + 1, run] for run in range(5)]
+    assert len(summary_sheet(experiment, summarise(experiment))[1:]) == 1
+    assert [line[:3] for line in runs_sheet(experiment)[1:]] == [["0.9", run + 1, run] for run in range(5)]
 
 
 def test_the_same_start_is_the_one_that_reset_goes_back_to():
@@ -161,7 +162,7 @@ def test_the_interval_is_wilsons(solved, runs):
 
 
 def test_only_all_is_a_hundred_per_cent():
-    assert [percent(share) for share in (0, 0.001, 0.999, 1)] == ["0%", "1%", "99%", "100%"]
+    assert [percent(share, 0) for share in (0, 0.001, 0.999, 1)] == ["0%", "1%", "99%", "100%"]
 
 
 @pytest.mark.parametrize(

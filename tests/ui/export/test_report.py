@@ -41,7 +41,7 @@ def test_a_hand_built_gate_is_reported_as_worked_by_hand(page_of):
     assert page.weights() == {("A", "y"): 1, ("B", "y"): 1, ("bias", "y"): -1.5}
     assert [line[-1] for line in page.tables_headed("Row")[0][1:]] == ["0 (0)", "× 0 (0)", "× 0 (0)", "1 (1)"]
     assert page.tables_headed("Actual") == [[["Actual", "0", "1"], ["0", "1", "0"], ["1", "2", "1"]]]
-    assert page.tables_headed("Part")[0][1] == ["Training", "4", "2", "50.0%", "75.0%"]
+    assert page.tables_headed("Part")[0][1] == ["Training", "4", "50.0%", "75.0%"]
     assert "have not been trained" in page.text
 
 
@@ -57,7 +57,7 @@ def test_every_weight_of_a_free_graph_stands_in_its_place(page_of, seed):
 def test_the_report_is_light_self_contained_and_shows_the_steps(app, tmp_path):
     app.studio.set_theme(load_theme("dark"))
     app.train()
-    assert "every output was within 0.1" in export_report(app, tmp_path / "solved.html").text
+    assert "every output is within 0.1" in export_report(app, tmp_path / "solved.html").text
     app.menu("Train", "Reset")
     app.menu("Train", "Step one row")
     app.wait_for_rest()

@@ -45,7 +45,7 @@ def test_a_cell_of_the_confusion_matrix_selects_its_rows(app):
     plots.load(app, replace(project, table=replace(project.table, parts=np.array([0, 0, 0, 1, 1, 1], np.uint8))))
     app.click("tab.scores")
     assert figures(app, "training") == ["3", "100%", "66.7%"]
-    assert figures(app, "validation") == ["3", "66.7%", "0.0%"]
+    assert figures(app, "validation") == ["3", "66.7%", "0%"]
     assert not app.is_showing("scores.test")
     plots.click_at(app, "scores.chart", 1, 0)
     assert app.studio.view.selection.rows == {4}

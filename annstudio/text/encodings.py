@@ -5,6 +5,7 @@ import numpy as np
 from annstudio.model.data.encoding import Feature
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.columns import unencoded_values
+from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
 from annstudio.model.words import counted, listed
 
@@ -22,12 +23,12 @@ def treatment(project: Project, column: Column) -> str:
             if target.classes:
                 return f"{counted(target.unit_count, 'output')} for {listed(target.classes)}"
             scaled = (target.offset, target.scale) != (0, 1)
-            return f"output × {_number(target.scale)} {_signed(target.offset)}" if scaled else "1 output, as it is"
+            return f"output × {tidy_text(target.scale, 4)} {_signed(target.offset)}" if scaled else "1 output, as it is"
     features = features_of(project, column)
     plain = [feature for feature in features if not feature.derived]
     if column.kind is not ColumnKind.NUMBER:
         return f"One-hot, {counted(len(plain), 'input')}: {listed(str(feature.equals) for feature in plain)}"
-    parts = [f"(x {_signed(-f.offset)}) / {_number(f.scale)}" if f.is_scaled else "As it is" for f in plain[:1]]
+    parts = [f"(x {_signed(-f.offset)}) / {tidy_text(f.scale, 4)}" if f.is_scaled else "As it is" for f in plain[:1]]
     return ", ".join(parts + [feature.label for feature in features if feature.derived])
 
 
@@ -70,12 +71,8 @@ def rows_note(project: Project) -> str:
     table = project.table
     names = ("for training", "for validation", "for testing", "left out for lack of a target")
     parts = [f"{count:,} {name}" for count, name in zip(row_counts(table), names, strict=True) if count]
-    return f"{counted(table.row_count, 'row')}{': ' * bool(parts)}{listed(parts)}."
-
-
-def _number(value: float) -> str:
-    return f"{value:.4g}".replace("-", "−")
+    return counted(table.row_count, "row") + (f": {listed(parts)}." if parts else ".")
 
 
 def _signed(value: float) -> str:
-    return f"{'−' if value <= 0 else '+'} {_number(abs(value))}"
+    return f"{'−' if value <= 0 else '+'} {tidy_text(abs(value), 4)}"

@@ -1,7 +1,6 @@
 """An experiment in words and tables, for the window, the command line, CSV files and reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
@@ -12,54 +11,21 @@ from annstudio.analysis.experiments.summary import Summary, best_condition, held
 from annstudio.model.data.table import Split
 from annstudio.model.edits.training import run_name
 from annstudio.model.experiment import LEAVE_ONE_OUT, OUTCOMES, Experiment
-from annstudio.model.network.build import architecture_of
-from annstudio.model.network.graph import Graph
 from annstudio.model.run import StopReason
 from annstudio.model.words import counted, listed
+from annstudio.text.networks import layer_sizes
+from annstudio.text.runs import ENDINGS
+from annstudio.text.scores import PART_NAMES, error_text, percent, whole
 
 Cell: TypeAlias = str | int | float | None
 
-NOTHING = "–"
 SOLVED, INTERVAL = "Solved", "95% interval"
-ENDINGS = {
-    StopReason.SOLVED: "solved",
-    StopReason.LIMIT: "hit the limit",
-    StopReason.EARLY: "stopped early",
-    StopReason.CYCLE: "cycled",
-    StopReason.DIVERGED: "diverged",
-}
-
-
-@dataclass(frozen=True)
-class Sheet:
-    heading: list[str]
-    rows: list[list[Cell]]
-
-
-def percent(share: float | None, decimals: int = 0) -> str:
-    """Only all is 100%, and only none is 0%."""
-    if share is None:
-        return NOTHING
-    step = 10.0 ** -(decimals + 2)
-    return f"{min(max(share, step), 1 - step) if 0 < share < 1 else share:.{decimals}%}"
-
-
-def whole(value: float | None) -> str:
-    return NOTHING if value is None else f"{value:,.0f}"
-
-
-def error_text(value: float | None) -> str:
-    return NOTHING if value is None else f"{value:.3g}"
-
-
-def layer_sizes(graph: Graph) -> str:
-    return "-".join(map(str, (len(graph.inputs), *architecture_of(graph).hidden, len(graph.outputs))))
 
 
 def part_name(experiment: Experiment, part: Split) -> str:
     if part is Split.TEST and (experiment.design.folds or not len(experiment.base.table.rows(Split.TEST))):
         return "Held-out"
-    return {Split.TRAIN: "Training", Split.VALIDATION: "Validation", Split.TEST: "Test"}[part]
+    return PART_NAMES[part]
 
 
 def title_of(experiment: Experiment) -> str:
@@ -104,7 +70,7 @@ def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
     if (part is not None or not summary.solved) and (score := summary.scores.get(part or Split.TRAIN)):
         rows = part_name(experiment, part or Split.TRAIN).lower()
         found = f"a {rows} error of {error_text(score.error)}"
-        found = found if score.accuracy is None else f"{percent(score.accuracy, 1)} of {rows} rows right"
+        found = found if score.accuracy is None else f"{percent(score.accuracy)} of {rows} rows right"
         found = found if part is not None else f"no run solved; {found}"
     else:
         found = f"{summary.solved:,} of {counted(summary.runs, 'run')} solved"
@@ -122,8 +88,8 @@ def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[li
     columns["Runs"] = [f"{s.runs:,}" for s in summaries]
     held_out, any_solved = held_out_part(summaries), any(s.solved for s in summaries)
     if held_out is None or any_solved:
-        columns[SOLVED] = [percent(s.share) for s in summaries]
-        columns[INTERVAL] = ["–".join(map(percent, s.interval)).replace("%", "", 1) for s in summaries]
+        columns[SOLVED] = [percent(s.share, 0) for s in summaries]
+        columns[INTERVAL] = ["–".join(percent(end, 0) for end in s.interval).replace("%", "", 1) for s in summaries]
     if any_solved:
         columns["Median epochs"] = [whole(s.median_epochs) for s in summaries]
         columns["Mean epochs"] = [whole(s.mean_epochs) for s in summaries]
@@ -134,12 +100,12 @@ def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[li
         scores = [s.scores.get(part) for s in summaries]
         columns[f"{part_name(experiment, part)} error"] = [error_text(s.error if s else None) for s in scores]
         if any(s and s.accuracy is not None for s in scores):
-            columns[f"{part_name(experiment, part)} accuracy"] = [percent(s.accuracy if s else None, 1) for s in scores]
+            columns[f"{part_name(experiment, part)} accuracy"] = [percent(s.accuracy if s else None) for s in scores]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 
-def summary_sheet(experiment: Experiment, summaries: Sequence[Summary]) -> Sheet:
-    """A row per condition, unrounded."""
+def summary_sheet(experiment: Experiment, summaries: Sequence[Summary]) -> list[list[Cell]]:
+    """A heading and a row per condition, unrounded."""
     parts = _scored_parts(experiment)
     heading = [factor.name for factor in experiment.design.varied]
     heading += ["runs", *StopReason, "share_solved", "share_low", "share_high", "mean_epochs", "median_epochs"]
@@ -148,11 +114,11 @@ def summary_sheet(experiment: Experiment, summaries: Sequence[Summary]) -> Sheet
         scores = [(score.error, score.accuracy) if (score := s.scores.get(part)) else (None, None) for part in parts]
         counts = [s.runs, *s.ended.values(), s.share, *s.interval, s.mean_epochs, s.median_epochs]
         rows.append([*s.values, *counts, *(figure for score in scores for figure in score)])
-    return Sheet([*heading, *_score_heading(experiment, parts)], rows)
+    return [[*heading, *_score_heading(experiment, parts)], *rows]
 
 
-def runs_sheet(experiment: Experiment) -> Sheet:
-    """A row per finished run."""
+def runs_sheet(experiment: Experiment) -> list[list[Cell]]:
+    """A heading and a row per finished run."""
     parts, varied = _scored_parts(experiment), experiment.design.varied
     rows: list[list[Cell]] = []
     for number, values in enumerate(conditions_of(experiment.design)):
@@ -166,7 +132,7 @@ def runs_sheet(experiment: Experiment) -> Sheet:
                     accuracy = correct[part] / scored[part] if scored[part] and correct[part] >= 0 else None
                     rows[-1] += [errors[part] if scored[part] else None, accuracy]
     heading = [*(factor.name for factor in varied), "run", "run_seed", "stopped", "epochs"]
-    return Sheet([*heading, *_score_heading(experiment, parts)], rows)
+    return [[*heading, *_score_heading(experiment, parts)], *rows]
 
 
 def first_seed(experiment: Experiment, values: Sequence[str]) -> int:

@@ -1,0 +1,48 @@
+"""A report's headlines, and what it says about the training and the data."""
+
+from annstudio.engine.metrics import Evaluation
+from annstudio.files.report.blocks import Block, Facts, Grid, Note, cut_note
+from annstudio.model.data.table import Role
+from annstudio.model.project import Project
+from annstudio.text.encodings import empty_cells, rows_note, treatment
+from annstudio.text.networks import layer_sizes
+from annstudio.text.runs import run_sentence
+from annstudio.text.scores import headline
+
+MOST_COLUMNS = 40
+
+
+def headlines(project: Project, evaluation: Evaluation | None) -> dict[str, str]:
+    found = {"layers": layer_sizes(project.graph), "weights": f"{int(project.graph.present.sum()):,}"}
+    if project.table.row_count or project.run.has_begun:
+        found |= {"epochs": f"{project.run.epoch:,}", "seed": str(project.settings.seed)}
+    return found | headline(evaluation) if evaluation else found
+
+
+def training_blocks(project: Project, curve: list[Block], settings: Facts) -> list[Block]:
+    if not project.table.row_count and not project.run.has_begun:
+        return ["There are no rows and no record of training here, so the weights are given as they stand."]
+    damage = [] if project.undamaged is None else ["Noise has been added to the weights."]
+    caution = Note("These are the present settings. They may have been changed during the run.")
+    return [run_sentence(project), *damage, *curve, *([caution] if project.run.has_begun else []), settings]
+
+
+def data_blocks(project: Project) -> list[Block]:
+    table = project.table
+    if not table.columns:
+        return []
+    said = [f"{table.name}: {rows_note(project)}" if table.name else rows_note(project)]
+    if recipe := table.recipe:
+        said.append(f"They were generated with noise {recipe.noise:g} and seed {recipe.seed}.")
+    if table.formula:
+        said.append(f"The targets come from the formula {table.formula}.")
+    by_role = sorted(table.columns, key=lambda column: (column.role is not Role.TARGET, column.role is Role.IGNORED))
+    rows = [
+        [column.name, column.role.value.capitalize(), treatment(project, column), empty_cells(project, column)]
+        for column in by_role[:MOST_COLUMNS]
+    ]
+    return [
+        " ".join(said),
+        *cut_note(len(rows), len(table.columns), "columns", "The weights file (.json) holds the whole encoding."),
+        Grid(["Column", "Role", "Encoding", "Empty cells"], rows, words=4),
+    ]

@@ -1,0 +1,72 @@
+"""The window, the report and the commands say the same of one run."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from annstudio.files.project.archive import load_project
+from annstudio.model.run import StopReason
+from tests.cli.running import Commands
+from tests.ui.export.driving import Page
+
+XOR = "A,B,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
+PRICES = "area,price\n" + "".join(f"{area},{3000 * area + 500}\n" for area in range(50, 150, 5))
+TWO_TARGETS = "area,price,rent\n" + "".join(f"{area},{3000 * area + 500},{area / 2}\n" for area in range(50, 150, 5))
+NOISE = "a,b,y\n" + "".join(f"{a},{b},{y}\n" for a, b, y in np.random.default_rng(0).normal(size=(60, 3)))
+LINE = "--hidden none --stop solved --tolerance 0.1 --validation 0"
+ENDINGS = [
+    (StopReason.SOLVED, PRICES, LINE, "every output is within {price:,.0f} of its target."),
+    (
+        StopReason.SOLVED,
+        TWO_TARGETS,
+        f"{LINE} --target price --target rent",
+        "{price:,.0f} (price) and {rent:.3g} (rent)",
+    ),
+    (StopReason.SOLVED, XOR, "--hidden 4 --stop error --goal 0.01", "the error is under 0.01."),
+    (StopReason.LIMIT, XOR, "--epochs 3", "Hit the limit after 3 epochs."),
+    (
+        StopReason.EARLY,
+        NOISE,
+        "--hidden 16 --validation 0.3 --stop early",
+        "epoch {best}, which had the lowest validation",
+    ),
+    (StopReason.CYCLE, XOR, "--hidden none --rule perceptron --no-shuffle", "the weights repeat"),
+    (StopReason.DIVERGED, PRICES, f"{LINE} --optimizer sgd --rate 50", "The last finite weights are kept."),
+]
+
+
+@pytest.fixture
+def trained(app, capsys, tmp_path, monkeypatch):
+    """Train by a command, and open the result in the window. Gives the printed lines and the report."""
+    monkeypatch.chdir(tmp_path)
+
+    def train(rows, options):
+        Path("rows.csv").write_text(rows)
+        result = Commands(capsys).run(f"train rows.csv {options} --save run.ann --export run.html")
+        assert result.out, result.err
+        app.studio.open(load_project(Path("run.ann")))
+        app.wait_for_rest()
+        return result.out.splitlines(), Page(Path("run.html"))
+
+    return train
+
+
+@pytest.mark.parametrize(("reason", "rows", "options", "phrase"), ENDINGS, ids=[ending[0] for ending in ENDINGS])
+def test_why_a_run_stopped(app, trained, reason, rows, options, phrase):
+    (_, sentence, *_), report = trained(rows, options)
+    assert app.project.run.stopped is reason
+    margins = {target.column: 0.1 * target.scale for target in app.project.encoding.targets}
+    assert phrase.format(best=app.project.run.best_epoch, **margins) in sentence
+    assert sentence in report.text
+    assert app.text("status").startswith(sentence)
+
+
+def test_the_scores(app, trained):
+    lines, report = trained(XOR, "--hidden none --epochs 3")
+    _, rows, error, accuracy = lines[-1].split()
+    app.click("tab.scores")
+    shown = [app.text(f"scores.training.{place}") for place in range(3)]
+    assert report.tables_headed("Part")[0][1] == ["Training", *shown]
+    assert shown[:2] == [rows, accuracy]
+    assert f"The mean error is {error} on the training rows." in report.text
