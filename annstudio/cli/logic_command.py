@@ -157,6 +157,8 @@ def _print(result: dict[str, Any], problem: Problem, proof: Proof) -> None:
         return
     shown = contradiction(problem, proof)
     print(f"Separable: no. A unit fires when {shown.legend}, so:")
-    demands = [(f"  row {d.rows[0] + 1}", d.text, f"× {number_text(d.times)}" * (d.times > 1)) for d in shown.demands]
+    demands = [
+        (f"  row {d.rows[0] + 1}", d.text, f"× {number_text(d.times)}" if d.times > 1 else "") for d in shown.demands
+    ]
     print_table([*demands, *((f"  {'true' if t.fires else 'false'} rows together", t.text, "") for t in shown.totals)])
     print("The last two contradict each other.")

@@ -45,7 +45,8 @@ class Mark:
             self.problem,
             f"Changed {listed((LOCKED[lock] for lock in self.broken), 6)}." if self.broken else "",
             f"A weights file does not show {' or '.join(map(LOCKED.__getitem__, self.unchecked))}."
-            * bool(self.unchecked),
+            if self.unchecked
+            else "",
         ]
         return " ".join(filter(None, sentences))
 
@@ -58,7 +59,7 @@ class Sheet:
     def rows(self) -> Iterator[list[Cell]]:
         """A heading, then a row per submission. Each goal has two columns: whether it was met, and the measure."""
         goals = self.exercise.goals
-        titles = [text for g in goals for text in (goal_text(g), f"{'withheld_' * g.withheld}{g.measure}")]
+        titles = [text for g in goals for text in (goal_text(g), f"withheld_{g.measure}" if g.withheld else g.measure)]
         yield ["submission", "passed", "goals met", "goals", *titles, "remark"]
         for mark in self.marks:
             cells: list[Cell] = [cell for v in mark.verdicts for cell in (_yes_or_no(v.met), v.value)]

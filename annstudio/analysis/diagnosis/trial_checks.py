@@ -47,7 +47,7 @@ def saturated_units(case: Case, going_on: float) -> Diagnosis | None:
         state = f"dead: {they} {are} stuck at 0"
     else:
         state = f"saturated: large weights hold {'them' if len(units) > 1 else 'it'} at the flat end of the curve"
-    sentence = f"The unit{'s' * (len(units) > 1)} {names} {are} {state}, where there is no slope to learn from."
+    sentence = f"The unit{'s' if len(units) > 1 else ''} {names} {are} {state}, where there is no slope to learn from."
     return Diagnosis(Cause.SATURATED_UNITS, sentence, remedy, tuple(units))
 
 
@@ -109,7 +109,7 @@ def local_minimum(case: Case, going_on: float) -> Diagnosis | None:
 def too_simple(case: Case, going_on: float) -> Diagnosis | None:
     project = case.project
     count = len(project.graph.hidden)
-    lack = f"with only {count:,} hidden unit{'s' * (count > 1)}" if count else "without hidden units"
+    lack = f"with only {count:,} hidden unit{'s' if count > 1 else ''}" if count else "without hidden units"
     for ending, options in (*remedies.missing_parts(project), (lack, remedies.larger_networks(project))):
         if remedy := case.cure_among(options, going_on):
             sentence = f"The network is too simple to learn these rows {ending}."

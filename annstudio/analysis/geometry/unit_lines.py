@@ -68,7 +68,7 @@ def _sum_text(terms: list[tuple[float, str]]) -> str:
     for factor, name in terms:
         if factor:
             size = tidy_text(abs(factor))
-            sign = (" − " if factor < 0 else " + ") if text else "−" * (factor < 0)
+            sign = (" − " if factor < 0 else " + ") if text else ("−" if factor < 0 else "")
             text += sign + (name if name and size == "1" else f"{size} {name}".rstrip())
     return text or "0"
 

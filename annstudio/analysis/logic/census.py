@@ -24,5 +24,5 @@ def separable_count(inputs: int) -> int:
         truths = unpacked(int(waiting.argmax()), inputs)
         family = np.unique(np.concatenate([truths[moves], ~truths[moves]]) @ (1 << rows))
         waiting[family] = False
-        count += len(family) * isinstance(decide(points, truths), Separator)
+        count += len(family) if isinstance(decide(points, truths), Separator) else 0
     return count

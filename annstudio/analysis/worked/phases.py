@@ -90,7 +90,7 @@ def worksheet(
             phases = phases[: phases.index(last_phase) + 1]
         shown = min(trace.batch_size, MOST_ROWS_ON_A_SHEET)
         parts = [(place, phase) for place in range(shown) for phase in phases if phase is not Phase.UPDATE]
-        for place, phase in parts + [(0, Phase.UPDATE)] * (Phase.UPDATE in phases):
+        for place, phase in [*parts, (0, Phase.UPDATE)] if Phase.UPDATE in phases else parts:
             found = equations(trace, phase, thresholds=thresholds, place_in_batch=place)
             lines = list(islice(found, MOST_EQUATIONS_ON_A_SHEET))
             whole_batch = phase is Phase.UPDATE and trace.batch_size > 1

@@ -54,7 +54,7 @@ def joined(separator: str, parts: Iterable[Formula]) -> Formula:
 def sum_of_products(left: Sequence[float], right: Sequence[float]) -> Formula:
     """A long sum shows its first terms only."""
     terms = [product(*pair) for pair in zip(left[:MOST_TERMS], right[:MOST_TERMS], strict=True)]
-    return joined(" + ", [*terms, *[["…"]] * (len(left) > MOST_TERMS)]) or [Number(0)]
+    return joined(" + ", [*terms, ["…"]] if len(left) > MOST_TERMS else terms) or [Number(0)]
 
 
 def number_text(value: float, digits: int = SIGNIFICANT_DIGITS) -> str:

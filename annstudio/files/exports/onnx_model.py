@@ -72,7 +72,9 @@ def onnx_bytes(project: Project) -> bytes:
     outputs = [helper.make_tensor_value_info("outputs", TensorProto.DOUBLE, ["rows", len(project.graph.outputs)])]
     for target, span in zip(encoding.targets, encoding.spans, strict=True):
         outputs.append(_answer(builder, target, span, project.output_activations[span.start]))
-    opsets = [helper.make_opsetid("", OPSET), *[helper.make_opsetid(ML_DOMAIN, ML_OPSET)] * bool(categories)]
+    opsets = [helper.make_opsetid("", OPSET)]
+    if categories:
+        opsets.append(helper.make_opsetid(ML_DOMAIN, ML_OPSET))
     model = helper.make_model(
         helper.make_graph(builder.nodes, "network", inputs, outputs, builder.constants),
         opset_imports=opsets,

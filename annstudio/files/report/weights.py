@@ -38,9 +38,12 @@ def weight_blocks(project: Project, *, thresholds: bool = False) -> list[Block]:
             used += count
         shown += used
     notes = ["Blue is positive and orange negative."]
-    notes += ["They act on scaled inputs: see Data."] * any(feature.is_scaled for feature in project.encoding.inputs)
-    notes += ["A star marks a frozen weight."] * bool((graph.held & graph.present).any())
-    notes += ["Weights in brackets are switched off."] * bool((graph.present & ~graph.active).any())
+    if any(feature.is_scaled for feature in project.encoding.inputs):
+        notes.append("They act on scaled inputs: see Data.")
+    if (graph.held & graph.present).any():
+        notes.append("A star marks a frozen weight.")
+    if (graph.present & ~graph.active).any():
+        notes.append("Weights in brackets are switched off.")
     cut = cut_note(shown, int(graph.present.sum()), "weights", "The weights file (.json) holds them all.")
     return [Note(" ".join([f"The weights are rounded to {DECIMALS} decimals.", *notes])), *cut, *blocks]
 
@@ -60,10 +63,10 @@ def _grid(project: Project, units: Ints, strong: float, thresholds: bool) -> tup
         if place < 0:
             return Cell("–", "faint")
         value = float(project.weights[place]) * (-1 if thresholds and place >= graph.link_count else 1)
-        text = short_text(value, DECIMALS) + "*" * bool(graph.held[place])
+        text = short_text(value, DECIMALS) + ("*" if graph.held[place] else "")
         if not graph.active[place]:
             return Cell(f"({text})", "faint")
-        return Cell(text, ("high" if value > 0 else "low") + "er" * (abs(value) > strong) if value else "")
+        return Cell(text, ("high" if value > 0 else "low") + ("er" if abs(value) > strong else "") if value else "")
 
     names = [*(Cell(graph.units[source].id) for source in sources), Cell("threshold" if thresholds else "bias", "term")]
     rows = [[name, *map(cell, line)] for name, line in zip(names, places.tolist(), strict=True)]

@@ -25,13 +25,13 @@ def _trace(traces: Sequence[UpdateTrace], thresholds: bool) -> list[Block]:
         return []
     table = trace_table(traces, thresholds=thresholds)
     rows = [
-        [Cell("" if math.isnan(value) else number_text(value, 4), "low" * missed) for value in line]
+        [Cell("" if math.isnan(value) else number_text(value, 4), "low" if missed else "") for value in line]
         for line, missed in zip(table.lines[:MOST_TRACE_ROWS], table.missed, strict=False)
     ]
     key = "T is the target and O the output. The weights are those after the update."
     return [
         Subheading("Row by row"),
-        Note(key + " Mistakes are orange." * any(table.missed)),
+        Note(f"{key} Mistakes are orange." if any(table.missed) else key),
         *cut_note(len(rows), len(table.lines), "rows"),
         Grid(table.headings, rows, words=0),
     ]

@@ -58,5 +58,6 @@ def _wild_values(table: Table) -> Iterator[str]:
 
 
 def _far_cells(column: Column, wild: Ints) -> str:
-    place, more = f"Row {wild[0] + 1:,}, column '{column.name}'", f" ({len(wild):,} such cells)" * (len(wild) > 1)
+    place = f"Row {wild[0] + 1:,}, column '{column.name}'"
+    more = f" ({len(wild):,} such cells)" if len(wild) > 1 else ""
     return f"{place}: {column.text(wild[0])} is far from the column's other values{more}"

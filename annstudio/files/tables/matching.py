@@ -113,7 +113,7 @@ def _places_by_name(names: list[str], models: list[Column]) -> dict[str, int]:
     places |= {m.name: loose[name_key(m.name)] for m in models if m.name not in places and name_key(m.name) in loose}
     if absent := [f"'{model.name}'" for model in models if model.role is Role.INPUT and model.name not in places]:
         raise StudioError(
-            f"The header has no column{'s' * (len(absent) > 1)} {listed(absent, 6)}, which the network needs. "
+            f"The header has no column{'s' if len(absent) > 1 else ''} {listed(absent, 6)}, which the network needs. "
             f"Its columns are {listed(names, 12)}."
         )
     return places

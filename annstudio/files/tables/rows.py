@@ -57,7 +57,7 @@ class RowFilter:
         notes = []
         for reason, lines in self._left_out.items():
             shown = listed([f"{line:,}" for line in lines[:4]] + [""] * (len(lines) - 4))
-            notes.append(f"Left out {counted(len(lines), reason)}: {word}{'s' * (len(lines) > 1)} {shown}.")
+            notes.append(f"Left out {counted(len(lines), reason)}: {word}{'s' if len(lines) > 1 else ''} {shown}.")
         return notes + self._footers
 
     def _leave_out(self, reason: str, line: int) -> None:

@@ -110,7 +110,9 @@ def _units(project: Project, ids: list[str]) -> list[dict[str, Any]]:
             "bias": float(weights[graph.bias_index(number)]),
             "weights": dict(zip(names[graph.source[own]], weights[own].tolist(), strict=True)),
         }
-        frozen = [*names[graph.source[own[graph.frozen[own]]]], *["bias"] * (unit.bias_frozen or not unit.has_bias)]
+        frozen = list(names[graph.source[own[graph.frozen[own]]]])
+        if unit.bias_frozen or not unit.has_bias:
+            frozen.append("bias")
         entries.append(entry | {"frozen": frozen} if frozen else entry)
     return entries
 

@@ -140,7 +140,9 @@ class DamagePanel(Panel):
         else:
             value, result = 100 * score.correct / score.rows, f": {rows_correct(score.correct, score.rows)}"
         self._now.setText(f"Now {done}{result}")
-        untrained = "Train first, or there is little to lose." * (not project.run.has_begun and (value or 0) < 100)
+        untrained = (
+            "Train first, or there is little to lose." if not project.run.has_begun and (value or 0) < 100 else ""
+        )
         self._basis.setText(untrained or (basis_text(self.decline) if self.decline else ""))
         self.chart.set_theme(self.studio.theme)
         if self.decline:

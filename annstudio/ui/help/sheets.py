@@ -28,7 +28,7 @@ def open_shortcuts(studio: Studio) -> None:
         if not columns or columns[-1].rowCount() + len(keys) >= LINES_PER_COLUMN:
             columns.append(QFormLayout(horizontalSpacing=18, verticalSpacing=3))
         heading = label(menu, "title")
-        heading.setContentsMargins(0, 8 * bool(columns[-1].rowCount()), 0, 0)
+        heading.setContentsMargins(0, 8 if columns[-1].rowCount() else 0, 0, 0)
         columns[-1].addRow(heading)
         for text, key in keys.items():
             columns[-1].addRow(label(text), label(key.toString(QKeySequence.SequenceFormat.NativeText), "muted"))

@@ -22,7 +22,7 @@ class GoalKind:
 
     @property
     def key(self) -> str:
-        return f"{'withheld_' * self.usual.withheld}{self.usual.measure}"
+        return f"withheld_{self.usual.measure}" if self.usual.withheld else self.usual.measure
 
 
 GOAL_KINDS = (
@@ -72,5 +72,6 @@ class GoalField:
         """How the teacher's own network does."""
         is_goal = self.switch.isChecked()
         missed = is_goal and verdict is not None and not verdict.met
-        self.yours.setText("" if verdict is None else value_text(verdict.goal, verdict.value) + ", not met" * missed)
+        value = "" if verdict is None else value_text(verdict.goal, verdict.value)
+        self.yours.setText(f"{value}, not met" if missed else value)
         set_look(self.yours, "bad" if missed else "good" if is_goal else "muted")

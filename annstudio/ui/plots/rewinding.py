@@ -58,5 +58,8 @@ class Rewinder:
 
         slow = present.table.row_count * present.graph.size > SLOW_EPOCH_WORK
         studio.jobs.start(
-            KEY, lambda on_progress: timeline.project_at((epoch, 0), on_progress), show, label="Rewinding" * slow
+            KEY,
+            lambda on_progress: timeline.project_at((epoch, 0), on_progress),
+            show,
+            label="Rewinding" if slow else "",
         )

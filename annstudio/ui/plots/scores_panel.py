@@ -39,7 +39,9 @@ class ScoresPanel(Panel):
         }
         self._figures = {
             part: [
-                LiveLabel("0,000,000", "strong" * (place == 1), name=f"scores.{name.lower()}.{place}", align_right=True)
+                LiveLabel(
+                    "0,000,000", "strong" if place == 1 else "", name=f"scores.{name.lower()}.{place}", align_right=True
+                )
                 for place in range(3)
             ]
             for part, name in PART_NAMES.items()

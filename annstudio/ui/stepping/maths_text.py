@@ -32,7 +32,8 @@ class MathsText(QTextBrowser):
 
     def show_equations(self, theme: Theme, equations: Sequence[Equation], remark: str = "") -> None:
         self._shown = theme, equations, remark
-        size, stacked = self._setting(len(equations), self.height() / theme.zoom - 22 * bool(remark), theme.zoom)
+        room = self.height() / theme.zoom - (22 if remark else 0)
+        size, stacked = self._setting(len(equations), room, theme.zoom)
         digits = NARROW_DIGITS if self.width() < NARROW_PIXELS * theme.zoom else SIGNIFICANT_DIGITS
         size, style = round(size * theme.zoom), HtmlStyle(digits, stacked=stacked)
         maths = f"font-family:{SERIFS}; font-size:{size}px; margin:0 0 3px {2 * size}px; text-indent:-{2 * size}px"

@@ -168,7 +168,7 @@ class SurfacePanel(Panel):
         error = float(self.plot.atlas.surface.height(np.array([x, y])))
         place = ", ".join(f"{s.title}: {tidy_text(value)}" for s, value in zip(self.plot.scales, (x, y), strict=True))
         text = f"{place}\nError about {tidy_text(error, 2)}. Click to descend from here."
-        return text + SLICE_TIP * is_slice(self.studio.project)
+        return text + SLICE_TIP if is_slice(self.studio.project) else text
 
     # Gestures
 

@@ -159,7 +159,8 @@ class EncodingPanel(Panel):
         many = len(names) > MOST_COLUMNS_DERIVED
         names = [name for name in names if not many or name in chosen][:MOST_COLUMNS_DERIVED]
         features = edits.derived_inputs(studio.project, names)
-        self._derived_title.setText("Derived inputs" + ": select a column of numbers, or two for their product" * many)
+        hint = ": select a column of numbers, or two for their product" if many else ""
+        self._derived_title.setText(f"Derived inputs{hint}")
         if self.differs("derived", str(features)):
             for chip in self._chips:
                 chip.hide()

@@ -209,7 +209,7 @@ class Grid(Panel):
         numbered = not table.has_boolean_inputs or self.order != RowOrder() or self._detailed
         body = min(max(len(self.model.rows), 1), 200) * height
         overflows = view.header.sizeHint().height() + body > self.height()
-        room = self.width() - self.gutter.fit(numbered=numbered) - SCROLL_BAR * overflows
+        room = self.width() - self.gutter.fit(numbered=numbered) - (SCROLL_BAR if overflows else 0)
         widths = share_width(self.model, theme, room, detailed=self._detailed)
         view.text_pixels, view.header.titles, self.results.answer_style = (
             widths.text_pixels,
@@ -227,7 +227,8 @@ class Grid(Panel):
         self.results.has_edge = scrolls = widths.total > room
         policy = Qt.ScrollBarPolicy
         view.setHorizontalScrollBarPolicy(policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff)
-        if (wanted := view.header.sizeHint().height() + body + SCROLL_BAR * scrolls) != self._wanted_height:
+        wanted = view.header.sizeHint().height() + body + (SCROLL_BAR if scrolls else 0)
+        if wanted != self._wanted_height:
             self._wanted_height = wanted
             self.updateGeometry()
             if not self._detailed:

@@ -150,7 +150,7 @@ class PredictPanel(Panel):
             self.grid.setVisible(ready)
             self._side.setVisible(ready)
             self._side.setFixedWidth(round(146 * self.studio.theme.zoom))
-            hint = HINT + " In brackets: the unit’s output." * project.encoding.classifies
+            hint = f"{HINT} In brackets: the unit’s output." if project.encoding.classifies else HINT
             self._note.setText(" ".join(unseen_categories(project, project.table)) or hint)
         if self.differs("pad", project.table, self.rows.selected, self.studio.theme, project.encoding):
             shape, (low, high) = self.rows.image_shape, self.rows.ink_range

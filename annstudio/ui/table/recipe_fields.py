@@ -88,4 +88,4 @@ def _fields_of(key: str) -> list[str]:
     if key in GENERATORS:
         return [] if GENERATORS[key].is_fixed else ["size", "noise", "seed"]
     preset = PRESETS.get(key)
-    return ["inputs"] * bool(preset.sizes) + ["seed"] * preset.has_seed if preset else []
+    return [name for name, has in (("inputs", preset.sizes), ("seed", preset.has_seed)) if has] if preset else []

@@ -67,7 +67,7 @@ def _measure(
     def width_of(column: Column, title: str) -> int:
         cells = plain.horizontalAdvance(model.longest_text(column)) + (12 * zoom if model.classes(column) else 0)
         heading = min(max(map(bold.horizontalAdvance, two_lines(title) if wraps else [title])), longest_title * zoom)
-        heading += 4 * (len(title) > 3)
+        heading += 4 if len(title) > 3 else 0
         return round(max(min(cells, 150 * zoom), heading, 9 * zoom) + padding * zoom)
 
     columns = [width_of(*pair) for pair in zip(model.columns[:MOST_MEASURED], titles, strict=False)]

@@ -170,9 +170,10 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
                 x_ticks,
                 rect.width(),
                 (title_width + 5 + self._text_width(x_ticks[-1][1] if x_ticks else "") / 2)
-                * (bool(x.title) and not long_x),
+                if x.title and not long_x
+                else 0,
             ),
-            (self._axes[1], y, y_ticks, rect.height(), 1.1 * line * (bool(y.title) and not long_y)),
+            (self._axes[1], y, y_ticks, rect.height(), 1.1 * line if y.title and not long_y else 0),
         ):
             places = [(min(max(float(scale.fraction(value)), 1e-6), 1 - 1e-6), text) for value, text in ticks]
             axis.setTicks([[(place, text if (1 - place) * length >= clear else "") for place, text in places]])

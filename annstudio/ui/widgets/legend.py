@@ -67,7 +67,8 @@ class Legend:
 
     def height(self, theme: Theme, width: float) -> int:
         placed = _arranged(self.keys, theme, width, self.kept)
-        return round(placed[-1][1].bottom() if placed else ROW_PIXELS * theme.zoom * bool(self.kept))
+        empty_height = ROW_PIXELS * theme.zoom if self.kept else 0
+        return round(placed[-1][1].bottom() if placed else empty_height)
 
     def paint(self, painter: QPainter, whole: QRectF, theme: Theme, note: str) -> None:
         """Along the bottom of `whole`."""

@@ -157,7 +157,8 @@ def stroke(painter: QPainter, lines: list[QPolygonF], colour: str, width: float,
         pen.setWidth(0)
         if reach > 0.05:
             turns = [2 * math.pi * place / count + 0.3 for place in range(count)]
-            shifts = [(reach * math.cos(turn), reach * math.sin(turn)) for turn in turns] + shifts * (count > 4)
+            ring = [(reach * math.cos(turn), reach * math.sin(turn)) for turn in turns]
+            shifts = ring + shifts if count > 4 else ring
     painter.setPen(pen)
     for across, down in shifts:
         painter.translate(across, down)

@@ -120,7 +120,7 @@ class Scene3D(QWidget):
         right, away = np.array([math.cos(turn), -math.sin(turn), 0]), np.array([math.sin(turn), math.cos(turn), 0])
         up = np.array([0, 0, math.cos(tilt)]) + away * math.sin(tilt)
         height, margin = self.height() - self.legend.height(self.theme, self.width()), 18 * self.theme.zoom
-        top = margin * 1.2 * bool(self.caption)
+        top = margin * 1.2 if self.caption else 0
         # The box's width does not follow the turn, so that it keeps its size while it spins.
         tall = abs(math.cos(tilt)) + math.sqrt(2) * abs(math.sin(tilt))
         size = max(min((self.width() - 5 * margin) / math.sqrt(2), (height - top - 1.8 * margin) / tall), 10)
@@ -203,7 +203,8 @@ class Scene3D(QWidget):
         ticks = [(float(scale.fraction(value)), text) for value, text in scale.ticks(length / (50 * zoom))]
         # The three axes meet at corners, where one label is all that fits.
         ticks = [tick for tick in ticks if axis < 2 or tick[0] > 0.05 or len(ticks) < 3]
-        depths = [write(text, place, 10) * (abs(place - 0.5) < 0.4) for place, text in ticks]
+        written = [(place, write(text, place, 10)) for place, text in ticks]
+        depths = [depth if abs(place - 0.5) < 0.4 else 0 for place, depth in written]
         painter.setFont(self.theme.font(12, bold=True))
         painter.setPen(QColor(self.theme.text))
         if axis == 2 and len(scale.title) > 3:
