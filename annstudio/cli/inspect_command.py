@@ -8,6 +8,7 @@ import numpy as np
 
 from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note, print_json, print_table, progress
+from annstudio.files.tables.formats import format_names
 from annstudio.files.tables.options import SEPARATORS, ReadOptions, quoted
 from annstudio.files.tables.read import read_table
 from annstudio.model.data.table import Column, ColumnKind
@@ -17,7 +18,7 @@ _SHOWN_LEVELS = 6
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", type=Path, help="CSV or other text, a workbook, ARFF or FANN data")
+    parser.add_argument("data", metavar="DATA", type=Path, help=format_names())
     add_reading_options(parser)
 
 

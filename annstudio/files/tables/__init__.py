@@ -1,1 +1,1 @@
-"""Tables in and out: delimited text, workbooks, ARFF and FANN files."""
+"""Tables in and out."""

@@ -37,13 +37,9 @@ class Origin:
         limits.FILE_BYTES.check(len(text))
         return cls(name, text.encode(errors="replace"), pasted=True)
 
-    @property
-    def is_workbook(self) -> bool:
-        """xlsx and ods are zip files, and xls is a compound file."""
-        return not self.pasted and self.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
     @cached_property
-    def encoding(self) -> str:
+    def encoding(self) -> str | None:
+        """None where it is not text."""
         if self.pasted or not self.data:
             return "utf-8"
         import chardet
@@ -53,10 +49,6 @@ class Origin:
         start = next((at for at in blocks if not self.data[at : at + blocks.step].isascii()), 0)
         telling = self.data[start : start + 3 * blocks.step]
         found = chardet.detect(telling, max_bytes=2 * blocks.step, include_encodings=_ENCODINGS, compat_names=False)
-        if found["encoding"] is None:
-            raise StudioError(
-                "It is not a table. Use text such as CSV, a workbook (xlsx, xls, ods), ARFF or FANN data."
-            )
         return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
     @cached_property
@@ -64,6 +56,11 @@ class Origin:
         steps = range(0, len(self.data), 4_000_000)
         parts = (self.data[start : start + steps.step] for start in steps)
         return 1 + sum(p.count(b"\n") + (p.count(b"\r") - p.count(b"\r\n") if b"\r" in p else 0) for p in parts)
+
+    def first_lines(self, encoding: str) -> list[str]:
+        for lines, _ in self.lines(encoding):
+            return lines
+        raise StudioError("It is empty.")
 
     def lines(self, encoding: str) -> Iterator[tuple[list[str], float]]:
         """Runs of whole lines with their ends, each with the share of the file that has been read."""

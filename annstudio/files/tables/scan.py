@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from annstudio.files.tables.cells import clean, is_code, is_empty_number, proven_mark, read_number
-from annstudio.files.tables.declared import arff_source, fann_shape, fann_source, is_arff
-from annstudio.files.tables.delimited import delimited_source
+from annstudio.files.tables.formats import open_source
 from annstudio.files.tables.gather import Cells, gather
 from annstudio.files.tables.layout import Expected, Layout, find_layout
 from annstudio.files.tables.options import ReadOptions
@@ -47,7 +46,7 @@ class Scan:
         if options.decimal not in (None, ".", ","):
             raise StudioError(f"The decimal mark is a point or a comma, not '{options.decimal}'.")
         self.options = options
-        self.source = _open_source(origin, options, on_progress)
+        self.source = open_source(origin, options, on_progress)
         on_progress(0.0)
         self.layout: Layout = find_layout(self.source, options, expected or Expected())
         limits.COLUMNS.check(len(self.layout.columns))
@@ -130,31 +129,6 @@ class Scan:
                 self.notes.append(f"Column {place} repeats the name '{name}', so it is called '{fresh}'.")
             names[fresh] = None
         return list(names)
-
-
-def _open_source(origin: Origin, options: ReadOptions, on_progress: Progress) -> Source:
-    if origin.is_workbook:
-        from annstudio.files.tables.workbook import workbook_source
-
-        return workbook_source(origin, options)
-    encoding = options.encoding or origin.encoding
-    on_progress(0.0)
-    first_lines = next(origin.lines(encoding), ([], 0.0))[0]
-    if not first_lines:
-        raise StudioError("It is empty.")
-    opening = "".join(first_lines[:5]).lstrip()[:200].lower()
-    if 4 * opening.count("\0") > len(opening):
-        raise StudioError(f"It is not text in the encoding {encoding}.")
-    if opening.startswith(
-        ("<?xml", "<!doctype", "<html", "<table", '{"', "{\n", "{\r", "[{", "[\n", "[\r", "[[", "%pdf")
-    ):
-        raise StudioError("It looks like a web page, a document or JSON, not a table. Save the data as CSV.")
-    if is_arff(first_lines):
-        return arff_source(origin, encoding)
-    as_detected = options.separator is None and options.header is None and not options.skip_lines
-    if as_detected and (shape := fann_shape(first_lines)):
-        return fann_source(origin, encoding, shape)
-    return delimited_source(origin, encoding, first_lines, options)
 
 
 def _is_numeric(sample: list[str]) -> bool:

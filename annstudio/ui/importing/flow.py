@@ -12,6 +12,7 @@ from annstudio.defaults.dataset_defaults import in_place_of
 from annstudio.defaults.proposal import propose
 from annstudio.files.atomic import atomic_write
 from annstudio.files.naming import naming
+from annstudio.files.tables.formats import file_patterns
 from annstudio.files.tables.matching import attach_test_rows, match_origin
 from annstudio.files.tables.options import ChoiceError, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
@@ -28,12 +29,11 @@ from annstudio.model.words import counted
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.importing.dialog import ImportDialog
 from annstudio.ui.importing.preview import Preview, preview_of
-from annstudio.ui.project_files.commands import DATA_PATTERNS
 from annstudio.ui.project_files.saving import when_safe
 from annstudio.ui.widgets.file_dialogs import ask_open_path, ask_save_path
 
 JOB = "import"
-_FILTER = f"Data ({DATA_PATTERNS})"
+_FILTER = f"Data ({file_patterns()})"
 
 
 def choose_and_import(studio: Studio) -> None:

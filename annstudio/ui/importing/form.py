@@ -66,7 +66,7 @@ class FormChoices(QWidget):
         for key, holder in self._holders.items():
             applies = getattr(options, key) is not None or not as_used
             if key in ("sheet", "separator", "encoding"):
-                applies &= origin.is_workbook == (key == "sheet") and not (key == "encoding" and origin.pasted)
+                applies &= bool(origin.sheets) == (key == "sheet") and not (key == "encoding" and origin.pasted)
             holder.setVisible(applies)
         for key, choice in self._choices.items():
             value = getattr(options, key)

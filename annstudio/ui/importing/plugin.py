@@ -12,7 +12,7 @@ PLUGIN = Plugin(
             Lazy("importing.flow:choose_and_import"),
             "Ctrl+I",
             group=30,
-            tip="Read your own table from CSV or other text, a spreadsheet, ARFF or FANN data",
+            tip="Read your own table from a file, such as a CSV file or a spreadsheet",
         ),
         Action(
             "data.import_clipboard",

@@ -7,6 +7,7 @@ from pathlib import Path
 from annstudio.datasets.truth_tables import truth_table
 from annstudio.files.opening import PROJECT_SUFFIX, FileKind, kind_of, load_model
 from annstudio.files.stamp import stamp_of
+from annstudio.files.tables.formats import file_patterns
 from annstudio.model.data.table import Table
 from annstudio.model.edits.training import restart
 from annstudio.model.errors import StudioError
@@ -22,7 +23,6 @@ from annstudio.ui.project_files.state import state_of
 from annstudio.ui.widgets.file_dialogs import ask_open_path
 
 OPENING = "opening"
-DATA_PATTERNS = "*.csv *.tsv *.txt *.data *.xlsx *.xls *.ods *.arff *.train *.test"
 
 
 def new(studio: Studio) -> None:
@@ -32,7 +32,8 @@ def new(studio: Studio) -> None:
 
 
 def choose_and_open(studio: Studio) -> None:
-    if path := ask_open_path(studio, "Open", f"Projects, weights and data (*{PROJECT_SUFFIX} *.json {DATA_PATTERNS})"):
+    patterns = f"*{PROJECT_SUFFIX} *.json {file_patterns()}"
+    if path := ask_open_path(studio, "Open", f"Projects, weights and data ({patterns})"):
         open_path(studio, path)
 
 
@@ -103,7 +104,7 @@ def _show_weights(studio: Studio, model: Project, path: Path) -> None:
 
 
 def _add_rows(studio: Studio) -> None:
-    if not (path := ask_open_path(studio, "Rows for this network", f"Data (*{DATA_PATTERNS})")):
+    if not (path := ask_open_path(studio, "Rows for this network", f"Data ({file_patterns()})")):
         return
     model = studio.project
 

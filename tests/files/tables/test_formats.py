@@ -1,9 +1,11 @@
 import io
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from annstudio.files.tables import formats
 from annstudio.files.tables.read import ReadOptions, read_table
 from annstudio.model.errors import StudioError
 from tests.files.tables.reading import contents, read, roles
@@ -155,3 +157,28 @@ def test_ods(tmp_path):
             f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>",
         )
     assert contents(read_table(tmp_path / "a.ods").table) == {"x": [1.5], "y": ["a"]}
+
+
+NEW_FORMAT = """
+from annstudio.files.tables.formats import KnownBy, Reader
+from annstudio.files.tables.formats.delimited import Dialect, text_source
+
+
+def _open(origin, options):
+    return text_source(origin, "utf-8", Dialect(":"), 1) if origin.data.startswith(b"COLONS") else None
+
+
+READER = Reader("colon data", (".colons",), KnownBy.FIRST_BYTES, _open)
+"""
+
+
+def test_a_new_format_takes_one_file(tmp_path, monkeypatch, request):
+    (tmp_path / "colons.py").write_text(NEW_FORMAT)
+    (tmp_path / "rows.colons").write_text("COLONS\nx:y\n1:2\n3:5\n")
+    monkeypatch.setattr(formats, "__path__", [*formats.__path__, str(tmp_path)])
+    request.addfinalizer(formats.readers.cache_clear)
+    request.addfinalizer(lambda: sys.modules.pop(f"{formats.__name__}.colons"))
+    formats.readers.cache_clear()
+    assert contents(read_table(tmp_path / "rows.colons").table) == {"x": [1, 3], "y": [2, 5]}
+    assert "*.colons" in formats.file_patterns().split()
+    assert "colon data" in formats.format_names()

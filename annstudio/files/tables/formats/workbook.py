@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from annstudio.files.tables.formats import KnownBy, Reader
 from annstudio.files.tables.options import ReadOptions, find_named
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.source import PIECE_CELLS, Piece, Source, head_of
@@ -22,7 +23,10 @@ Span: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def workbook_source(origin: Origin, options: ReadOptions) -> Source:
+def _open(origin: Origin, options: ReadOptions) -> Source | None:
+    # xlsx and ods are zip files, and xls is a compound file.
+    if origin.pasted or not origin.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return None
     try:
         names, sheet = _open_sheet(origin, options.sheet)
         spans = _ods_spans(origin, sheet.name) if _is_ods(origin) else sheet.merged_cell_ranges
@@ -119,3 +123,6 @@ def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
     return cell.value if isinstance(cell, CellError) else str(cell)
+
+
+READER = Reader("a workbook (xlsx, xls, ods)", (".xlsx", ".xls", ".ods"), KnownBy.FIRST_BYTES, _open)

@@ -11,6 +11,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from annstudio.files.tables.cells import is_date, is_word, read_number
+from annstudio.files.tables.formats import KnownBy, Reader
 from annstudio.files.tables.options import ALIGNED, SEPARATORS, SPACES, ReadOptions
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.quick import quick_records
@@ -23,6 +24,7 @@ _ALIGNED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)')
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]*', re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[;|\t]|(?<![0-9]),|,(?![0-9])")
 """Where all rows have this, which no number holds, spaces are not what separates the cells."""
+_DOCUMENT_STARTS = ("<?xml", "<!doctype", "<html", "<table", '{"', "{\n", "{\r", "[{", "[\n", "[\r", "[[", "%pdf")
 _SNIFFED_CHARACTERS = 12_000
 _LONGEST_CELL_LINES = 2_000
 
@@ -78,7 +80,15 @@ class Dialect:
         return [bare or inside.replace('""', '"') for inside, bare in pattern.findall(line)]
 
 
-def delimited_source(origin: Origin, encoding: str, first_lines: list[str], options: ReadOptions) -> Source:
+def _open(origin: Origin, options: ReadOptions) -> Source | None:
+    if not (encoding := options.encoding or origin.encoding):
+        return None
+    first_lines = origin.first_lines(encoding)
+    opening = "".join(first_lines[:5]).lstrip()[:200].lower()
+    if 4 * opening.count("\0") > len(opening):
+        raise StudioError(f"It is not text in the encoding {encoding}.")
+    if opening.startswith(_DOCUMENT_STARTS):
+        raise StudioError("It looks like a web page, a document or JSON, not a table. Save the data as CSV.")
     stated = _SEPARATOR_LINE.fullmatch(first_lines[0])
     skipped = max(options.skip_lines or 0, 1 if stated else 0)
     chosen = options.separator or (stated[1] if stated else None)
@@ -179,3 +189,6 @@ def _kind_of_spacing(lines: list[str]) -> str:
         return max((count for width, count in widths.items() if width > 1), default=0)
 
     return max(SPACES, ALIGNED, key=agreeing)
+
+
+READER = Reader("text such as CSV", (".csv", ".tsv", ".txt", ".data"), KnownBy.BEING_TEXT, _open)
