@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from annstudio.datasets.starter import starter_project
 from annstudio.engine.compiler import loader, native
+from annstudio.engine.trainer import train
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import CancelledError
 from annstudio.model.settings import Precision
@@ -24,8 +26,8 @@ def cold(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="module")
 def machine_code():
-    path = loader._cache_path(Precision.DOUBLE, native.signature())
-    return loader._read_cache(path) or loader._compile_in_child(Precision.DOUBLE, lambda: None)
+    path = loader._cache_path(Precision.DOUBLE, f"{native.signature()} ")
+    return loader._read_cache(path) or loader._compile_in_child(Precision.DOUBLE, "", lambda: None)
 
 
 @pytest.fixture
@@ -39,10 +41,11 @@ def compiles(monkeypatch, machine_code):
 def test_a_first_start_trains_without_importing_numba_or_qt(cold):
     script = (
         "import sys\n"
-        "from annstudio.engine import trainer, warmup\n"
-        "from annstudio.model.network.build import starter_project\n"
+        "from annstudio.engine import trainer\n"
+        "from annstudio.engine.compiler import loader\n"
+        "from annstudio.datasets.starter import starter_project\n"
         "fractions = []\n"
-        "warmup.prepare(on_progress=fractions.append)\n"
+        "loader.prepare(on_progress=fractions.append)\n"
         "assert 0 <= fractions[0] < fractions[-1] < 1\n"
         "print(trainer.train(starter_project()).run.stopped, {'numba', 'scipy', 'PySide6'} & set(sys.modules))\n"
     )
@@ -79,7 +82,38 @@ def test_a_cache_that_cannot_be_written_is_done_without(cold, compiles):
 
 def test_a_compiler_that_cannot_start_gets_a_message(cold, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
-    with pytest.raises(StudioError, match=r"could not be compiled.*gone"):
+    with pytest.raises(StudioError, match=r"could not be compiled: \[(Errno|WinError) 2\]"):
+        loader.prepare()
+
+
+def test_a_compiler_that_never_ends_is_stopped(cold, monkeypatch):
+    monkeypatch.setattr(loader, "LIMIT_SECONDS", loader.POLL_SECONDS)
+    with pytest.raises(StudioError, match="took more than"):
+        loader.prepare()
+    assert not cold.exists()
+
+
+def test_a_processor_that_llvm_fails_on_gets_generic_code_once(cold, monkeypatch):
+    """The processor claims wide vectors, which the generic code does not have."""
+    tried, compile_in_child = [], loader._compile_in_child
+
+    def compile_noting(precision, cpu, report_waiting):
+        tried.append(cpu)
+        if not cpu:
+            raise ChildProcessError("LLVM ERROR")
+        return compile_in_child(precision, cpu, report_waiting)
+
+    monkeypatch.setattr(loader, "_compile_in_child", compile_noting)
+    monkeypatch.setattr(native, "processor", lambda cpu="": (cpu, "") if cpu else ("unheard-of", "+avx512f"))
+    for _ in range(2):
+        loader._loaded.clear()
+        assert train(starter_project()).run.stopped == "solved"
+        assert (tried, loader.kernels_for(Precision.DOUBLE).lanes) == (["", "generic"], 4)
+
+
+def test_a_compiler_that_crashes_is_quoted(cold, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "nonsense")
+    with pytest.raises(StudioError, match=r"(?s)could not be compiled: exit status 1.*PYTHONHASHSEED"):
         loader.prepare()
 
 
@@ -97,6 +131,21 @@ def test_the_child_ends_when_its_parent_goes(tmp_path):
     command = [sys.executable, "-m", loader.__name__, loader.CHILD_FLAG, "double", str(tmp_path / "code")]
     result = subprocess.run(command, input=b"", capture_output=True, cwd=ROOT)
     assert (result.returncode, result.stderr, (tmp_path / "code").exists()) == (1, b"", False)
+
+
+def test_the_child_leaves_standard_input_free(tmp_path):
+    """On Windows, a read that waits there would hold up numpy for ever."""
+    script = (
+        "import os, stat, sys, types\n"
+        "from annstudio.engine.compiler import loader\n"
+        "compiler = types.SimpleNamespace(compile_kernels=lambda _: b'%d' % stat.S_ISFIFO(os.fstat(0).st_mode))\n"
+        "sys.modules['annstudio.engine.compiler.object_file'] = compiler\n"
+        "loader.serve_if_child()\n"
+    )
+    command = [sys.executable, "-c", script, loader.CHILD_FLAG, "double", str(tmp_path / "code")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=ROOT) as child:
+        assert child.wait() == 0
+    assert (tmp_path / "code").read_bytes() == b"0"
 
 
 @pytest.mark.skipif(native.lanes(Precision.DOUBLE) == 4, reason="the other tests already use narrow vectors here")

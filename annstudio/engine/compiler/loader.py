@@ -25,8 +25,11 @@ from annstudio.model.settings import Precision
 
 CHILD_FLAG = "--compile-kernels"
 USUAL_SECONDS = 5.0
+LIMIT_SECONDS = 180.0
 POLL_SECONDS = 0.03
 CACHED_FILES = 8
+CPUS = ("", "generic")
+"""What to compile for: this processor, or else any of its family. LLVM aborts on some, such as Snapdragon X."""
 
 
 @dataclass(frozen=True)
@@ -72,31 +75,47 @@ def serve_if_child() -> None:
     """A bundle has no `python -m`, so its entry point calls this first. In the compiling child it never returns."""
     if sys.argv[1:2] != [CHILD_FLAG]:
         return
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # On Windows, numpy cannot load while a thread is reading standard input, so the pipe moves to another descriptor.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_exit_with_parent, args=(pipe,), daemon=True).start()
     from annstudio.engine.compiler.object_file import compile_kernels
 
     Path(sys.argv[3]).write_bytes(compile_kernels(Precision(sys.argv[2])))
     os._exit(0)
 
 
-def _exit_with_parent() -> None:
+def _exit_with_parent(pipe: int) -> None:
     # The parent never writes, so this returns only when its end of the pipe closes.
-    os.read(0, 1)
+    os.read(pipe, 1)
     os._exit(1)
 
 
 def _load(precision: Precision, report_waiting: Callable[[], None]) -> Kernels:
     from annstudio.engine.compiler import native
 
-    path = _cache_path(precision, native.signature())
-    if (code := _read_cache(path)) is None:
+    paths = {cpu: _cache_path(precision, f"{native.signature()} {cpu}") for cpu in CPUS}
+    cpu, code = _machine_code(precision, paths, report_waiting)
+    return Kernels(ctypes.CFUNCTYPE(None, ctypes.c_void_p)(native.link(code, cpu)), native.lanes(precision, cpu))
+
+
+def _machine_code(
+    precision: Precision, paths: dict[str, Path], report_waiting: Callable[[], None]
+) -> tuple[str, bytes]:
+    """The code, after the processor that it is for. Any cached code comes first, so a failure is not repeated."""
+    for cpu, path in paths.items():
+        if code := _read_cache(path):
+            return cpu, code
+    for cpu, path in paths.items():
         try:
-            code = _compile_in_child(precision, report_waiting)
+            code = _compile_in_child(precision, cpu, report_waiting)
         except OSError as error:
-            raise StudioError(f"The training code could not be compiled: {error}.") from error
-        with suppress(OSError):
-            _write_cache(path, code)
-    return Kernels(ctypes.CFUNCTYPE(None, ctypes.c_void_p)(native.link(code)), native.lanes(precision))
+            failure = error
+        else:
+            with suppress(OSError):
+                _write_cache(path, code)
+            return cpu, code
+    raise StudioError(f"The training code could not be compiled: {failure}") from failure
 
 
 def _cache_path(precision: Precision, processor: str) -> Path:
@@ -125,29 +144,35 @@ def _write_cache(path: Path, code: bytes) -> None:
         old.unlink()
 
 
-def _compile_in_child(precision: Precision, report_waiting: Callable[[], None]) -> bytes:
+def _compile_in_child(precision: Precision, cpu: str, report_waiting: Callable[[], None]) -> bytes:
     program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", __name__]
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
         result = Path(folder) / "kernels.o"
         with subprocess.Popen(
             [*program, CHILD_FLAG, precision, str(result)],
             cwd=Path(__file__).parents[3],
+            env=os.environ | ({"ANNSTUDIO_CPU": cpu} if cpu else {}),
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as child:
             try:
-                while child.poll() is None:
+                # Counting, unlike the clock, stands still while a laptop sleeps.
+                for _ in range(round(LIMIT_SECONDS / POLL_SECONDS)):
+                    if child.poll() is not None:
+                        break
                     report_waiting()
                     time.sleep(POLL_SECONDS)
+                else:
+                    raise TimeoutError(
+                        f"it took more than {LIMIT_SECONDS:g} seconds. Close other programs and try again."
+                    )
             finally:
                 child.kill()
         if child.returncode:
             log.seek(0)
-            raise StudioError(
-                f"The training code could not be compiled:\n{log.read().decode(errors='replace')[-2000:]}"
-            )
+            raise ChildProcessError(f"exit status {child.returncode}.\n{log.read().decode(errors='replace')[-2000:]}")
         return result.read_bytes()
 
 

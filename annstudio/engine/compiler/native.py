@@ -1,4 +1,4 @@
-"""This processor, as LLVM sees it."""
+"""This processor, as LLVM sees it. Where a function takes `cpu`, that names another to use in its place."""
 
 import ctypes
 import os
@@ -13,10 +13,9 @@ from annstudio.model.settings import Precision
 ENTRY = "annstudio_run"
 
 
-@cache
-def processor() -> tuple[str, str]:
+def processor(cpu: str = "") -> tuple[str, str]:
     """Its name and features. ANNSTUDIO_CPU names an older one, such as `x86-64-v3`, to try its code on this one."""
-    if name := os.environ.get("ANNSTUDIO_CPU"):
+    if name := cpu or os.environ.get("ANNSTUDIO_CPU"):
         return name, ""
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
@@ -26,24 +25,24 @@ def signature() -> str:
     return f"{llvmlite.__version__} {llvm.get_process_triple()} {processor()}"
 
 
-def lanes(precision: Precision) -> int:
+def lanes(precision: Precision, cpu: str = "") -> int:
     """Where registers are narrower than 32 bytes, as on Arm, LLVM makes each vector from two."""
-    vector_bytes = 64 if "+avx512f" in processor()[1].split(",") else 32
+    vector_bytes = 64 if "+avx512f" in processor(cpu)[1].split(",") else 32
     return vector_bytes // (8 if precision is Precision.DOUBLE else 4)
 
 
-def target_machine() -> llvm.TargetMachine:
+def target_machine(cpu: str = "") -> llvm.TargetMachine:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     # On Windows, LLVM's loader reads only ELF objects.
     target = llvm.Target.from_triple(llvm.get_process_triple() + ("-elf" if sys.platform == "win32" else ""))
     # The kernels call nothing outside themselves, so short relative addresses reach all that they need.
-    return target.create_target_machine(*processor(), 3, "pic", "small", jit=True)
+    return target.create_target_machine(*processor(cpu), 3, "pic", "small", jit=True)
 
 
-def link(code: bytes) -> int:
+def link(code: bytes, cpu: str) -> int:
     """Load an object file for good, and give the address of its entry."""
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(cpu), use_lmm=True)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     address = int(engine.get_function_address(ENTRY))

@@ -23,6 +23,8 @@ define void @{entry}(ptr %job) {{
 def compile_kernels(precision: Precision) -> bytes:
     # numba would optimise each function again in every caller. Doing it once, below, is several times quicker.
     os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", ANNSTUDIO_PRECISION=precision)
+    # numba makes machine code of its own on the way, and must not trip over a processor that is being avoided.
+    os.environ["NUMBA_CPU_NAME"], os.environ["NUMBA_CPU_FEATURES"] = native.processor()
     from annstudio.engine.compiler.numba_ext import INLINED, symbol_of
     from annstudio.engine.kernels.tasks import run
 
