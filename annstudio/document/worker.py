@@ -9,6 +9,7 @@ import time
 from typing import TYPE_CHECKING
 
 from annstudio.document.pace import Pace
+from annstudio.document.stopwatch import stopwatch
 from annstudio.model.progress import CancelledError
 from annstudio.model.project import Project
 from annstudio.model.run import Position
@@ -60,7 +61,7 @@ class Worker(threading.Thread):
             raise CancelledError
 
     def _train(self, trainer: "Trainer") -> None:
-        due, credit, clock = trainer.position, 0.0, time.monotonic()
+        due, credit, clock = trainer.position, 0.0, time.perf_counter()
         while not self._halted.is_set():
             if trainer.stopped or (self.until is not None and trainer.position >= self.until):
                 self.latest = trainer.snapshot()
@@ -74,7 +75,7 @@ class Worker(threading.Thread):
             if credit < 1:
                 self._publish(trainer)
                 self._halted.wait(NAP_SECONDS)
-            now, (epoch, row) = time.monotonic(), trainer.position
+            now, (epoch, row) = time.perf_counter(), trainer.position
             credit += pace.per_second(epoch) * min(now - clock, LONGEST_CREDIT_SECONDS)
             steps, credit, clock = int(credit), credit % 1, now
             if steps:
@@ -82,7 +83,7 @@ class Worker(threading.Thread):
                 due = divmod(epoch * rows + row + steps, rows) if pace.counts_rows else (epoch + steps, 0)
 
     def _publish(self, trainer: "Trainer") -> None:
-        if trainer.position != self.latest.run.position and time.monotonic() >= self._next_snapshot:
-            began = time.thread_time()
+        if trainer.position != self.latest.run.position and time.perf_counter() >= self._next_snapshot:
+            cost = stopwatch()
             self.latest = trainer.snapshot()
-            self._next_snapshot = time.monotonic() + (time.thread_time() - began) / SNAPSHOT_SHARE
+            self._next_snapshot = time.perf_counter() + cost() / SNAPSHOT_SHARE

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from annstudio.document.stopwatch import stopwatch
 from annstudio.ui.core.plugins import Area, PanelSpec
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import column
@@ -48,9 +49,9 @@ class Panel(QWidget):
         # A skipped refresh is made up for at the next frame, which only a run guarantees.
         if self.studio.is_drawing_frame and time.monotonic() < self._rest_until:
             return
-        began = time.thread_time()
+        elapsed = stopwatch()
         self.refresh()
-        cost = time.thread_time() - began
+        cost = elapsed()
         self._rest_until = time.monotonic() + min(cost / SHARE_WHILE_TRAINING, 0.5) if cost > CHEAP_SECONDS else 0.0
 
 
