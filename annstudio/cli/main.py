@@ -1,6 +1,7 @@
 """The `annstudio` command: open the window, or run one command without it."""
 
 import argparse
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -56,13 +57,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return BROKEN_PIPE
     except StudioError as error:
         return _refuse(str(error))
     except OSError as error:
+        if _is_closed_pipe(error):
+            # Python flushes standard output again on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return BROKEN_PIPE
         return _refuse(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
     except MemoryError:
         return _refuse("There is not enough memory for this. Try fewer rows or a smaller network.")
@@ -77,6 +78,12 @@ def _serve_as_child() -> None:
 
     multiprocessing.freeze_support()
     serve_if_child()
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to one an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _refuse(message: str) -> int:

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,7 +11,9 @@ from typing import BinaryIO
 
 from annstudio.model.errors import StudioError
 
+RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4)
 CAUSES = {
+    errno.EBUSY: "another program has it open, or it is protected. Close it in that program, or choose another name",
     errno.ENOSPC: "the disk is full. Free some space or choose another disk",
     errno.EDQUOT: "your disk quota is used up. Free some space or choose another disk",
     errno.EACCES: "the file or its folder is read-only. Choose another place",
@@ -71,7 +74,17 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows will not replace a file that is open. Virus scanners and sync programs let go of it in a moment."""
+    for seconds in (0, *RETRY_SECONDS):
+        time.sleep(seconds)
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+    raise _refusal(path, errno.EBUSY)

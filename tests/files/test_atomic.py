@@ -2,6 +2,8 @@ import errno
 import os
 import signal
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,6 +25,35 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     write_text(tmp_path / "a", "old")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(StudioError, match="the disk is full"):
+        write_text(tmp_path / "a", "new")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a", "old")]
+
+
+@contextmanager
+def held_open(path, monkeypatch):
+    """Other systems are made to refuse as Windows does."""
+
+    def replace(draft, target):
+        if not stream.closed and os.name != "nt":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        os.replace(draft, target)  # noqa: PTH105
+
+    monkeypatch.setattr(Path, "replace", replace)
+    with path.open() as stream:
+        yield stream
+
+
+def test_a_file_that_is_held_for_a_moment_is_saved(tmp_path, monkeypatch):
+    write_text(tmp_path / "a", "old")
+    with held_open(tmp_path / "a", monkeypatch) as stream:
+        monkeypatch.setattr(time, "sleep", lambda seconds: stream.close() if seconds else None)
+        write_text(tmp_path / "a", "new")
+    assert (tmp_path / "a").read_text() == "new"
+
+
+def test_a_file_that_stays_held_is_not_called_read_only(tmp_path, monkeypatch):
+    write_text(tmp_path / "a", "old")
+    with held_open(tmp_path / "a", monkeypatch), pytest.raises(StudioError, match="another program has it open"):
         write_text(tmp_path / "a", "new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a", "old")]
 

@@ -33,7 +33,9 @@ def start_qt(*, offscreen: bool = False) -> "QApplication":
     # Qt would share out each large fill among all cores, and then wait for the part that stands behind the trainer.
     os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     qInstallMessageHandler(explain_abort)
-    app = QApplication(["annstudio", *(["-platform", "offscreen"] if offscreen else [])])
+    # On Windows the offscreen platform has no fonts, and the usual one needs no display.
+    platform = "windows" if sys.platform == "win32" else "offscreen"
+    app = QApplication(["annstudio", *(["-platform", platform] if offscreen else [])])
     qInstallMessageHandler(None)
     return app
 
