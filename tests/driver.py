@@ -5,7 +5,8 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
+from shiboken6 import isValid
 
 from annstudio.datasets.starter import starter_project
 from annstudio.document.pace import Pace
@@ -21,7 +22,7 @@ class Driver:
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
-        assert QTest.qWaitForWindowActive(self.window)
+        self.wait_until(self.window.isActiveWindow)
         self.window.start_plugins()
         self.settle()
 
@@ -38,10 +39,22 @@ class Driver:
         self.settle()
 
     def settle(self):
-        """Let layouts, paints and deferred deletions happen."""
+        """Let layouts, paints and deferred deletions happen, and the window in front become active."""
         for _ in range(3):
             QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.wait_until(self._front_is_active)
+
+    def _front_is_active(self):
+        """If not, asks for it. With no window manager, nothing gives the focus back when a dialog closes."""
+        if QApplication.activePopupWidget() is not None:
+            return True
+        active = QApplication.activeWindow()
+        windows = (QApplication.activeModalWidget(), active, self.window)
+        front = next((window for window in windows if window and isValid(window) and window.isVisible()), active)
+        if front is not active:
+            front.activateWindow()
+        return front is active
 
     def wait_until(self, condition, seconds=90):
         # QTest.qWait would keep the interpreter's lock, and so starve the threads that are being waited for.
@@ -108,7 +121,10 @@ class Driver:
         self.settle()
 
     def _focus(self):
-        return QApplication.focusWidget() or self.window
+        """Where a real key would go. A dialog is visible some time before it is active."""
+        self.settle()
+        front = QApplication.activePopupWidget() or QApplication.activeWindow() or self.window
+        return front.focusWidget() or front
 
     def press(self, key, keys=NO_KEYS):
         QTest.keyClick(self._focus(), key, keys)
@@ -138,7 +154,7 @@ class Driver:
         self.click(box)
         for key in (Qt.Key.Key_Home, *[Qt.Key.Key_Down] * wanted, Qt.Key.Key_Return):
             QTest.keyClick(box.view(), key)
-        self._reactivate()
+        self.settle()
 
     def menu(self, *path):
         """Click through the menu bar by the entries' texts: menu("View", "Theme", "Dark")."""
@@ -153,24 +169,17 @@ class Driver:
             assert action.isEnabled(), f"{text} is disabled"
             QTest.mouseClick(holder, LEFT, NO_KEYS, holder.actionGeometry(action).center() + QPoint(1, 0))
             if text is not path[-1]:
-                self.wait_until(lambda above=holder: QApplication.activePopupWidget() not in (None, above), 5)
+                self.wait_until(lambda above=holder: QApplication.activePopupWidget() not in (None, above))
                 holder = QApplication.activePopupWidget()
                 assert isinstance(holder, QMenu)
-        self._reactivate()
-
-    def _reactivate(self):
-        # Without a window manager, nothing gives the focus back when a pop-up closes.
         self.settle()
-        if QApplication.activePopupWidget() is None:
-            (QApplication.activeModalWidget() or self.window).activateWindow()
-            self.settle()
 
-    def when_dialog_opens(self, answer):
+    def when_dialog_opens(self, answer, kind=QWidget):
         """Call before a gesture that opens a modal dialog: `answer(dialog)` then runs inside it."""
 
         def look():
             dialog = QApplication.activeModalWidget()
-            if dialog is not None and dialog is not already_open:
+            if isinstance(dialog, kind) and dialog is not already_open and self._front_is_active():
                 timer.stop()
                 answer(dialog)
 
@@ -178,15 +187,17 @@ class Driver:
         timer.timeout.connect(look)
         timer.start()
 
-    def will_choose_file(self, path):
-        """Type that path into the next file dialog."""
+    def will_choose_file(self, path, *later):
+        """Type that path into the next file dialog, and any later paths into the file dialogs that follow it."""
 
         def answer(dialog):
+            if later:
+                self.will_choose_file(*later)
             field = dialog.findChild(QLineEdit, "fileNameEdit")
             field.setText(str(path))
             QTest.keyClick(field, Qt.Key.Key_Return)
 
-        self.when_dialog_opens(answer)
+        self.when_dialog_opens(answer, QFileDialog)
 
     def train(self):
         """Press Play at full speed and wait for the run to stop."""

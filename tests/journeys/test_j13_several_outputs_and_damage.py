@@ -13,7 +13,7 @@ def set_more(app, **settings):
     for name, value in settings.items():
         app.enter(f"more.{name}", value)
     app.find("more").close()
-    app.window.activateWindow()
+    app.settle()
 
 
 def test_eight_outputs_through_three_hidden_units(app):

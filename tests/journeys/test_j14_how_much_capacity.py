@@ -20,7 +20,7 @@ def textbook_sine(app, start_range):
     app.enter("more.tolerance", 0)
     app.enter("more.init_range", start_range)
     app.find("more").close()
-    app.window.activateWindow()
+    app.settle()
     assert (app.project.table.row_count, app.project.settings.momentum) == (41, 0.9)
 
 

@@ -23,14 +23,12 @@ VIRGINICA = {"sepal length": 6.9, "sepal width": 3.1, "petal length": 5.9, "peta
 def build(app, hidden):
     app.menu("Network", "New network")
     app.enter("new_network.hidden", hidden)
-    app.window.activateWindow()
 
 
 def hold_back(app, percent):
     app.menu("Data", "Columns")
     app.enter("encoding.validation", percent)
     app.click("encoding.close")
-    app.window.activateWindow()
 
 
 def train_for(app, epochs, **settings):
@@ -39,7 +37,7 @@ def train_for(app, epochs, **settings):
     for name, value in {"epochs": epochs, **settings}.items():
         app.enter(f"more.{name}", value)
     app.find("more").close()
-    app.window.activateWindow()
+    app.settle()
     app.train()
 
 

@@ -127,7 +127,7 @@ class Reader:
         self.app.wait_for_rest()
         timer.stop()
         look()
-        self.app.window.activateWindow()
+        self.app.settle()
 
     def damaged(self):
         return sorted((place, text[:200]) for place, text in self.seen if DAMAGE.search(text))
@@ -151,7 +151,6 @@ def build(app, folder, kind, reader=None):
     confirm(app)
     app.menu("Network", "New")
     app.enter("new_network.hidden", 2)
-    app.window.activateWindow()
 
     def rename(project):
         units = list(project.graph.units)

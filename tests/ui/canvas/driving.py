@@ -114,5 +114,3 @@ def new_network(app, hidden):
     """Two clicks. `hidden` is typed, like "8,8"."""
     app.click("network.new")
     app.enter("new_network.hidden", hidden)
-    app.window.activateWindow()
-    app.settle()

@@ -101,16 +101,11 @@ def test_a_network_is_built_by_keyboard_alone(app):
     def choose(*keys):
         for key in keys:
             QTest.keyClick(QApplication.activePopupWidget(), key)
-        app.window.activateWindow()
         app.settle()
 
     app.press(Key.Key_N, CTRL | SHIFT)
-    app.find("new_network").activateWindow()
-    app.settle()
     app.type("none")
     app.press(Key.Key_Return)
-    app.window.activateWindow()
-    app.settle()
     app.press(Key.Key_U, CTRL)
     app.press(Key.Key_K, CTRL)
     choose(Key.Key_Return)

@@ -24,8 +24,6 @@ def choose(app, name, text):
 def confirm(app):
     app.click("import.confirm")
     app.wait_for_rest()
-    app.window.activateWindow()
-    app.settle()
 
 
 def import_data(app, path):

@@ -1,8 +1,7 @@
 from itertools import count, takewhile
 
-from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
 
 from annstudio.teaching.lessons import lesson_paths
 from annstudio.ui.lessons.session import session_of
@@ -34,25 +33,6 @@ def apply_answer(app):
     app.click("lesson.answer")
     app.click("lesson.apply")
     app.wait_for_rest()
-
-
-def will_choose_files(app, *paths):
-    """For file dialogs that follow one another."""
-    waiting, answered = list(paths), []
-
-    def look():
-        dialog = QApplication.activeModalWidget()
-        if isinstance(dialog, QFileDialog) and not any(dialog is earlier for earlier in answered):
-            answered.append(dialog)
-            field = dialog.findChild(QLineEdit, "fileNameEdit")
-            field.setText(str(waiting.pop(0)))
-            if not waiting:
-                timer.stop()
-            QTest.keyClick(field, Qt.Key.Key_Return)
-
-    timer = QTimer(app.window, interval=5)
-    timer.timeout.connect(look)
-    timer.start()
 
 
 def tick_box(app, name):

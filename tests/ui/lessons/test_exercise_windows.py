@@ -4,7 +4,7 @@ import shutil
 from annstudio.files.project.archive import load_project, save_project
 from tests.teaching.making import copies, solved_xor
 from tests.ui.canvas import driving as canvas
-from tests.ui.lessons.driving import goals_shown, tick_box, will_choose_files
+from tests.ui.lessons.driving import goals_shown, tick_box
 from tests.ui.stepping.driving import cells_of
 from tests.ui.table.driving import choose_data
 
@@ -27,13 +27,13 @@ def test_an_exercise_is_set_done_and_marked(app, tmp_path):
     tick_box(app, "exercise.lock.settings")
     app.wait_for_rest()
     assert app.text("exercise.message") == "Students get 120 of the 150 rows, and none of your weights."
-    will_choose_files(app, teacher, student)
+    app.will_choose_file(teacher, student)
     app.click("exercise.save")
     app.wait_for_rest()
     assert app.project.exercise is None
 
     app.studio.open(load_project(student), student)
-    app.window.activateWindow()
+    app.settle()
     assert app.text("exercise.title") == "<b>Iris</b>"
     assert goals_shown(app)[0][:2] == ("At least 90% of the rows right", "Not met")
     assert goals_shown(app)[1] == ("At least 80% of the withheld rows right: checked at marking", "Not known", "")
@@ -49,7 +49,7 @@ def test_an_exercise_is_set_done_and_marked(app, tmp_path):
     save_project(load_project(student), folder / "untouched.ann")
     (folder / "broken.ann").write_text("oops")
     shutil.make_archive(folder / "zipped", "zip", tmp_path, "student.ann")
-    will_choose_files(app, teacher, folder)
+    app.will_choose_file(teacher, folder)
     app.menu("Lessons", "Mark submissions")
     app.wait_for_rest()
     assert [row[:2] for row in cells_of(app, "marks.table")] == [
@@ -67,7 +67,7 @@ def test_an_exercise_is_set_done_and_marked(app, tmp_path):
 def test_the_students_copy_never_replaces_the_teachers(app, tmp_path):
     app.menu("Lessons", "Make an exercise")
     app.wait_for_rest()
-    will_choose_files(app, tmp_path / "same.ann", tmp_path / "same.ann")
+    app.will_choose_file(tmp_path / "same.ann", tmp_path / "same.ann")
     app.click("exercise.save")
     app.wait_for_rest()
     assert "would overwrite" in app.text("exercise.message")

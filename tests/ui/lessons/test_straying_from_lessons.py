@@ -35,7 +35,7 @@ def test_a_notice_that_goes_during_a_drag_moves_nothing_until_the_release(app):
     app.settle()
     assert view.height() == shorter < whole
     app.click(view, corner * 2)
-    app.wait_until(lambda: view.height() == whole, 5)
+    app.wait_until(lambda: view.height() == whole)
 
 
 def test_a_click_on_a_locked_target_only_chooses_its_row(app):

@@ -16,8 +16,6 @@ def answer(app, choice):
     """Answer the question about unsaved work: save, discard or cancel."""
     app.click(f"unsaved.{choice}")
     app.wait_for_rest()
-    app.window.activateWindow()
-    app.settle()
 
 
 def drop_file(app, path):

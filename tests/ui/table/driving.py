@@ -12,8 +12,6 @@ def choose_data(app, key):
     else:
         app.click("dataset.more")
         app.click(f"choose.{key}")
-        app.window.activateWindow()
-    app.settle()
 
 
 def set_recipe(app, **fields):
