@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from annstudio.ui.actions.registry import Actions
 from tests.document.invariants import check_project
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -87,7 +88,7 @@ class Monkey:
 
     def _command(self):
         name, action = self.random.choice(
-            [item for item in self.driver.studio.actions.qt.items() if item[0] not in NEVER]
+            [item for item in self.driver.studio.shared(Actions).qt.items() if item[0] not in NEVER]
         )
         self.trail.append(f"command {name}")
         if menu := action.menu():

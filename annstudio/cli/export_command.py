@@ -33,11 +33,11 @@ def write_export(project: Project, path: Path) -> None:
     """In the form that the suffix names, or else as the weights file."""
     suffix = path.suffix.lower()
     if suffix in (".html", ".pdf"):
-        from annstudio.ui.export.report import save_report
+        from annstudio.ui.app.offscreen import save_report
 
         save_report(project, path)
     elif suffix in (".svg", ".png"):
-        from annstudio.ui.export.pictures import save_network_picture
+        from annstudio.ui.app.offscreen import save_network_picture
 
         save_network_picture(project, path)
     else:

@@ -67,7 +67,7 @@ def whole_window(app, repeats):
         "weight": timed(lambda turn: studio.edit("Weight", lambda project: set_weights(project, 0, turn))),
         "select": timed(lambda turn: studio.select(units=[] if turn % 2 else studio.project.graph.layers[1])),
         "minus": timed(grow),
-        "undo": timed(lambda turn: studio.actions.trigger("edit.undo")),
+        "undo": timed(lambda turn: studio.trigger("edit.undo")),
     }
 
 

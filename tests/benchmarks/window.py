@@ -79,7 +79,7 @@ def play_scene(name, launched):
     window.repaint()
     if name == "start":
         visible = time.time() - launched
-        window.studio.actions.trigger("train.play")
+        window.studio.trigger("train.play")
         while not window.studio.project.run.epoch:
             spin(0.005)
         print(f"{visible:.2f} {time.time() - launched:.2f}")

@@ -20,7 +20,7 @@ from annstudio.model.edits.training import change_settings
 from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Loss, Settings, StopRule
-from annstudio.ui.core.plugins import Area
+from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.plots.rewinding import Rewinder
 from annstudio.ui.project_files.commands import open_path
 from annstudio.ui.table.data_grid import DataGrid
@@ -68,7 +68,7 @@ def spiral(stage):
 
 
 def views(stage):
-    for panel in stage.studio.panels:
+    for panel in stage.studio.shared(Panels).specs:
         if panel.area in (Area.OUTPUT, Area.DRAWER) and panel.id not in ("boundary", "lesson"):
             stage.open(spiral_project())
             stage.studio.select(units=[stage.studio.project.graph.hidden[0]] * (panel.id == "unit"))
@@ -105,7 +105,7 @@ def edits(stage):
                 "weight": partial(studio.edit, "Weight", partial(set_weights, places=0, values=turn)),
                 "select": partial(studio.select, units=[unit]),
                 "delete a unit": partial(studio.edit, "Delete", partial(remove_units, units=[unit])),
-                "undo": partial(studio.actions.trigger, "edit.undo"),
+                "undo": partial(studio.trigger, "edit.undo"),
             }.items():
                 times.setdefault(name, []).append(stage.until_repainted(action))
                 stage.spin(0.03)
@@ -122,7 +122,7 @@ def files(stage):
             path = Path(folder, "project.ann")
             studio.open(project, path, saved=False)
             stage.rest()
-            save = stage.watch(partial(studio.actions.trigger, "file.save"), lambda: not studio.document.is_modified)
+            save = stage.watch(partial(studio.trigger, "file.save"), lambda: not studio.document.is_modified)
             opening = stage.watch(partial(open_path, studio, path), lambda old=project: studio.project is not old)
             stage.rest()
         print("{}: save {:.2f} s (longest stall {:.0f} ms), open {:.2f} s ({:.0f} ms)".format(title, *save, *opening))
@@ -149,7 +149,7 @@ def cancelling(stage):
     for title, project in {"1,000,000 x 20": million_project(), "800,000 links": image_project(6_000, 1_000)}.items():
         stage.open(project)
         starts = {"copy": stage.window.findChild(DataGrid).edit_copy}
-        starts |= {"doctor": partial(studio.actions.trigger, "train.doctor")}
+        starts |= {"doctor": partial(studio.trigger, "train.doctor")}
         starts |= {panel: partial(studio.reveal, panel) for panel in ("surface", "damage", "prune")}
         times = {}
         for name, start in starts.items():

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QDialog, QLabel
 
 from annstudio.resources import shipped_folder
+from annstudio.ui.actions.registry import Actions
 
 
 def titles(app):
@@ -18,7 +19,7 @@ def test_the_manual_lists_every_page_and_follows_links(app):
     app.find("manual.text").anchorClicked.emit(QUrl("logic.md"))
     assert app.text("manual.search") == ""
     assert app.find("manual.text").toPlainText().startswith("Logic")
-    app.studio.actions.trigger("help.manual")
+    app.studio.trigger("help.manual")
     assert len(app.window.findChildren(QDialog, "manual")) == 1
 
 
@@ -43,4 +44,6 @@ def test_every_link_and_picture_in_the_manual_is_there():
 def test_the_shortcut_list_has_every_command_with_a_key(app):
     app.menu("Help", "Keyboard shortcuts")
     shown = {words.text() for words in app.find("shortcuts").findChildren(QLabel)}
-    assert {record.text.rstrip("…") for record in app.studio.actions.records.values() if record.shortcut} <= shown
+    assert {
+        record.text.rstrip("…") for record in app.studio.shared(Actions).records.values() if record.shortcut
+    } <= shown

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from annstudio.document.pace import Pace
 from annstudio.model.run import StopReason
-from annstudio.ui.core.plugins import Area
+from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.widgets.tabs import Tab
 
 Key = Qt.Key
@@ -32,7 +32,7 @@ def tab_to(app, name):
 
 def test_every_control_in_every_tab_has_a_name_and_is_reached_by_tab(app):
     app.studio.select(units=[2])
-    for panel in app.studio.panels:
+    for panel in app.studio.shared(Panels).specs:
         if panel.area not in (Area.PAGE, Area.OUTPUT, Area.DRAWER):
             continue
         app.studio.reveal(panel.id)

@@ -12,8 +12,9 @@ from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import set_activation
 from annstudio.model.network.graph import Activation
 from annstudio.model.settings import ALL_ROWS, Optimizer
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.app.faults import FaultHook, log_path
-from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.core.plugins import LazyModule, Panels
 from annstudio.ui.core.theme import load_theme
 from tests.ui.canvas.driving import CANVAS, header
 
@@ -99,18 +100,26 @@ def test_an_unexpected_error_is_logged_and_offers_a_save(app, tmp_path):
     app.wait_until((tmp_path / "rescued.ann").exists)
 
 
-def test_every_tab_opens_and_every_command_exists(app):
-    for panel in app.studio.panels:
+def test_every_tab_opens(app):
+    for panel in app.studio.shared(Panels).specs:
         app.studio.reveal(panel.id)
         app.settle()
         if panel.area.name in ("PAGE", "OUTPUT", "DRAWER"):
             assert app.is_showing(panel.id)
-    for record in app.studio.actions.records.values():
-        assert not isinstance(record.handler, Lazy) or callable(record.handler.load())
+
+
+def test_each_lazy_module_is_the_one_that_the_type_checker_was_shown(app):
+    plugins = [
+        module for name, module in sys.modules.items() if name.startswith("annstudio.ui.") and name.endswith(".plugin")
+    ]
+    lazy = [(p, name, value) for p in plugins for name, value in vars(p).items() if isinstance(value, LazyModule)]
+    assert lazy
+    for plugin, name, value in lazy:
+        assert value == LazyModule(f"{plugin.__package__}.{name}")
 
 
 def test_no_two_commands_share_a_shortcut(app):
-    keys = [key.toString() for action in app.studio.actions.qt.values() for key in action.shortcuts()]
+    keys = [key.toString() for action in app.studio.shared(Actions).qt.values() for key in action.shortcuts()]
     assert sorted(keys) == sorted(set(keys))
 
 

@@ -27,7 +27,8 @@ from PySide6.QtWidgets import (
 from annstudio.files.project.archive import save_project
 from annstudio.model.run import KeptRun
 from annstudio.teaching.handout import students_copy
-from annstudio.ui.core.plugins import Area
+from annstudio.ui.actions.registry import Actions
+from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.export.picture_commands import plots_in_sight
 from annstudio.ui.widgets.pictures import picture_of
 from tests.teaching.making import copies, solved_xor
@@ -167,12 +168,12 @@ def build(app, folder, kind, reader=None):
     app.enter("experiment.runs", 2)
     run(app)
     app.click("tab.studio")
-    app.studio.actions.trigger("train.step")
+    app.studio.trigger("train.step")
     app.wait_for_rest()
 
 
 def each_tab(app):
-    for panel in sorted(app.studio.panels, key=lambda panel: panel.area is Area.PAGE):
+    for panel in sorted(app.studio.shared(Panels).specs, key=lambda panel: panel.area is Area.PAGE):
         if app.is_showing(f"tab.{panel.id}"):
             app.click(f"tab.{panel.id}")
             app.wait_for_rest()
@@ -208,7 +209,7 @@ def test_in_every_tab_menu_and_dialog(app, tmp_path, kind):
         for point in spread_over(widget, 130):
             asking = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, widget.mapToGlobal(point))
             reader.read_what_opens(lambda widget=widget, asking=asking: QApplication.sendEvent(widget, asking))
-    for action in app.studio.actions.qt.values():
+    for action in app.studio.shared(Actions).qt.values():
         if menu := action.menu():
             reader.read_what_opens(lambda menu=menu: menu.popup(QPoint()))
         elif action.text().endswith("…") or action.objectName() == "file.new":
@@ -226,7 +227,7 @@ def test_in_an_exercise_and_its_mark_sheet(app, tmp_path):
     app.studio.open(teachers)
     reader = Reader(app)
     reader.read(hover=False)
-    reader.read_what_opens(app.studio.actions.qt["lessons.set"].trigger)
+    reader.read_what_opens(app.studio.shared(Actions).qt["lessons.set"].trigger)
     app.will_choose_file(tmp_path)
     app.menu("Lessons", "Mark submissions")
     app.wait_for_rest()

@@ -68,7 +68,8 @@ def contradiction(
     for row, times in zip(witness.rows, witness.multipliers, strict=True):
         numbers, fires = exact_row(problem.points[row]), bool(problem.truths[row])
         demands.append(Inequality(fires, inequality(numbers, fires), (int(problem.rows[row]),), times))
-        total = [before + fires * times * number for before, number in zip(total, numbers, strict=True)]
+        if fires:
+            total = [before + times * number for before, number in zip(total, numbers, strict=True)]
     totals = [
         Inequality(fires, inequality(total, fires), tuple(d.rows[0] for d in demands if d.fires == fires))
         for fires in (True, False)

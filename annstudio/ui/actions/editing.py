@@ -5,8 +5,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit, QWidget
 
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Plugin
+from annstudio.ui.core.plugins import Action, Plugin
 from annstudio.ui.core.studio import Studio
 
 Key = QKeySequence.StandardKey

@@ -8,32 +8,31 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton
 
 from annstudio.model.errors import StudioError
-from annstudio.ui.actions.record import EXPORT_MENU, MENUS, Action
+from annstudio.ui.core.plugins import EXPORT_MENU, MENUS, Action
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import button, enter_typed_text, literal, tooltip
 
-EXPORT_GROUP = 40
+EXPORT = Action("file.export", EXPORT_MENU, "File", group=40)
 
 
 class Actions(QObject):
-    def __init__(self, studio: Studio, records: Sequence[Action]) -> None:
+    def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._studio = studio
-        export = Action("file.export", EXPORT_MENU, "File", group=EXPORT_GROUP)
-        self.records = {record.id: record for record in (*records, export)}
         self.export_menu = QMenu(EXPORT_MENU, studio.window)
-        self.qt = {record.id: self._make(record, self) for record in records}
-        self.qt[export.id] = self.export_menu.menuAction()
-        self._fill(self.export_menu, EXPORT_MENU)
-        studio.window.addActions([action for action in self.qt.values() if action.shortcuts()])
+        self.records: dict[str, Action] = {}
+        self.qt: dict[str, QAction] = {}
         studio.changed.connect(self._refresh)
+        studio.action_requested.connect(lambda action_id: self.qt[action_id].trigger())
 
-    def fill_menu_bar(self, bar: QMenuBar) -> None:
+    def install(self, records: Sequence[Action], bar: QMenuBar) -> None:
+        self.records = {record.id: record for record in (*records, EXPORT)}
+        self.qt = {record.id: self._make(record, self) for record in records}
+        self.qt[EXPORT.id] = self.export_menu.menuAction()
+        self._studio.window.addActions([action for action in self.qt.values() if action.shortcuts()])
+        self._fill(self.export_menu, EXPORT_MENU)
         for title in MENUS:
             self._fill(bar.addMenu(f"&{title}"), title)
-
-    def trigger(self, action_id: str) -> None:
-        self.qt[action_id].trigger()
 
     def button(self, action_id: str, text: str | None = None, look: str = "") -> QPushButton:
         """A button that gives that command, named after its id. With empty text it shows the icon alone."""

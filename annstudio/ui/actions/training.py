@@ -4,8 +4,7 @@ from functools import partial
 
 from annstudio.document.pace import Pace
 from annstudio.model.edits.training import reseed, reset
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Plugin
+from annstudio.ui.core.plugins import Action, Plugin
 from annstudio.ui.core.studio import Studio
 
 

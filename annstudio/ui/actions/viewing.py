@@ -5,8 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Area, Plugin
+from annstudio.ui.core.plugins import Action, Area, Panels, Plugin
 from annstudio.ui.core.preferences import preferences
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.theme import PROJECTOR_ZOOM, Theme, load_theme, system_theme_name
@@ -45,8 +44,8 @@ def _tabs(studio: Studio) -> list[Action]:
     return [
         Action(f"view.show.{panel.id}", panel.title, "", partial(Studio.reveal, panel_id=panel.id), group=area.value)
         for area in (Area.PAGE, Area.OUTPUT, Area.DRAWER)
-        for panel in studio.panels
-        if panel.area is area and panel.id not in studio.view.hidden_controls
+        for panel in studio.shared(Panels).in_area(area)
+        if panel.id not in studio.view.hidden_controls
     ]
 
 

@@ -35,7 +35,7 @@ class FaultHook:
         cause = "The computer ran out of memory" if kind is MemoryError else f"Something went wrong ({error!r})"
         self._studio.notify(
             f"{cause}. Your project is intact, but it is wise to save it now. The details are in {log_path()}.",
-            Offer("Save as…", lambda: self._studio.actions.trigger("file.save_as")),
+            Offer("Save as…", lambda: self._studio.trigger("file.save_as")),
             is_problem=True,
             lasting=True,
         )

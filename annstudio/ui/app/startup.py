@@ -13,7 +13,6 @@ from annstudio.datasets.starter import starter_project
 from annstudio.model.progress import Progress
 from annstudio.ui.app.faults import FaultHook
 from annstudio.ui.app.window import MainWindow
-from annstudio.ui.core.plugins import Lazy
 
 COLLECT_MILLISECONDS = 1000
 SWITCH_SECONDS = 0.0005
@@ -51,7 +50,9 @@ def _collect_what_is_due() -> None:
 def _finish_starting(window: MainWindow, path: Path | None) -> None:
     window.start_plugins()
     if path is not None:
-        Lazy("project_files.commands:open_path")(window.studio, path)
+        from annstudio.ui.project_files.commands import open_path
+
+        open_path(window.studio, path)
     # Freezing what has been loaded keeps later collections short.
     gc.freeze()
     window.studio.jobs.start("engine", _load_engine, lambda _: gc.freeze())

@@ -1,4 +1,4 @@
-"""The main window. It only lays out what the features supply."""
+"""The main window. It only lays out what the plugins supply."""
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QWidget
 from annstudio.model.project import Project
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.actions.viewing import preferred_theme
-from annstudio.ui.core.plugins import Area, PanelSpec, load_plugins
+from annstudio.ui.app.plugins import PLUGINS
+from annstudio.ui.core.plugins import Area, Panels, PanelSpec
 from annstudio.ui.core.preferences import preferences
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.theme import apply_theme
@@ -29,12 +30,11 @@ class MainWindow(QMainWindow):
         super().__init__()
         theme = preferred_theme()
         apply_theme(theme)
-        self._plugins = load_plugins()
-        panels = [STUDIO_PAGE, *(panel for plugin in self._plugins for panel in plugin.panels)]
-        self.studio = studio = Studio(self, project, theme, sorted(panels, key=lambda panel: panel.order))
-        studio.actions = Actions(studio, [action for plugin in self._plugins for action in plugin.actions])
-        studio.actions.fill_menu_bar(self.menuBar())
-        self._pages = TabbedPanels(studio, [panel for panel in studio.panels if panel.area is Area.PAGE])
+        self.studio = studio = Studio(self, project, theme)
+        panels = [STUDIO_PAGE, *(panel for plugin in PLUGINS for panel in plugin.panels)]
+        studio.shared(Panels).specs = sorted(panels, key=lambda panel: panel.order)
+        studio.shared(Actions).install([action for plugin in PLUGINS for action in plugin.actions], self.menuBar())
+        self._pages = TabbedPanels(studio, Area.PAGE)
         body = QWidget()
         self._toolbar = Toolbar(studio, self._pages.tabs)
         layout = column(self._toolbar, self._pages, NoticeBanner(studio), StatusLine(studio), spacing=0)
@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self._show_title()
 
     def start_plugins(self) -> None:
-        for plugin in self._plugins:
+        for plugin in PLUGINS:
             if plugin.start:
                 plugin.start(self.studio)
 

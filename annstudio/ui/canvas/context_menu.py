@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMenu
 
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import fill_activations
 from annstudio.ui.canvas.folding import Group
@@ -20,7 +21,7 @@ def pop_up_context_menu(view: NetworkView, point: QPointF) -> None:
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def offer(*ids: str) -> None:
-        menu.addActions([action for action in map(studio.actions.qt.__getitem__, ids) if action.isEnabled()])
+        menu.addActions([action for action in map(studio.shared(Actions).qt.__getitem__, ids) if action.isEnabled()])
         menu.addSeparator()
 
     if selection.units or selection.links:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame
 
 from annstudio.model.words import counted
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import activation_icon, pop_up_activations
 from annstudio.ui.canvas.routes import corners_of, shared_areas
@@ -50,7 +51,7 @@ class Inspector(QFrame):
         self._wire(self._frozen, "frozen", commands.toggle_frozen, "Frozen: training leaves these weights alone.")
         self._wire(self._off, "off", commands.toggle_off, "Off: it passes nothing on, but keeps its weights.")
         self._value = NumberField(self._enter_value, name="inspector.value", digits=6)
-        self._connect = studio.actions.button("network.connect", "Connect")
+        self._connect = studio.shared(Actions).button("network.connect", "Connect")
         for field, name in ((self._name, "Name"), (self._size, "Units in this layer")):
             field.setAccessibleName(name)
         self._layout = column(

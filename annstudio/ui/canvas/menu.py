@@ -19,8 +19,7 @@ ZOOM_STEP = 1.25
 
 def go_to_canvas(studio: Studio) -> Canvas:
     studio.reveal("network")
-    canvas = studio.window.findChild(Canvas)
-    assert canvas is not None
+    canvas = studio.shared(Canvas)
     canvas.setFocus()
     return canvas
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QSizePolicy, QWidget
 
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.canvas import Canvas
 from annstudio.ui.canvas.drops import Drop, DropInput, DropLayer, DropOutput, DropUnit
@@ -72,11 +73,14 @@ class PaletteButton(QPushButton):
 class NetworkPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.canvas = Canvas(studio)
+        self.canvas = studio.shared(Canvas)
         self._hint = label("Drag in:", "muted")
         self._buttons = [PaletteButton(text, self.canvas, drop, add, tip) for text, drop, add, tip in PALETTE]
-        self._new, self._tidy = studio.actions.button("network.new", "New…"), studio.actions.button("network.tidy")
-        tools = self._new, self._tidy, studio.actions.button("network.fit", "Fit")
+        self._new, self._tidy = (
+            studio.shared(Actions).button("network.new", "New…"),
+            studio.shared(Actions).button("network.tidy"),
+        )
+        tools = self._new, self._tidy, studio.shared(Actions).button("network.fit", "Fit")
         self._title = label("Network", "title")
         self._title.setContentsMargins(0, 0, 10, 0)
         self._header = QWidget()

@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
-from annstudio.ui.actions.record import Action, Shortcut
-from annstudio.ui.core.plugins import Area, Lazy, PanelSpec, Plugin
+from annstudio.ui.core.plugins import Action, Area, PanelSpec, Plugin, Shortcut, lazy_modules
 from annstudio.ui.core.studio import Studio
+
+if TYPE_CHECKING:
+    from annstudio.ui.canvas import commands, menu, new_network, panel
+else:
+    commands, menu, new_network, panel = lazy_modules(__package__, "commands", "menu", "new_network", "panel")
 
 
 def _may_add(studio: Studio) -> bool:
@@ -49,12 +54,8 @@ def _entry(
     return Action(f"network.{name}", text, "Network", handler, shortcut, group, tip=tip, enabled=enabled)
 
 
-def _menu(name: str) -> Lazy:
-    return Lazy(f"canvas.menu:{name}")
-
-
-def _command(name: str) -> Callable[[Studio], object]:
-    return partial(_menu("on_canvas"), Lazy(f"canvas.commands:{name}"))
+def _command(command: Callable[[Studio], object]) -> Callable[[Studio], object]:
+    return partial(menu.on_canvas, command)
 
 
 NEW_TIP = "A layered network for this table, such as 8, 8 hidden units"
@@ -63,26 +64,28 @@ CONNECT_TIP = "Link every selected unit on the left to every selected unit on th
 
 PLUGIN = Plugin(
     actions=(
-        _entry(10, "new", "New network…", Lazy("canvas.new_network:ask_for_network"), "Ctrl+Shift+N", tip=NEW_TIP),
-        _entry(10, "single_unit", "Single unit", _command("single_unit"), tip=SINGLE_TIP),
-        _entry(20, "add_input", "Add an input", _command("add_input"), enabled=_may_add),
-        _entry(20, "add_unit", "Add a unit", _command("add_unit"), "Ctrl+U", _may_add),
-        _entry(20, "add_free_unit", "Add a free unit", _command("add_free_unit"), enabled=_may_add),
-        _entry(20, "add_layer", "Add a layer", _command("add_layer"), "Ctrl+Shift+U", _may_add),
-        _entry(20, "add_output", "Add an output", _command("add_output"), enabled=_may_add),
-        _entry(30, "select", "Select with the arrow keys", _menu("select_first"), "Ctrl+J"),
-        _entry(30, "link", "Link to…", _menu("choose_target"), "Ctrl+K", _feeds),
-        _entry(30, "connect", "Connect fully", _command("connect_groups"), "Ctrl+Shift+K", _is_several, CONNECT_TIP),
-        _entry(40, "edit_weights", "Edit weights", _menu("edit_weights"), tip="Enter, on the canvas"),
-        _entry(40, "rename", "Rename", _menu("rename"), enabled=_is_one_unit, tip="F2, on the canvas"),
-        _entry(40, "activation", "Activation…", _menu("choose_activation"), enabled=_computes),
-        _entry(40, "freeze", "Freeze or unfreeze", _command("toggle_frozen"), enabled=_has_weights),
-        _entry(40, "off", "Switch off or on", _command("toggle_off"), enabled=_passes_on),
-        _entry(40, "bias", "Switch the bias off or on", _command("toggle_bias"), enabled=_computes),
-        _entry(80, "tidy", "Tidy", _menu("tidy"), tip="Put the units in columns"),
-        Action("network.fit", "Fit the network", "View", _menu("fit"), "Ctrl+0", 30, tip="Show the whole network"),
-        Action("network.zoom_in", "Zoom in", "View", _menu("zoom_in"), ("Ctrl++", "Ctrl+="), 30),
-        Action("network.zoom_out", "Zoom out", "View", _menu("zoom_out"), "Ctrl+-", 30),
+        _entry(10, "new", "New network…", new_network.ask_for_network, "Ctrl+Shift+N", tip=NEW_TIP),
+        _entry(10, "single_unit", "Single unit", _command(commands.single_unit), tip=SINGLE_TIP),
+        _entry(20, "add_input", "Add an input", _command(commands.add_input), enabled=_may_add),
+        _entry(20, "add_unit", "Add a unit", _command(commands.add_unit), "Ctrl+U", _may_add),
+        _entry(20, "add_free_unit", "Add a free unit", _command(commands.add_free_unit), enabled=_may_add),
+        _entry(20, "add_layer", "Add a layer", _command(commands.add_layer), "Ctrl+Shift+U", _may_add),
+        _entry(20, "add_output", "Add an output", _command(commands.add_output), enabled=_may_add),
+        _entry(30, "select", "Select with the arrow keys", menu.select_first, "Ctrl+J"),
+        _entry(30, "link", "Link to…", menu.choose_target, "Ctrl+K", _feeds),
+        _entry(
+            30, "connect", "Connect fully", _command(commands.connect_groups), "Ctrl+Shift+K", _is_several, CONNECT_TIP
+        ),
+        _entry(40, "edit_weights", "Edit weights", menu.edit_weights, tip="Enter, on the canvas"),
+        _entry(40, "rename", "Rename", menu.rename, enabled=_is_one_unit, tip="F2, on the canvas"),
+        _entry(40, "activation", "Activation…", menu.choose_activation, enabled=_computes),
+        _entry(40, "freeze", "Freeze or unfreeze", _command(commands.toggle_frozen), enabled=_has_weights),
+        _entry(40, "off", "Switch off or on", _command(commands.toggle_off), enabled=_passes_on),
+        _entry(40, "bias", "Switch the bias off or on", _command(commands.toggle_bias), enabled=_computes),
+        _entry(80, "tidy", "Tidy", menu.tidy, tip="Put the units in columns"),
+        Action("network.fit", "Fit the network", "View", menu.fit, "Ctrl+0", 30, tip="Show the whole network"),
+        Action("network.zoom_in", "Zoom in", "View", menu.zoom_in, ("Ctrl++", "Ctrl+="), 30),
+        Action("network.zoom_out", "Zoom out", "View", menu.zoom_out, "Ctrl+-", 30),
     ),
-    panels=(PanelSpec("network", "Network", Area.NETWORK, Lazy("canvas.panel:NetworkPanel")),),
+    panels=(PanelSpec("network", "Network", Area.NETWORK, panel.NetworkPanel),),
 )

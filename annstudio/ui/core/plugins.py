@@ -1,36 +1,42 @@
-"""How a feature joins the window: its `plugin.py` lists its commands and panels as records."""
+"""How a plugin joins the window: its `plugin.py` lists its commands and panels as records."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeAlias
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from annstudio.ui.actions.record import Action
 from annstudio.ui.core.studio import Studio
 
-PLUGIN_MODULES = (
-    "project_files.plugin",
-    "importing.plugin",
-    "actions.editing",
-    "actions.training",
-    "table.plugin",
-    "canvas.plugin",
-    "plots.plugin",
-    "stepping.plugin",
-    "surface.plugin",
-    "damage.plugin",
-    "diagnosis.plugin",
-    "logic.plugin",
-    "experiments.plugin",
-    "pruning.plugin",
-    "lessons.plugin",
-    "export.plugin",
-    "actions.viewing",
-    "help.plugin",
-)
+MENUS = ("File", "Edit", "Data", "Network", "Train", "View", "Lessons", "Help")
+EXPORT_MENU = "Export"
+"""Under File, and behind the toolbar's Export button."""
+
+Shortcut: TypeAlias = str | QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Action:
+    """A command that the user can give. Menus, buttons and the shortcut list are all generated from these."""
+
+    id: str
+    text: str
+    menu: str
+    handler: Callable[[Studio], object] | None = None
+    shortcut: Shortcut | tuple[Shortcut, ...] = ()
+    group: int = 50
+    """Menus are sorted by group, with a line between groups."""
+    icon: str = ""
+    tip: str = ""
+    enabled: Callable[[Studio], object] | None = None
+    """This, `checked` and `live_text` are asked at every change, so they must be quick."""
+    checked: Callable[[Studio], bool] | None = None
+    live_text: Callable[[Studio], str] | None = None
+    entries: Callable[[Studio], Sequence["Action"]] | None = None
+    """Makes it a submenu, filled each time it opens."""
 
 
 class Area(Enum):
@@ -69,19 +75,26 @@ class Plugin:
     """Called once the window is up."""
 
 
+class Panels:
+    """The panels that the window's plugins supply, in order."""
+
+    def __init__(self, studio: Studio) -> None:
+        self.specs: list[PanelSpec] = []
+
+    def in_area(self, area: Area) -> list[PanelSpec]:
+        return [spec for spec in self.specs if spec.area is area]
+
+
 @dataclass(frozen=True)
-class Lazy:
-    """A function or class, named like `canvas.panel:NetworkPanel`, that is imported when first called."""
+class LazyModule:
+    """Stands for a module, and imports it when one of its functions or classes is first called."""
 
-    name: str
+    _name: str
 
-    def load(self) -> Any:
-        module, attribute = self.name.split(":")
-        return getattr(import_module(f"annstudio.ui.{module}"), attribute)
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self.load()(*arguments)
+    def __getattr__(self, attribute: str) -> Callable[..., Any]:
+        return lambda *arguments: getattr(import_module(self._name), attribute)(*arguments)
 
 
-def load_plugins() -> list[Plugin]:
-    return [import_module(f"annstudio.ui.{name}").PLUGIN for name in PLUGIN_MODULES]
+def lazy_modules(package: str, *names: str) -> list[LazyModule]:
+    """They keep start-up quick. Import the real ones under `if TYPE_CHECKING`, so that their uses are checked."""
+    return [LazyModule(f"{package}.{name}") for name in names]

@@ -1,8 +1,5 @@
 """What the buttons on a refusal to train do."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 from annstudio.model.edits.layers import rebuild
 from annstudio.model.edits.properties import soften_hard_units
 from annstudio.model.edits.training import change_method
@@ -12,9 +9,6 @@ from annstudio.model.network.build import Architecture
 from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import Loss, Rule
-
-if TYPE_CHECKING:
-    from annstudio.ui.core.studio import Studio
 
 
 def _without_hidden_units(project: Project) -> Project:
@@ -30,11 +24,3 @@ EDITS = {
     Remedy.SQUARED_ERROR: lambda project: change_method(project, loss=Loss.SQUARED),
     Remedy.UNFREEZE: lambda project: set_frozen(project, range(len(project.graph.units)), (), False),
 }
-
-
-def apply_remedy(studio: "Studio", remedy: Remedy) -> None:
-    studio.view = replace(studio.view, lit_units=frozenset())
-    if remedy in COMMANDS:
-        studio.actions.trigger(COMMANDS[remedy])
-    else:
-        studio.edit(remedy.value, EDITS[remedy])

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
@@ -13,19 +13,17 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from annstudio.analysis.geometry.plane import Plane, plane_of
 from annstudio.document.document import Document, Edit
 from annstudio.engine.metrics import Evaluation
-from annstudio.model.errors import NotReadyError, StudioError
+from annstudio.model.errors import NotReadyError, Remedy, StudioError
 from annstudio.model.project import Project
 from annstudio.model.run import Position
 from annstudio.teaching.locks import LockedError
+from annstudio.ui.core import remedies
 from annstudio.ui.core.jobs import Jobs
 from annstudio.ui.core.live_scores import LiveScores
 from annstudio.ui.core.theme import Theme, apply_theme
 from annstudio.ui.core.view_state import ViewState
 
-if TYPE_CHECKING:
-    from annstudio.ui.actions.registry import Actions
-    from annstudio.ui.core.plugins import PanelSpec
-
+T = TypeVar("T")
 FRAME_MILLISECONDS = 16
 
 
@@ -52,14 +50,14 @@ class Studio(QObject):
     opened = Signal()
     """Another project has replaced the open one."""
     reveal_requested = Signal(str)
+    action_requested = Signal(str)
+    file_import_requested = Signal(object)
+    text_import_requested = Signal(object)
 
-    actions: "Actions"
-
-    def __init__(self, window: QWidget, project: Project, theme: Theme, panels: Sequence["PanelSpec"]) -> None:
+    def __init__(self, window: QWidget, project: Project, theme: Theme) -> None:
         super().__init__(window)
         self.window = window
         self.theme = theme
-        self.panels = panels
         self.document = Document(project)
         self.view = ViewState()
         self.jobs = Jobs(self, self.show_error)
@@ -70,10 +68,20 @@ class Studio(QObject):
         self.remark = ""
         self.notices: tuple[Notice, ...] = ()
         self._project = project
+        self._shared: dict[object, object] = {}
         self._scores = LiveScores(self.jobs, self.changed.emit)
         self._plane: tuple[tuple[object, ...], Plane] | None = None
         self._frames = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._next_frame)
+
+    def shared(self, kind: Callable[["Studio"], T]) -> T:
+        """This window's one object of that kind, made when it is first asked for. Plugins keep their state here."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        return cast(T, self._shared[kind])
+
+    def forget(self, kind: Callable[["Studio"], object]) -> None:
+        self._shared.pop(kind, None)
 
     @property
     def project(self) -> Project:
@@ -153,6 +161,10 @@ class Studio(QObject):
         """Bring a tab or page to the front."""
         self.reveal_requested.emit(panel_id)
 
+    def trigger(self, action_id: str) -> None:
+        """Give a command, as its menu entry would."""
+        self.action_requested.emit(action_id)
+
     def say(self, text: str) -> None:
         """On the status line, until the next edit or run."""
         self.remark = text
@@ -176,12 +188,10 @@ class Studio(QObject):
         self._follow_document()
         offers = []
         if isinstance(problem, NotReadyError):
-            from annstudio.ui.core.remedies import apply_remedy
-
             self.view = replace(self.view, lit_units=frozenset(problem.units))
-            offers = [Offer(remedy.value, partial(apply_remedy, self, remedy)) for remedy in problem.remedies]
+            offers = [Offer(remedy.value, partial(self._apply, remedy)) for remedy in problem.remedies]
         if isinstance(problem, LockedError) and self._project.exercise and self._project.exercise.lesson:
-            offers = [Offer("Leave the lesson", partial(self.actions.trigger, "lessons.leave"))]
+            offers = [Offer("Leave the lesson", partial(self.trigger, "lessons.leave"))]
         self.notify(str(problem), *offers, is_problem=True)
 
     def sync(self) -> None:
@@ -193,6 +203,13 @@ class Studio(QObject):
         self.changed.emit()
         if problem := self.document.take_problem():
             self.show_error(problem)
+
+    def _apply(self, remedy: Remedy) -> None:
+        self.view = replace(self.view, lit_units=frozenset())
+        if remedy in remedies.COMMANDS:
+            self.trigger(remedies.COMMANDS[remedy])
+        else:
+            self.edit(remedy.value, remedies.EDITS[remedy])
 
     def _follow_document(self) -> None:
         before, self._project = self._project, self.document.project

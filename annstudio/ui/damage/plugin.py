@@ -1,9 +1,15 @@
 """The Damage tab joins the window."""
 
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Area, Lazy, PanelSpec, Plugin
+from typing import TYPE_CHECKING
+
+from annstudio.ui.core.plugins import Action, Area, LazyModule, PanelSpec, Plugin
+
+if TYPE_CHECKING:
+    from annstudio.ui.damage import panel
+else:
+    panel = LazyModule("annstudio.ui.damage.panel")
 
 PLUGIN = Plugin(
     actions=(Action("network.damage", "Damage…", "Network", lambda studio: studio.reveal("damage"), group=70),),
-    panels=(PanelSpec("damage", "Damage", Area.DRAWER, Lazy("damage.panel:DamagePanel"), order=50),),
+    panels=(PanelSpec("damage", "Damage", Area.DRAWER, panel.DamagePanel, order=50),),
 )

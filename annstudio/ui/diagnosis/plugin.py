@@ -1,11 +1,17 @@
 """The Doctor joins the window."""
 
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Lazy, Plugin
+from typing import TYPE_CHECKING
+
+from annstudio.ui.core.plugins import Action, LazyModule, Plugin
+
+if TYPE_CHECKING:
+    from annstudio.ui.diagnosis import watch
+else:
+    watch = LazyModule("annstudio.ui.diagnosis.watch")
 
 TIP = "Find out why this run is going badly, and what to change"
 
 PLUGIN = Plugin(
-    actions=(Action("train.doctor", "Ask the Doctor", "Train", Lazy("diagnosis.watch:ask"), group=60, tip=TIP),),
-    start=Lazy("diagnosis.watch:Doctor"),
+    actions=(Action("train.doctor", "Ask the Doctor", "Train", watch.ask, group=60, tip=TIP),),
+    start=watch.start,
 )

@@ -125,4 +125,8 @@ def _unless_refusal(problem: Exception) -> None:
 
 
 def ask(studio: Studio) -> None:
-    (studio.findChild(Doctor) or Doctor(studio)).ask()
+    studio.shared(Doctor).ask()
+
+
+def start(studio: Studio) -> None:
+    studio.shared(Doctor)

@@ -1,7 +1,12 @@
 """The Experiments page joins the window."""
 
-from annstudio.ui.core.plugins import Area, Lazy, PanelSpec, Plugin
+from typing import TYPE_CHECKING
 
-PLUGIN = Plugin(
-    panels=(PanelSpec("experiments", "Experiments", Area.PAGE, Lazy("experiments.page:ExperimentsPage"), order=20),)
-)
+from annstudio.ui.core.plugins import Area, LazyModule, PanelSpec, Plugin
+
+if TYPE_CHECKING:
+    from annstudio.ui.experiments import page
+else:
+    page = LazyModule("annstudio.ui.experiments.page")
+
+PLUGIN = Plugin(panels=(PanelSpec("experiments", "Experiments", Area.PAGE, page.ExperimentsPage, order=20),))

@@ -17,8 +17,8 @@ from annstudio.ui.export.contents import Subject
 from annstudio.ui.export.writing import write_report
 from annstudio.ui.project_files.saving import WRITING
 from annstudio.ui.project_files.state import project_name
-from annstudio.ui.stepping.stepping import stepping_of
-from annstudio.ui.table.predict import PredictPanel
+from annstudio.ui.stepping.stepping import Stepping
+from annstudio.ui.table.predict import NewRows
 from annstudio.ui.widgets.file_dialogs import ask_save_path
 
 KINDS = {".html": "Web page", ".pdf": "PDF"}
@@ -58,7 +58,7 @@ def export_report(suffix: str, studio: Studio) -> None:
     ):
         return
     check_writable(path)
-    subject, easel = _subject(studio), studio.findChild(Easel) or Easel(studio)
+    subject, easel = _subject(studio), studio.shared(Easel)
 
     def work(on_progress: Progress) -> None:
         reached = 0.0
@@ -74,9 +74,9 @@ def export_report(suffix: str, studio: Studio) -> None:
 
 
 def _subject(studio: Studio) -> Subject:
-    predict = studio.window.findChild(PredictPanel)
-    new_rows = predict.rows.project.table if predict else None
-    return Subject(studio.project, project_name(studio), studio.view, stepping_of(studio).step_state, new_rows)
+    typed = studio.shared(NewRows)
+    new_rows = typed.project.table if typed.table.columns else None
+    return Subject(studio.project, project_name(studio), studio.view, studio.shared(Stepping).step_state, new_rows)
 
 
 def _announce(studio: Studio, path: Path) -> None:

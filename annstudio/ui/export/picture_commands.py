@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from annstudio.engine.metrics import evaluate
 from annstudio.model.progress import Progress
-from annstudio.ui.actions.record import Action
 from annstudio.ui.canvas.context_menu import shown_picture
+from annstudio.ui.core.plugins import Action
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.pictures import error_picture, prepared_boundary
 from annstudio.ui.project_files.state import project_name

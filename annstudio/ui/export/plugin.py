@@ -2,17 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
-from annstudio.ui.actions.record import EXPORT_MENU, Action
-from annstudio.ui.core.plugins import Lazy, Plugin
+from annstudio.ui.core.plugins import EXPORT_MENU, Action, Plugin, lazy_modules
 from annstudio.ui.core.studio import Studio
 
-PICTURES: dict[str, Callable[[Studio], object]] = {
-    "network": lambda studio: studio.project.graph.units,
-    "boundary": lambda studio: studio.project.graph.inputs and studio.project.graph.outputs,
-    "error": lambda studio: len(studio.project.run.curve.epochs),
-}
-"""Each with the test of whether there is anything to show."""
+if TYPE_CHECKING:
+    from annstudio.ui.export import commands, picture_commands
+else:
+    commands, picture_commands = lazy_modules(__package__, "commands", "picture_commands")
+
+
+def _picture(name: str, save: Callable[[Studio], None], enabled: Callable[[Studio], object]) -> Action:
+    text = f"{name.capitalize()} picture…"
+    return Action(f"export.{name}_picture", text, EXPORT_MENU, save, group=30, tip="As PNG or SVG.", enabled=enabled)
+
+
+def _has_boundary(studio: Studio) -> bool:
+    return bool(studio.project.graph.inputs and studio.project.graph.outputs)
+
 
 PLUGIN = Plugin(
     actions=(
@@ -20,7 +28,7 @@ PLUGIN = Plugin(
             "export.report",
             "Report (.html)…",
             EXPORT_MENU,
-            partial(Lazy("export.commands:export_report"), ".html"),
+            partial(commands.export_report, ".html"),
             "Ctrl+Shift+E",
             group=20,
             tip="One page with the network, settings, plots, weights, predictions, worked steps and experiments.",
@@ -29,28 +37,19 @@ PLUGIN = Plugin(
             "export.report_pdf",
             "Report (.pdf)…",
             EXPORT_MENU,
-            partial(Lazy("export.commands:export_report"), ".pdf"),
+            partial(commands.export_report, ".pdf"),
             group=20,
             tip="The same report on A4 pages, to print or hand in.",
         ),
-        *(
-            Action(
-                f"export.{name}_picture",
-                f"{name.capitalize()} picture…",
-                EXPORT_MENU,
-                Lazy(f"export.picture_commands:save_{name}"),
-                group=30,
-                tip="As PNG or SVG.",
-                enabled=enabled,
-            )
-            for name, enabled in PICTURES.items()
-        ),
+        _picture("network", picture_commands.save_network, lambda studio: studio.project.graph.units),
+        _picture("boundary", picture_commands.save_boundary, _has_boundary),
+        _picture("error", picture_commands.save_error, lambda studio: len(studio.project.run.curve.epochs)),
         Action(
             "export.plots",
             "Copy or save a plot",
             EXPORT_MENU,
             group=30,
-            entries=Lazy("export.picture_commands:plot_entries"),
+            entries=picture_commands.plot_entries,
         ),
     )
 )

@@ -22,6 +22,7 @@ class Manual(QDialog):
         self.setObjectName("manual")
         self.setWindowTitle("ANN Studio manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.finished.connect(lambda: studio.forget(Manual))
         self._studio = studio
         self._pages = _in_reading_order(shipped_folder("docs"))
         self._contents = named(QListWidget(), "manual.contents", "Pages")
@@ -118,6 +119,6 @@ def _typeset(document: QTextDocument, folder: Path, theme: Theme, density: float
 
 
 def open_manual(studio: Studio) -> None:
-    manual = next((shown for shown in studio.window.findChildren(Manual) if shown.isVisible()), None) or Manual(studio)
+    manual = studio.shared(Manual)
     manual.show()
     manual.activateWindow()

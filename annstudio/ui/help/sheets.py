@@ -5,7 +5,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout
 
 from annstudio import __version__
-from annstudio.ui.actions.record import EXPORT_MENU, MENUS
+from annstudio.ui.actions.registry import Actions
+from annstudio.ui.core.plugins import EXPORT_MENU, MENUS
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 
@@ -19,9 +20,11 @@ OTHER_KEYS = (
 def open_shortcuts(studio: Studio) -> None:
     columns: list[QFormLayout] = []
     for menu in (*MENUS, EXPORT_MENU):
-        records = sorted((r for r in studio.actions.records.values() if r.menu == menu), key=lambda r: r.group)
+        records = sorted((r for r in studio.shared(Actions).records.values() if r.menu == menu), key=lambda r: r.group)
         keys = {
-            record.text.rstrip("…"): studio.actions.qt[record.id].shortcut() for record in records if record.shortcut
+            record.text.rstrip("…"): studio.shared(Actions).qt[record.id].shortcut()
+            for record in records
+            if record.shortcut
         }
         if not keys:
             continue

@@ -52,6 +52,7 @@ class ImportDialog(QDialog):
         self._target.keep_narrow(14)
         self._problem = label(name="import.problem", wrap=True)
         self._fixes = row(STRETCH)
+        self._fix_buttons: list[QWidget] = []
         self._banner = frame("problem", column(self._problem, self._fixes, spacing=6, margins=(12, 9)))
         self._grid = PreviewGrid(self._studio.theme, self._change_role, self._change_kind)
         self._notes = label(look="muted", name="import.notes", wrap=True)
@@ -138,13 +139,12 @@ class ImportDialog(QDialog):
     def _show_problem(self, preview: Preview) -> None:
         self._problem.setText(preview.obstacle)
         self._banner.setVisible(bool(preview.obstacle))
-        for old in self._banner.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            if old is not self._problem:
-                self._fixes.removeWidget(old)
-                old.clearFocus()
-                old.hide()
-                old.deleteLater()
-        fixes = [
+        for old in self._fix_buttons:
+            self._fixes.removeWidget(old)
+            old.clearFocus()
+            old.hide()
+            old.deleteLater()
+        fixes = self._fix_buttons = [
             button(fix.label, partial(self._apply, fix), name=f"import.fix.{number}")
             for number, fix in enumerate(preview.fixes, 1)
         ]

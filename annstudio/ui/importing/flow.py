@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
 from annstudio.datasets.starter import starter_project
@@ -87,15 +88,21 @@ def save_csv(studio: Studio) -> None:
     studio.jobs.start(f"save {path}", write, lambda _: studio.say(saved), label=f"Saving {path.name}")
 
 
+class Previews(QObject):
+    opening = Signal()
+    """Another file's preview is about to open, so an earlier one must go."""
+
+
 def _preview(studio: Studio, fetch: Callable[[], Origin], what: str) -> None:
     def work(on_progress: Progress) -> tuple[Origin, Preview]:
         origin = fetch()
         return origin, preview_of(origin, DETECT, on_progress, quick=True)
 
     def show(result: tuple[Origin, Preview]) -> None:
-        for earlier in studio.window.findChildren(ImportDialog):
-            earlier.reject()
-        ImportDialog(studio, *result, partial(_import, studio)).open()
+        studio.shared(Previews).opening.emit()
+        dialog = ImportDialog(studio, *result, partial(_import, studio))
+        studio.shared(Previews).opening.connect(dialog.reject)
+        dialog.open()
 
     def in_new_project() -> None:
         studio.open(starter_project())

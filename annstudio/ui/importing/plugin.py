@@ -1,7 +1,20 @@
 """The commands that bring rows in and save them again."""
 
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Lazy, Plugin
+from typing import TYPE_CHECKING
+
+from annstudio.ui.core.plugins import Action, LazyModule, Plugin
+from annstudio.ui.core.studio import Studio
+
+if TYPE_CHECKING:
+    from annstudio.ui.importing import flow
+else:
+    flow = LazyModule("annstudio.ui.importing.flow")
+
+
+def _take_requests(studio: Studio) -> None:
+    studio.file_import_requested.connect(lambda path: flow.import_file(studio, path))
+    studio.text_import_requested.connect(lambda text: flow.import_text(studio, text))
+
 
 PLUGIN = Plugin(
     actions=(
@@ -9,7 +22,7 @@ PLUGIN = Plugin(
             "data.import",
             "Import data…",
             "File",
-            Lazy("importing.flow:choose_and_import"),
+            flow.choose_and_import,
             "Ctrl+I",
             group=30,
             tip="Read your own table from a file, such as a CSV file or a spreadsheet",
@@ -18,7 +31,7 @@ PLUGIN = Plugin(
             "data.import_clipboard",
             "Import from the clipboard…",
             "Data",
-            Lazy("importing.flow:import_clipboard"),
+            flow.import_clipboard,
             "Ctrl+Shift+V",
             group=10,
             tip="Read cells copied from a spreadsheet as a new table",
@@ -27,7 +40,7 @@ PLUGIN = Plugin(
             "data.attach_test",
             "Attach a test file…",
             "Data",
-            Lazy("importing.flow:attach_test_file"),
+            flow.attach_test_file,
             group=10,
             tip="Add rows that are scored but never trained on. Their columns must match this table’s.",
             enabled=lambda studio: studio.project.encoding.inputs and studio.project.encoding.targets,
@@ -36,9 +49,10 @@ PLUGIN = Plugin(
             "data.save_csv",
             "Save the data as CSV…",
             "Data",
-            Lazy("importing.flow:save_csv"),
+            flow.save_csv,
             group=10,
             enabled=lambda studio: studio.project.table.row_count,
         ),
-    )
+    ),
+    start=_take_requests,
 )

@@ -16,12 +16,12 @@ from annstudio.model.settings import Rule
 from annstudio.teaching.lessons import Lesson, lesson_paths, load_lesson
 from annstudio.teaching.locks import broken_locks
 from annstudio.teaching.moves import Moves, made
-from annstudio.ui.actions.record import Action
+from annstudio.ui.core.plugins import Action
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.progress import first_unfinished, forget_progress, steps_left
-from annstudio.ui.lessons.session import session_of
+from annstudio.ui.lessons.session import Session
 from annstudio.ui.project_files.saving import when_safe
-from annstudio.ui.stepping.stepping import stepping_of
+from annstudio.ui.stepping.stepping import Stepping
 
 JOB = "lesson"
 MOST_STEPS = 40
@@ -64,7 +64,7 @@ def start(studio: Studio, key: str | None = None) -> None:
 
 def _is_practice(studio: Studio) -> bool:
     """Nothing here is the user's own making and no file is at stake, so Undo is safety enough."""
-    session, project = session_of(studio), studio.project
+    session, project = studio.shared(Session), studio.project
     if studio.document.path is not None:
         return False
     if session.lesson or project is session.left_behind:
@@ -92,7 +92,7 @@ def _work_on(studio: Studio, work: Callable[[Project, Progress], Project], then:
 
 def go_to(studio: Studio, number: int) -> None:
     """The next step goes on from the student's own work, if that is finished. Any other starts from the lesson's."""
-    session = session_of(studio)
+    session = studio.shared(Session)
     if (lesson := session.lesson) is None or session.exercise is None:
         return
     goes_on = session.is_done and number == session.exercise.step + 1
@@ -104,7 +104,7 @@ def go_to(studio: Studio, number: int) -> None:
 
 
 def advance(studio: Studio) -> None:
-    session, keys = session_of(studio), list(lesson_paths())
+    session, keys = studio.shared(Session), list(lesson_paths())
     if session.lesson is None or session.exercise is None:
         return
     if session.exercise.step + 1 < len(session.lesson.steps):
@@ -117,7 +117,7 @@ def advance(studio: Studio) -> None:
 
 def apply_answer(studio: Studio) -> None:
     """From the step's ready project, so that it works whatever has been tried since."""
-    session = session_of(studio)
+    session = studio.shared(Session)
     if (lesson := session.lesson) is None or (exercise := session.exercise) is None:
         return
     moves = lesson.steps[exercise.step].solve
@@ -138,7 +138,7 @@ def apply_answer(studio: Studio) -> None:
 
 def _act(studio: Studio, moves: Moves) -> None:
     """The moves that are made in the window."""
-    session, view = session_of(studio), moves.get("view", {})
+    session, view = studio.shared(Session), moves.get("view", {})
     if "row" in view:
         studio.select(rows=[view["row"] - 1])
     if "marked_rows" in view:
@@ -150,22 +150,22 @@ def _act(studio: Studio, moves: Moves) -> None:
     if moves.get("play"):
         studio.play()
     if "command" in moves:
-        studio.actions.trigger(moves["command"])
+        studio.trigger(moves["command"])
     stride = Stride.ROW if studio.project.settings.rule is Rule.PERCEPTRON else Stride.PHASE
     for _ in range(MOST_STEPS if moves.get("step") else 0):
         if not session.is_done:
-            stepping_of(studio).forward(stride)
+            studio.shared(Stepping).forward(stride)
 
 
 def leave(studio: Studio) -> None:
     """The network stays, to go on with."""
     studio.jobs.cancel(JOB)
     studio.edit("Leave the lesson", lambda project: replace(project, exercise=None))
-    session_of(studio).left_behind = studio.project
+    studio.shared(Session).left_behind = studio.project
     studio.say("All the controls are back, and nothing is locked.")
 
 
 def forget(studio: Studio) -> None:
     forget_progress()
-    session_of(studio).changed.emit()
+    studio.shared(Session).changed.emit()
     studio.say("Every lesson will start from its first step.")

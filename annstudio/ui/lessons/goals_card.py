@@ -9,9 +9,10 @@ from annstudio.model.exercise import Exercise
 from annstudio.model.words import counted, listed
 from annstudio.teaching.goals import Verdict, goal_text, value_text
 from annstudio.teaching.locks import LOCKED
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import scrolling, tick
-from annstudio.ui.lessons.session import session_of
+from annstudio.ui.lessons.session import Session
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, row, set_look
 from annstudio.ui.widgets.panel import Panel
 
@@ -33,7 +34,7 @@ class GoalLine(QWidget):
 class GoalsCard(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._session = session_of(studio)
+        self._session = studio.shared(Session)
         self._title = label(look="strong", name="exercise.title", wrap=True)
         self._instructions = label(name="exercise.instructions", wrap=True)
         self._instructions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -45,7 +46,7 @@ class GoalsCard(Panel):
             "Remove", self._remove_exercise, name="exercise.remove", look="link", tip="Make this a plain project again"
         )
         self._teachers = QWidget()
-        mark = studio.actions.button("lessons.mark", "Mark…", look="link")
+        mark = studio.shared(Actions).button("lessons.mark", "Mark…", look="link")
         self._teachers.setLayout(row(mark, self._remove, STRETCH, spacing=12))
         words = column(self._title, self._instructions, self._locks, self._teachers, STRETCH, spacing=4)
         goals = column(self._summary, self._goals, STRETCH, spacing=4)

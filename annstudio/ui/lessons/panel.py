@@ -5,11 +5,11 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
 from annstudio.defaults.proposal import is_classroom
-from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import scrolling
 from annstudio.ui.lessons.progress import has_begun
-from annstudio.ui.lessons.session import session_of
+from annstudio.ui.lessons.session import Session
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
 from annstudio.ui.widgets.panel import Panel
 
@@ -31,7 +31,7 @@ NEXT = (
 class Welcome(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._start = studio.actions.button("lessons.continue", "", "primary")
+        self._start = studio.shared(Actions).button("lessons.continue", "", "primary")
         self._list = button("All lessons", self._open_list, name="lesson.list")
         self._words = label(name="lesson.welcome", wrap=True)
         history = QGridLayout()
@@ -45,7 +45,7 @@ class Welcome(Panel):
         body = row(words, column(self._start, self._list, STRETCH, spacing=6), spacing=14, margins=(0, 4, 0, 0))
         body.setStretch(0, 1)
         self.setLayout(column(scrolling(body, "lesson.card")))
-        session_of(studio).changed.connect(self._name_start)
+        studio.shared(Session).changed.connect(self._name_start)
 
     def refresh(self) -> None:
         project = self.studio.project
@@ -63,27 +63,31 @@ class Welcome(Panel):
             self._start.setText("Next lesson" if has_begun() else "First lesson")
 
     def _open_list(self) -> None:
-        menu = self.studio.actions.qt["lessons.all"].menu()
+        menu = self.studio.shared(Actions).qt["lessons.all"].menu()
         menu.popup(self._list.mapToGlobal(self._list.rect().bottomLeft()))  # type: ignore[attr-defined]
 
 
 class LessonPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._session = session_of(studio)
-        self._cards: dict[str, QWidget] = {}
+        self._session = studio.shared(Session)
         self._stack = QStackedLayout(self)
         self._session.changed.connect(self._follow)
 
     def refresh(self) -> None:
-        session = self._session
-        name = (
-            "step_card:StepCard" if session.lesson else "goals_card:GoalsCard" if session.exercise else "panel:Welcome"
-        )
-        if name not in self._cards:
-            self._cards[name] = Lazy(f"lessons.{name}")(self.studio)
-            self._stack.addWidget(self._cards[name])
-        self._stack.setCurrentWidget(self._cards[name])
+        if self._stack.indexOf(card := self._card()) < 0:
+            self._stack.addWidget(card)
+        self._stack.setCurrentWidget(card)
+
+    def _card(self) -> QWidget:
+        if not self._session.exercise:
+            return self.studio.shared(Welcome)
+        from annstudio.ui.lessons import goals_card, step_card, strip
+
+        if not self._session.lesson:
+            return self.studio.shared(goals_card.GoalsCard)
+        self.studio.shared(strip.Strip)
+        return self.studio.shared(step_card.StepCard)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

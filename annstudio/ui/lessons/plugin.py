@@ -1,8 +1,17 @@
 """The Lessons menu and the Lesson tab."""
 
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Area, Lazy, PanelSpec, Plugin
+from typing import TYPE_CHECKING
+
+from annstudio.ui.core.plugins import Action, Area, PanelSpec, Plugin, lazy_modules
 from annstudio.ui.core.studio import Studio
+from annstudio.ui.lessons.session import Session
+
+if TYPE_CHECKING:
+    from annstudio.ui.lessons import commands, exercise_dialog, marking, panel
+else:
+    commands, exercise_dialog, marking, panel = lazy_modules(
+        __package__, "commands", "exercise_dialog", "marking", "panel"
+    )
 
 
 def in_lesson(studio: Studio) -> bool:
@@ -16,12 +25,12 @@ def may_set_exercise(studio: Studio) -> bool:
 
 PLUGIN = Plugin(
     actions=(
-        Action("lessons.all", "Start a lesson", "Lessons", group=10, entries=Lazy("lessons.commands:lesson_entries")),
+        Action("lessons.all", "Start a lesson", "Lessons", group=10, entries=commands.lesson_entries),
         Action(
             "lessons.continue",
             "Continue the course",
             "Lessons",
-            Lazy("lessons.commands:start"),
+            commands.start,
             group=10,
             tip="Open the first lesson that has a step left to do",
         ),
@@ -29,7 +38,7 @@ PLUGIN = Plugin(
             "lessons.next",
             "Next step",
             "Lessons",
-            Lazy("lessons.commands:advance"),
+            commands.advance,
             "F9",
             group=20,
             enabled=in_lesson,
@@ -38,17 +47,17 @@ PLUGIN = Plugin(
             "lessons.leave",
             "Leave the lesson",
             "Lessons",
-            Lazy("lessons.commands:leave"),
+            commands.leave,
             group=20,
             tip="Leave the lesson: keep this network, and bring back all the controls",
             enabled=in_lesson,
         ),
-        Action("lessons.forget", "Forget my progress", "Lessons", Lazy("lessons.commands:forget"), group=20),
+        Action("lessons.forget", "Forget my progress", "Lessons", commands.forget, group=20),
         Action(
             "lessons.set",
             "Make an exercise…",
             "Lessons",
-            Lazy("lessons.exercise_dialog:open_dialog"),
+            exercise_dialog.open_dialog,
             group=30,
             tip="Turn this project into an exercise, with a teacher’s copy and a student’s copy",
             enabled=may_set_exercise,
@@ -57,11 +66,11 @@ PLUGIN = Plugin(
             "lessons.mark",
             "Mark submissions…",
             "Lessons",
-            Lazy("lessons.marking:choose_and_mark"),
+            marking.choose_and_mark,
             group=30,
             tip="Check a folder of projects or weights files against the teacher’s copy",
         ),
     ),
-    panels=(PanelSpec("lesson", "Lesson", Area.DRAWER, Lazy("lessons.panel:LessonPanel"), 5),),
-    start=Lazy("lessons.session:session_of"),
+    panels=(PanelSpec("lesson", "Lesson", Area.DRAWER, panel.LessonPanel, 5),),
+    start=lambda studio: studio.shared(Session),
 )

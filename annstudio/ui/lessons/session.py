@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Exercise, Lock
@@ -11,10 +11,10 @@ from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.teaching.goals import Value, Verdict, judge
 from annstudio.teaching.lessons import Lesson, Step, lesson_paths, load_lesson
-from annstudio.ui.core.plugins import Area, Lazy
+from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.progress import remember_step
-from annstudio.ui.stepping.stepping import stepping_of
+from annstudio.ui.stepping.stepping import Stepping
 
 JUDGING = "lesson.goals"
 MOST_WORK_AT_ONCE = 300_000
@@ -22,10 +22,6 @@ SECONDS_BETWEEN_VERDICTS = 0.25
 FIELDS = ("pace", "rule", "rate", "momentum", "optimizer", "batch", "more", "palette", "datasets", "add_rows")
 ALWAYS_SHOWN = ("studio", "data", "network", "error", "boundary", "lesson", "weights")
 PUT_AWAY_BY_LOCK = {Lock.ROWS: ("datasets", "formula", "add_rows"), Lock.NETWORK: ("palette",)}
-
-
-def session_of(studio: Studio) -> "Session":
-    return studio.findChild(Session, options=Qt.FindChildOption.FindDirectChildrenOnly) or Session(studio)
 
 
 class Session(QObject):
@@ -48,7 +44,6 @@ class Session(QObject):
         self._judged: tuple[Project, dict[str, Value]] | None = None
         self._next_verdict, self._is_entering = 0.0, False
         self._users_notation: bool | None = None
-        self._strip: QObject | None = None
         studio.changed.connect(self._follow)
         studio.opened.connect(self._enter)
 
@@ -79,7 +74,6 @@ class Session(QObject):
         studio.set_view(hidden_controls=self._put_away(), thresholds=self._notation())
         if step := self.step:
             studio.reveal(step.output)
-            self._strip = self._strip or Lazy("lessons.strip:Strip")(studio)
         if exercise:
             studio.reveal("lesson")
         self._is_entering = False
@@ -94,7 +88,7 @@ class Session(QObject):
 
     def _put_away(self) -> frozenset[str]:
         if self.lesson:
-            panels = (panel.id for panel in self._studio.panels if panel.area is not Area.INSPECTOR)
+            panels = (panel.id for panel in self._studio.shared(Panels).specs if panel.area is not Area.INSPECTOR)
             return frozenset({*FIELDS, *panels} - {*ALWAYS_SHOWN, *self.lesson.show})
         locks = self.exercise.locks if self.exercise else ()
         return frozenset(name for lock in locks for name in PUT_AWAY_BY_LOCK.get(lock, ()))
@@ -121,7 +115,7 @@ class Session(QObject):
 
     def _view(self) -> dict[str, Value]:
         """What lessons may ask about the window."""
-        view, step_state = self._studio.view, stepping_of(self._studio).step_state
+        view, step_state = self._studio.view, self._studio.shared(Stepping).step_state
         return {
             "choice": self.choice,
             "row": None if view.selection.row is None else view.selection.row + 1,

@@ -7,11 +7,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton
 
 from annstudio.teaching.lessons import Lesson, Step, lesson_paths
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.commands import apply_answer, go_to
 from annstudio.ui.lessons.parts import Picture, scrolling, tick
 from annstudio.ui.lessons.progress import done_steps
-from annstudio.ui.lessons.session import Session, session_of
+from annstudio.ui.lessons.session import Session
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, literal, row, set_look, tooltip
 from annstudio.ui.widgets.panel import Panel
 
@@ -28,7 +29,7 @@ def next_text(session: Session) -> str:
 class StepCard(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._session = session_of(studio)
+        self._session = studio.shared(Session)
         self._help = ""
         """Which of `hint` and `answer` stands in place of the step's text."""
         self._title = label(look="strong", name="lesson.title")
@@ -43,8 +44,8 @@ class StepCard(Panel):
         for switch in self._helps.values():
             switch.setCheckable(True)
         self._next, self._leave = (
-            studio.actions.button("lessons.next"),
-            studio.actions.button("lessons.leave", "", "flat"),
+            studio.shared(Actions).button("lessons.next"),
+            studio.shared(Actions).button("lessons.leave", "", "flat"),
         )
         self._text, self._task = (
             label(name="lesson.text", wrap=True),

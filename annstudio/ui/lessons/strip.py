@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QFrame, QMainWindow
 
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import tick
-from annstudio.ui.lessons.session import session_of
+from annstudio.ui.lessons.session import Session
 from annstudio.ui.lessons.step_card import next_text
 from annstudio.ui.widgets.basics import button, label, row, set_look
 
@@ -14,10 +15,10 @@ PIXELS = 42
 class Strip(QFrame):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
-        self._studio, self._session = studio, session_of(studio)
+        self._studio, self._session = studio, studio.shared(Session)
         set_look(self, "notice")
         self._tick, self._text = label(), label(name="strip.text", wrap=True)
-        self._next = studio.actions.button("lessons.next")
+        self._next = studio.shared(Actions).button("lessons.next")
         back = button("Back to the lesson", lambda: studio.reveal("lesson"), name="strip.back", look="link")
         layout = row(self._tick, self._text, back, self._next, spacing=10, margins=(10, 2, 4, 2))
         layout.setStretch(1, 1)
@@ -28,6 +29,7 @@ class Strip(QFrame):
         self._bar.addPermanentWidget(self, 1)
         self._session.changed.connect(self._refresh)
         studio.changed.connect(self._refresh)
+        self._refresh()
 
     def _refresh(self) -> None:
         session, step = self._session, self._session.step

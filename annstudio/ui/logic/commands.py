@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from annstudio.analysis.logic.errors import NormalFormTooLargeError
-from annstudio.analysis.logic.formula import function_of, variables_of
-from annstudio.analysis.logic.networks import Form, build_network, formula_table
+from annstudio.analysis.logic.networks import Form, build_network
 from annstudio.analysis.logic.separability import Proof
 from annstudio.analysis.logic.wiring import with_network
-from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
 from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.words import counted
-from annstudio.ui.actions.record import Action
+from annstudio.ui.core.plugins import Action
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.logic.formula_field import FormulaField
 
@@ -25,16 +23,6 @@ FORMS = {
 }
 
 
-def table_for(text: str, old: Table) -> Table:
-    """The formula's truth table, to take the old table's place."""
-    from annstudio.analysis.logic.parser import parse
-
-    formula = parse(text)
-    # A constant names no variable, and a network needs an input.
-    present = [column.name for column in old.inputs] if old.is_truth_table else ["A"]
-    return formula_table(text, function_of(formula, variables_of(formula) or present))
-
-
 def usual_activation(project: Project) -> Activation:
     hard = any(activation.is_hard for activation in project.output_activations)
     return Activation.STEP if hard else Activation.SIGMOID
@@ -43,9 +31,8 @@ def usual_activation(project: Project) -> Activation:
 def build(
     studio: Studio, form: Form | None = None, activation: Activation | None = None, proofs: Sequence[Proof] = ()
 ) -> None:
-    field = studio.window.findChild(FormulaField)
-    if field is not None and field.fault is not None and not proofs:
-        studio.show_error(field.fault)
+    if (fault := studio.shared(FormulaField).fault) and not proofs:
+        studio.show_error(fault)
         return
     project = studio.project
     units = activation or usual_activation(project)
@@ -75,10 +62,6 @@ def build(
     )
 
 
-def use_weights(studio: Studio, proofs: Sequence[Proof]) -> None:
-    build(studio, Form.UNIT, proofs=proofs)
-
-
 def build_choices(studio: Studio) -> list[Action]:
     return [
         Action(
@@ -95,6 +78,5 @@ def build_choices(studio: Studio) -> list[Action]:
 
 def focus_formula(studio: Studio) -> None:
     studio.reveal("formula")
-    if (field := studio.window.findChild(FormulaField)) is not None:
-        field.setFocus()
-        field.selectAll()
+    studio.shared(FormulaField).setFocus()
+    studio.shared(FormulaField).selectAll()

@@ -1,13 +1,12 @@
 """The line in which a formula is typed, with a typo marked where it stands."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit
 
 from annstudio.analysis.logic.errors import FormulaError
 from annstudio.model.errors import StudioError
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import set_look, tooltip
 
 LONGEST_FORMULA = 10_000_000
@@ -24,7 +23,7 @@ class FormulaField(QLineEdit):
 
     abandoned = Signal()
 
-    def __init__(self, on_entry: Callable[[], object]) -> None:
+    def __init__(self, studio: Studio) -> None:
         super().__init__()
         self.setObjectName("formula.text")
         self.setAccessibleName("Formula")
@@ -34,7 +33,6 @@ class FormulaField(QLineEdit):
         self.setMaxLength(LONGEST_FORMULA)
         self.fault: StudioError | None = None
         self._colour = QColor()
-        self.editingFinished.connect(lambda: on_entry())
 
     def mark(self, fault: StudioError | None, colour: str = "", *, refused: bool = False) -> None:
         self.fault, self._colour = fault, QColor(colour)

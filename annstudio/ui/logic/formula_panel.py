@@ -10,7 +10,7 @@ from annstudio.model.data.table import Table
 from annstudio.model.edits.columns import use_table
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Progress, silent
-from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.formula_field import FormulaField
 from annstudio.ui.logic.labels import shortened
@@ -19,7 +19,18 @@ from annstudio.ui.widgets.panel import Panel
 
 READING_JOB = "logic.reading"
 LONGEST_READ_AT_ONCE = 5_000
-table_for = Lazy("logic.commands:table_for")
+
+
+def _table_for(text: str, old: Table) -> Table:
+    """The formula's truth table, to take the old table's place."""
+    from annstudio.analysis.logic.formula import function_of, variables_of
+    from annstudio.analysis.logic.networks import formula_table
+    from annstudio.analysis.logic.parser import parse
+
+    formula = parse(text)
+    # A constant names no variable, and a network needs an input.
+    present = [column.name for column in old.inputs] if old.is_truth_table else ["A"]
+    return formula_table(text, function_of(formula, variables_of(formula) or present))
 
 
 def _bracketed(text: str, on_progress: Progress = silent) -> str:
@@ -31,13 +42,14 @@ def _bracketed(text: str, on_progress: Progress = silent) -> str:
 class FormulaPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._field = FormulaField(self._enter)
+        self._field = studio.shared(FormulaField)
+        self._field.editingFinished.connect(self._enter)
         self._field.textEdited.connect(self._read)
         self._field.abandoned.connect(self._show_formula)
         self._reading = label(look="caption", name="formula.reading", wrap=True)
         self._reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._reading.hide()
-        build = studio.actions.button("logic.build", "Build network", "link")
+        build = studio.shared(Actions).button("logic.build", "Build network", "link")
         self._choices = button("", self._offer, name="logic.choices", look="link", tip="Choose the form and unit type")
         self._choices.setIconSize(QSize(14, 14))
         heading = row(label("Formula", "caption"), STRETCH, build, self._choices, spacing=2)
@@ -75,7 +87,7 @@ class FormulaPanel(Panel):
         old, refuse = self.studio.project.table, partial(self._show_fault, refused=True)
 
         def read(on_progress: Progress) -> tuple[str, Table]:
-            return _bracketed(text), table_for(text, old)
+            return _bracketed(text), _table_for(text, old)
 
         if len(text) > LONGEST_READ_AT_ONCE:
             self.studio.jobs.start(READING_JOB, read, self._adopt, label="Reading the formula", failed=refuse)
@@ -115,5 +127,5 @@ class FormulaPanel(Panel):
         self._reading.setVisible(bool(text))
 
     def _offer(self) -> None:
-        menu = self.studio.actions.qt["logic.build_as"].menu()
+        menu = self.studio.shared(Actions).qt["logic.build_as"].menu()
         menu.popup(self._choices.mapToGlobal(self._choices.rect().bottomLeft()))  # type: ignore[attr-defined]

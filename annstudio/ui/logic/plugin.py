@@ -1,28 +1,34 @@
 """How the logic bench joins the window."""
 
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Area, Lazy, PanelSpec, Plugin
+from typing import TYPE_CHECKING
+
+from annstudio.ui.core.plugins import Action, Area, PanelSpec, Plugin, lazy_modules
+
+if TYPE_CHECKING:
+    from annstudio.ui.logic import commands, formula_panel, page, unit_formula, verdict_card
+else:
+    commands, formula_panel, page, unit_formula, verdict_card = lazy_modules(
+        __package__, "commands", "formula_panel", "page", "unit_formula", "verdict_card"
+    )
 
 PLUGIN = Plugin(
     actions=(
-        Action(
-            "logic.formula", "Type a formula", "Data", Lazy("logic.commands:focus_formula"), "Ctrl+Shift+F", group=15
-        ),
+        Action("logic.formula", "Type a formula", "Data", commands.focus_formula, "Ctrl+Shift+F", group=15),
         Action(
             "logic.build",
             "Build network from the table",
             "Network",
-            Lazy("logic.commands:build"),
+            commands.build,
             "Ctrl+B",
             group=70,
             tip="Set the weights with no training: one unit if that is enough, or else a hidden unit per clause",
         ),
-        Action("logic.build_as", "Build network as", "Network", group=70, entries=Lazy("logic.commands:build_choices")),
+        Action("logic.build_as", "Build network as", "Network", group=70, entries=commands.build_choices),
     ),
     panels=(
-        PanelSpec("formula", "Formula", Area.DATA_HEADER, Lazy("logic.formula_panel:FormulaPanel")),
-        PanelSpec("verdict", "Separability", Area.DATA_FOOTER, Lazy("logic.verdict_card:VerdictCard")),
-        PanelSpec("unit_formula", "The unit's formula", Area.INSPECTOR, Lazy("logic.unit_formula:UnitFormula")),
-        PanelSpec("logic", "Logic", Area.PAGE, Lazy("logic.page:LogicPage"), order=10),
+        PanelSpec("formula", "Formula", Area.DATA_HEADER, formula_panel.FormulaPanel),
+        PanelSpec("verdict", "Separability", Area.DATA_FOOTER, verdict_card.VerdictCard),
+        PanelSpec("unit_formula", "The unit's formula", Area.INSPECTOR, unit_formula.UnitFormula),
+        PanelSpec("logic", "Logic", Area.PAGE, page.LogicPage, order=10),
     ),
 )

@@ -14,7 +14,7 @@ from annstudio.model.data.table import Table
 from annstudio.model.words import counted, listed
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
-from annstudio.ui.logic.verdict_card import Verdict
+from annstudio.ui.logic.verdict import Verdict
 from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 

@@ -1,19 +1,17 @@
 """The card under the table that says whether one unit is enough."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from annstudio.analysis.logic.problem import Problem, problems_of
-from annstudio.analysis.logic.separability import Proof, Witness, decide
+from annstudio.analysis.logic.problem import problems_of
+from annstudio.analysis.logic.separability import decide
 from annstudio.model.errors import LimitError, StudioError
 from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.ui.core.plugins import Lazy
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.logic.labels import shortened
+from annstudio.ui.logic.verdict import Verdict
 from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 
@@ -21,36 +19,6 @@ JOB = "logic.verdict"
 MOST_INPUTS_UNASKED = 20
 MOST_CELLS_UNASKED = 2_000_000
 CELLS_WITHOUT_A_WAIT = 20_000
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """A problem and its proof for each target."""
-
-    problems: list[Problem]
-    proofs: list[Proof]
-
-    @property
-    def obstacle(self) -> tuple[Problem, Witness] | None:
-        pairs = zip(self.problems, self.proofs, strict=True)
-        return next(((problem, proof) for problem, proof in pairs if isinstance(proof, Witness)), None)
-
-    @property
-    def text(self) -> str:
-        divider = {1: "threshold", 2: "line"}.get(len(self.problems[0].names), "plane")
-        several = len(self.problems) > 1
-        if self.obstacle is None:
-            if several:
-                return f"A single {divider} separates each target, so no hidden unit is needed."
-            if self.problems[0].truths.all() or not self.problems[0].truths.any():
-                return "Every row has the same target, so one unit is enough."
-            return f"A single {divider} separates these rows, so one unit is enough."
-        problem, witness = self.obstacle
-        if len(witness.rows) == 2:
-            first, second = (problem.rows[row] + 1 for row in witness.rows)
-            return f"Rows {first:,} and {second:,} differ only in their target, so no network gets both right."
-        what = f"'{shortened(problem.target.column, 16)}'" if several else "these rows"
-        return f"No single {divider} separates {what}, so a hidden unit is needed."
 
 
 def _verdict(project: Project, on_progress: Progress) -> Verdict:
@@ -131,7 +99,9 @@ class VerdictCard(Panel):
         was_open = self._proof_is_open
         self._close_proof()
         if self._verdict is not None and not was_open:
-            self._sheet = sheet = Lazy("logic.proof_sheet:ProofSheet")(self.studio, self._verdict, self._card)
+            from annstudio.ui.logic.proof_sheet import ProofSheet
+
+            self._sheet = sheet = ProofSheet(self.studio, self._verdict, self._card)
             if self._why.hasFocus():
                 sheet.setFocus()
 
@@ -143,4 +113,7 @@ class VerdictCard(Panel):
 
     def _use_weights(self) -> None:
         if self._verdict is not None:
-            Lazy("logic.commands:use_weights")(self.studio, self._verdict.proofs)
+            from annstudio.analysis.logic.networks import Form
+            from annstudio.ui.logic.commands import build
+
+            build(self.studio, Form.UNIT, proofs=self._verdict.proofs)

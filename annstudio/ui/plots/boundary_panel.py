@@ -9,17 +9,17 @@ from annstudio.analysis.geometry.plane import Plane, Sampled
 from annstudio.model.arrays import Ints
 from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
+from annstudio.ui.core.memo import Lagging, Memo
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.boundary_plot import BoundaryPlot, Sight, why_no_plot
 from annstudio.ui.plots.boundary_tools import BoundaryTools, Tool, shows_cube
-from annstudio.ui.plots.controls import select_clicked
 from annstudio.ui.plots.gestures import Easel, Erasing, Gesture, LineDrag, Moving, Painting
 from annstudio.ui.plots.line_marks import UnitLine
 from annstudio.ui.plots.maps import grid_for
-from annstudio.ui.plots.memo import Lagging, Memo
 from annstudio.ui.plots.row_points import row_text, shown_rows
 from annstudio.ui.widgets.basics import column, row
 from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.controls import select_clicked
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.scales import Scale

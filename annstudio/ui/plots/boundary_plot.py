@@ -15,11 +15,11 @@ from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
 from annstudio.model.words import counted, listed
 from annstudio.text.scores import tally
+from annstudio.ui.core.memo import Memo
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.plots.line_marks import Straights, StrongLine, UnitLine
 from annstudio.ui.plots.maps import Map, number_key, number_range, target_map, unit_map, unit_range, zero_line
-from annstudio.ui.plots.memo import Memo
 from annstudio.ui.plots.row_points import Placing, RowPoints, by_columns, point_marks, rows_near
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
@@ -196,7 +196,7 @@ class BoundaryPlot:
                     self.unit_lines.names
                 )
                 turns = self.unit_lines.can_turn(project, line.unit)
-                grips = sight.held_grips if sight.held_grips is not None else line.grips[: 2 * turns]
+                grips = sight.held_grips if sight.held_grips is not None else line.grips[: 2 if turns else 0]
                 self.strong = StrongLine(line, theme.text if picked is None else theme.accent, equation, grips)
         return marks
 

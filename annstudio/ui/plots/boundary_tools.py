@@ -10,9 +10,9 @@ from annstudio.analysis.geometry.plane import Plane
 from annstudio.model.data.encoding import Target
 from annstudio.model.edits.rows import Cell
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.plots.controls import TargetChoice, narrow_choice, offer, swapped, switch
 from annstudio.ui.plots.slice_values import SliceValues
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.controls import TargetChoice, narrow_choice, offer, swapped, switch
 from annstudio.ui.widgets.fields import NumberField
 
 

@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from annstudio.engine.metrics import Evaluation
 from annstudio.model.data.table import Split
 from annstudio.model.numbers import tidy_text
+from annstudio.ui.core.memo import Lagging
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.plots.controls import switch
 from annstudio.ui.plots.error_plot import ErrorPlot, Marker, loss_formula
 from annstudio.ui.plots.kept_runs import KeptRuns, restore_best
-from annstudio.ui.plots.memo import Lagging
 from annstudio.ui.plots.rewinding import Rewinder
 from annstudio.ui.widgets.basics import LiveLabel, button, column, label, row
 from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.controls import switch
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 

@@ -7,8 +7,8 @@ import numpy as np
 from annstudio.model.project import Project
 from annstudio.model.run import Curve, KeptRun
 from annstudio.model.settings import Loss
+from annstudio.ui.core.memo import Memo
 from annstudio.ui.core.theme import Theme
-from annstudio.ui.plots.memo import Memo
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Line, Mark, Points, Still, Symbol, Text, paled

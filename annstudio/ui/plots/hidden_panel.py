@@ -13,15 +13,15 @@ from annstudio.model.data.encode import encode_inputs
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.words import counted
+from annstudio.ui.core.memo import Lagging, Memo
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.boundary_plot import why_no_plot
-from annstudio.ui.plots.controls import TargetChoice, narrow_choice, offer, select_clicked, swapped
 from annstudio.ui.plots.hidden_table import HiddenTable
 from annstudio.ui.plots.maps import WORK_WHILE_TRAINING, number_key, target_map, unit_range, work_per_point
-from annstudio.ui.plots.memo import Lagging, Memo
 from annstudio.ui.plots.row_points import RowPoints, point_marks, row_text, rows_near
 from annstudio.ui.widgets.basics import STRETCH, column, row
 from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.controls import TargetChoice, narrow_choice, offer, select_clicked, swapped
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Mark
 from annstudio.ui.widgets.panel import Panel

@@ -13,9 +13,9 @@ from annstudio.model.project import Project
 from annstudio.model.run import KeptRun
 from annstudio.model.words import unused_name
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.plots.controls import Popup
 from annstudio.ui.plots.error_plot import pinned_colour
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.controls import Popup
 from annstudio.ui.widgets.fields import TextField
 
 MOST_PINNED = 9

@@ -11,13 +11,13 @@ from annstudio.model.arrays import Ints
 from annstudio.model.data.table import Split
 from annstudio.model.words import counted
 from annstudio.text.scores import MEANINGS, PART_NAMES, figures
+from annstudio.ui.core.memo import Lagging
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.plots.controls import TargetChoice, select_clicked, switch
-from annstudio.ui.plots.memo import Lagging
 from annstudio.ui.plots.row_points import row_text, rows_near, shown_rows
 from annstudio.ui.plots.score_plots import plot_confusion, plot_predictions
 from annstudio.ui.widgets.basics import LiveLabel, column, label, tooltip
 from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.controls import TargetChoice, select_clicked, switch
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 

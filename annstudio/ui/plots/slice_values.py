@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit
 from annstudio.model.data.table import Column, ColumnKind
 from annstudio.model.numbers import exact_text
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.plots.controls import Popup, narrow_choice
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.controls import Popup, narrow_choice
 from annstudio.ui.widgets.fields import Choice, NumberField
 
 MOST_FIELDS = 10

@@ -19,10 +19,10 @@ from annstudio.files.stamp import Stamp
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.ui.core.plugins import Lazy
 from annstudio.ui.core.preferences import user_folder
 from annstudio.ui.core.studio import Notice, Offer, Studio
-from annstudio.ui.project_files.state import project_name, state_of
+from annstudio.ui.project_files.saving import when_safe
+from annstudio.ui.project_files.state import FileState, project_name
 
 DELAY_SECONDS, RETRY_SECONDS = 5.0, 15.0
 REST_FACTOR = 30
@@ -124,14 +124,14 @@ class Autosave(QObject):
         def show(project: Project) -> None:
             _, path, stamp = orphan.about()
             if path:
-                state_of(studio).stamps[path] = stamp
+                studio.shared(FileState).stamps[path] = stamp
             studio.open(project, path, saved=False)
             # The orphan becomes this window's copy, so that there is no moment without one.
             self._orphans.remove(orphan)
             self._copy, self._copied = orphan, project
 
         def loaded(project: Project) -> None:
-            Lazy("project_files.saving:when_safe")(studio, partial(show, project))
+            when_safe(studio, partial(show, project))
 
         studio.jobs.start("recovery", partial(load_model, orphan.work), loaded, label="Recovering")
 
@@ -157,7 +157,7 @@ class Autosave(QObject):
             self.timer.start()
             return
         project, path, name = document.present, document.path, project_name(studio)
-        stamp = state_of(studio).stamps.get(path) if path else None
+        stamp = studio.shared(FileState).stamps.get(path) if path else None
         self._copied = project
 
         def work(on_progress: Progress) -> float:
@@ -180,7 +180,7 @@ class Autosave(QObject):
             raise problem
         self.timer.start(round(1000 * RETRY_SECONDS))
         if self._warning is None:
-            save = Offer("Save now", lambda: self._studio.actions.trigger("file.save"))
+            save = Offer("Save now", lambda: self._studio.trigger("file.save"))
             text = f"Autosave is not working. {problem}"
             self._warning = self._studio.notify(text, save, is_problem=True, lasting=True)
 

@@ -15,11 +15,11 @@ from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.progress import Progress
 from annstudio.model.project import Project
 from annstudio.model.settings import Settings
-from annstudio.ui.core.plugins import Lazy
+from annstudio.ui.core.plugins import Action
 from annstudio.ui.core.studio import Offer, Studio
-from annstudio.ui.project_files.recent import forget, remember
+from annstudio.ui.project_files.recent import forget, recent_files, remember, store_recent
 from annstudio.ui.project_files.saving import when_safe
-from annstudio.ui.project_files.state import state_of
+from annstudio.ui.project_files.state import FileState
 from annstudio.ui.widgets.file_dialogs import ask_open_path
 
 OPENING = "opening"
@@ -47,7 +47,7 @@ def open_path(studio: Studio, path: Path) -> None:
         studio.show_error(problem)
         return
     if kind is FileKind.DATA:
-        Lazy("importing.flow:import_file")(studio, path)
+        studio.file_import_requested.emit(path)
         return
     stamp = stamp_of(path)
 
@@ -59,13 +59,23 @@ def open_path(studio: Studio, path: Path) -> None:
             # The answer to the question was to save, over this very file.
             open_path(studio, path)
         else:
-            state_of(studio).stamps[path] = stamp
+            studio.shared(FileState).stamps[path] = stamp
             studio.open(project, path)
 
     def loaded(project: Project) -> None:
         when_safe(studio, partial(show, project))
 
     studio.jobs.start(OPENING, partial(load_model, path), loaded, label=f"Opening {path.name}")
+
+
+def recent_entries(studio: Studio) -> list[Action]:
+    entries = [
+        Action(f"file.recent.{place}", f"{path.name}  –  {path.parent}", "", partial(open_path, path=path), group=1)
+        for place, path in enumerate(recent_files())
+    ]
+    if not entries:
+        return [Action("file.recent.none", "No files yet", "", enabled=lambda _: False)]
+    return [*entries, Action("file.recent.clear", "Clear this list", "", lambda _: store_recent([]), group=2)]
 
 
 def import_weights(studio: Studio) -> None:

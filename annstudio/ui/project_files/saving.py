@@ -16,7 +16,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.progress import Progress
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.project_files.recent import remember
-from annstudio.ui.project_files.state import project_name, state_of
+from annstudio.ui.project_files.state import FileState, project_name
 from annstudio.ui.widgets.basics import STRETCH, button, column, enter_typed_text, label, row
 from annstudio.ui.widgets.file_dialogs import ask_save_path
 
@@ -65,7 +65,7 @@ def when_safe(studio: Studio, then: Then) -> None:
         QTimer.singleShot(WAIT_MILLISECONDS, studio, partial(when_safe, studio, then))
     elif not studio.document.is_modified:
         then()
-    elif not any(question.isVisible() for question in studio.window.findChildren(UnsavedQuestion)):
+    elif not studio.shared(FileState).is_asking:
         studio.pause()
         UnsavedQuestion(studio, then).open()
 
@@ -96,6 +96,11 @@ class UnsavedQuestion(QDialog):
         self.setMinimumWidth(round(400 * studio.theme.zoom))
         keep.setFocus()
         self._studio = studio
+        studio.shared(FileState).is_asking = True
+
+    def done(self, result: int) -> None:
+        self._studio.shared(FileState).is_asking = False
+        super().done(result)
 
     def _answer(self, action: Then) -> None:
         self.accept()
@@ -104,7 +109,7 @@ class UnsavedQuestion(QDialog):
 
 
 def _write(studio: Studio, path: Path, then: Then | None, *, overwrite: bool) -> None:
-    state = state_of(studio)
+    state = studio.shared(FileState)
     project, opening, stamps = studio.document.settled(), state.openings, state.stamps
 
     def work(on_progress: Progress) -> None:

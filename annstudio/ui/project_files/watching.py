@@ -5,9 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 
-from annstudio.ui.core.plugins import Lazy
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.project_files.autosave import Autosave
+from annstudio.ui.project_files.commands import open_path
+from annstudio.ui.project_files.saving import when_safe
 
 DRAG_EVENTS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 
@@ -29,7 +30,7 @@ class CloseGuard(QObject):
         """Where there is something to ask or to wait for, say no, and close the window again once that is settled."""
         if not self._is_safe:
             self._is_asking = True
-            Lazy("project_files.saving:when_safe")(self._studio, self._allow)
+            when_safe(self._studio, self._allow)
             self._is_asking = False
         if self._is_safe:
             self._autosave.close()
@@ -65,6 +66,6 @@ class FileDrops(QObject):
         return True
 
     def _open(self, paths: list[Path]) -> None:
-        Lazy("project_files.commands:open_path")(self._studio, paths[0])
+        open_path(self._studio, paths[0])
         if len(paths) > 1:
             self._studio.notify(f"A window holds one file at a time, so only {paths[0].name} was taken.")

@@ -1,9 +1,15 @@
 """The Prune tab joins the window."""
 
-from annstudio.ui.actions.record import Action
-from annstudio.ui.core.plugins import Area, Lazy, PanelSpec, Plugin
+from typing import TYPE_CHECKING
+
+from annstudio.ui.core.plugins import Action, Area, LazyModule, PanelSpec, Plugin
+
+if TYPE_CHECKING:
+    from annstudio.ui.pruning import panel
+else:
+    panel = LazyModule("annstudio.ui.pruning.panel")
 
 PLUGIN = Plugin(
     actions=(Action("network.prune", "Prune…", "Network", lambda studio: studio.reveal("prune"), group=70),),
-    panels=(PanelSpec("prune", "Prune", Area.DRAWER, Lazy("pruning.panel:PrunePanel"), order=60),),
+    panels=(PanelSpec("prune", "Prune", Area.DRAWER, panel.PrunePanel, order=60),),
 )

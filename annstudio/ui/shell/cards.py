@@ -1,10 +1,8 @@
 """The cards that hold several panels behind tabs."""
 
-from collections.abc import Sequence
-
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from annstudio.ui.core.plugins import Area, PanelSpec
+from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel, PanelHolder
@@ -18,8 +16,9 @@ NO_LIMIT = 16_777_215
 class TabbedPanels(QStackedWidget):
     """Panels of which one shows at a time. The caller places `tabs`."""
 
-    def __init__(self, studio: Studio, specs: Sequence[PanelSpec]) -> None:
+    def __init__(self, studio: Studio, area: Area) -> None:
         super().__init__()
+        specs = studio.shared(Panels).in_area(area)
         self._studio = studio
         self._hidden: frozenset[str] = frozenset()
         self.holders = {spec.id: PanelHolder(studio, spec) for spec in specs}
@@ -53,7 +52,7 @@ class TabbedPanels(QStackedWidget):
 class OutputCard(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        panels = TabbedPanels(studio, [spec for spec in studio.panels if spec.area is Area.OUTPUT])
+        panels = TabbedPanels(studio, Area.OUTPUT)
         header = row(label("Output", "title"), STRETCH, panels.tabs)
         self.setLayout(column(frame("card", column(header, panels, spacing=6, margins=CARD_MARGINS))))
 
@@ -66,7 +65,7 @@ class Drawer(Panel):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._panels = TabbedPanels(studio, [spec for spec in studio.panels if spec.area is Area.DRAWER])
+        self._panels = TabbedPanels(studio, Area.DRAWER)
         self._has_given_way = False
         self._fold = button("", self._toggle, name="drawer.fold", look="flat", tip="Fold or unfold the drawer")
         header = row(self._panels.tabs, STRETCH, self._fold)

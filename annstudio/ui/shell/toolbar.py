@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from annstudio.document.pace import Pace
 from annstudio.model.settings import Optimizer, Rule
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.actions.training import set_pace
 from annstudio.ui.core.plugins import Area
 from annstudio.ui.core.studio import Studio
@@ -33,7 +34,7 @@ def _compact(count: int) -> str:
 class Toolbar(Panel):
     def __init__(self, studio: Studio, page_tabs: QWidget) -> None:
         super().__init__(studio)
-        actions = studio.actions
+        actions = studio.shared(Actions)
         self._icons = {name: actions.button(name, "", "flat") for name in ("train.reset", "train.reseed")}
         self.play = actions.button("train.play", "", "play")
         self.play.setIconSize(QSize(22, 22))
@@ -79,7 +80,7 @@ class Toolbar(Panel):
             self.play.setIcon(theme.icon("pause" if studio.document.is_running else "play", theme.card))
             self.play.setAccessibleName("Pause" if studio.document.is_running else "Play")
             for name, icon_button in self._icons.items():
-                icon_button.setIcon(theme.icon(studio.actions.records[name].icon))
+                icon_button.setIcon(theme.icon(studio.shared(Actions).records[name].icon))
                 icon_button.setIconSize(QSize(20, 20))
         if self.differs("settings", studio.project.settings, studio.document.pace):
             self._pace.show_value(studio.document.pace)

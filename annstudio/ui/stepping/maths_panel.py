@@ -15,9 +15,10 @@ from annstudio.engine.stepping import UpdateTrace, next_update
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.errors import StudioError
 from annstudio.model.settings import Optimizer, Rule
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.stepping.maths_text import MathsText
-from annstudio.ui.stepping.stepping import is_quick, stepping_of
+from annstudio.ui.stepping.stepping import Stepping, is_quick
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, set_look, tooltip
 from annstudio.ui.widgets.panel import Panel
 
@@ -44,13 +45,13 @@ def threshold_switch(studio: Studio, name: str) -> QCheckBox:
 class MathsPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._stepping = stepping_of(studio)
+        self._stepping = studio.shared(Stepping)
         self._where = label(look="muted", name="maths.where")
         self._phases = {phase: label(name=f"maths.{phase.name.lower()}") for phase in Phase}
         self._thresholds = threshold_switch(studio, "maths.thresholds")
         self._text = MathsText("maths.text")
         self._copies = QMenu(self)
-        self._copies.addActions([studio.actions.qt[name] for name in ("train.copy_text", "train.copy_latex")])
+        self._copies.addActions([studio.shared(Actions).qt[name] for name in ("train.copy_text", "train.copy_latex")])
         self._copy = button("Copy…", self._offer_copies, name="maths.copy", look="link", tip="Copy the worked steps")
         header = row(self._where, *self._phases.values(), STRETCH, self._thresholds, self._copy, spacing=6)
         self.setLayout(column(header, self._text, spacing=3))

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from annstudio.document.stepper import Stride
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.stepping.stepping import stepping_of
+from annstudio.ui.stepping.stepping import Stepping
 from annstudio.ui.widgets.basics import button, row
 from annstudio.ui.widgets.panel import Panel
 
@@ -14,15 +15,19 @@ from annstudio.ui.widgets.panel import Panel
 class StepButtons(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._stepping = stepping_of(studio)
-        self._step = studio.actions.button("train.step", "Step: epoch", "split")
+        self._stepping = studio.shared(Stepping)
+        self._step = studio.shared(Actions).button("train.step", "Step: epoch", "split")
         self._menu = QMenu(self)
         for stride in Stride:
             self._menu.addAction(f"Step by {stride.value}", partial(self._stepping.set_stride, stride))
         self._stride = button("", self._offer_strides, name="step.stride", look="split-end", tip="How far a step goes")
         self._stride.setIcon(studio.theme.icon("down"))
         self.setLayout(
-            row(studio.actions.button("train.back", "‹ Back"), row(self._step, self._stride, spacing=0), spacing=6)
+            row(
+                studio.shared(Actions).button("train.back", "‹ Back"),
+                row(self._step, self._stride, spacing=0),
+                spacing=6,
+            )
         )
 
     def refresh(self) -> None:

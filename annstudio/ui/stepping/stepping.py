@@ -31,10 +31,6 @@ def is_quick(project: Project) -> bool:
     return small and loader.is_ready(precision_of(project))
 
 
-def stepping_of(studio: Studio) -> "Stepping":
-    return studio.findChild(Stepping) or Stepping(studio)
-
-
 class Stepping(QObject):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)

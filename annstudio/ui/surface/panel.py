@@ -14,13 +14,13 @@ from annstudio.model.errors import StudioError
 from annstudio.model.network.graph import Graph
 from annstudio.model.numbers import rounded, tidy_text
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.plots.controls import narrow_choice, offer, swapped, switch
 from annstudio.ui.surface.atlas import Atlas, Request, draw_up, is_slice
 from annstudio.ui.surface.comparing import Comparison
 from annstudio.ui.surface.plot import SurfacePlot
 from annstudio.ui.surface.relief import Relief
 from annstudio.ui.widgets.basics import STRETCH, button, column, row
 from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.controls import narrow_choice, offer, swapped, switch
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.scene3d import Scene3D

@@ -1,5 +1,12 @@
 """The Surface tab joins the window."""
 
-from annstudio.ui.core.plugins import Area, Lazy, PanelSpec, Plugin
+from typing import TYPE_CHECKING
 
-PLUGIN = Plugin(panels=(PanelSpec("surface", "Surface", Area.OUTPUT, Lazy("surface.panel:SurfacePanel"), order=30),))
+from annstudio.ui.core.plugins import Area, LazyModule, PanelSpec, Plugin
+
+if TYPE_CHECKING:
+    from annstudio.ui.surface import panel
+else:
+    panel = LazyModule("annstudio.ui.surface.panel")
+
+PLUGIN = Plugin(panels=(PanelSpec("surface", "Surface", Area.OUTPUT, panel.SurfacePanel, order=30),))

@@ -6,7 +6,7 @@ from annstudio.model.data.encoding import Feature
 from annstudio.model.data.table import ColumnKind, Role
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.columns import add_column, derived_inputs, toggle_input
-from annstudio.ui.actions.record import Action
+from annstudio.ui.core.plugins import Action
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.data_grid import DataGrid
 from annstudio.ui.table.order import RowFilter
@@ -17,9 +17,7 @@ MOST_COLUMNS_DERIVED = 3
 
 def grid_of(studio: Studio) -> DataGrid:
     studio.reveal("data")
-    grid = studio.window.findChild(DataGrid)
-    assert grid is not None
-    return grid
+    return studio.shared(DataGrid)
 
 
 def add_row(studio: Studio) -> None:

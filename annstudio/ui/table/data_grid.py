@@ -15,7 +15,6 @@ from annstudio.model.edits.columns import remove_column, rename_column, set_role
 from annstudio.model.edits.rows import EDITED, Cell, move_rows
 from annstudio.model.project import Project
 from annstudio.model.words import listed
-from annstudio.ui.core.plugins import Lazy
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.table.editing import EditableGrid, typical_row
 from annstudio.ui.table.order import Result, RowFilter, RowOrder
@@ -57,7 +56,7 @@ class ProjectSheet:
         self._studio.set_view(selection=replace(self._studio.view.selection, rows=frozenset(rows)))
 
     def take_text(self, text: str) -> None:
-        Lazy("importing.flow:import_text")(self._studio, text)
+        self._studio.text_import_requested.emit(text)
 
     def _explain(self, before: Project, after: Project) -> None:
         studio = self._studio
@@ -156,7 +155,7 @@ class DataGrid(EditableGrid):
             _add_choice(menu, text, partial(edit, "Change a column’s role", change), role is column.role)
         menu.addSeparator()
         menu.addAction("Rename", lambda: self._rename(place))
-        menu.addAction("Encoding…", lambda: Lazy("table.encoding_window:show_encoding")(self.studio, name))
+        menu.addAction("Encoding…", partial(_show_encoding, self.studio, name))
         menu.addAction("Delete column", lambda: edit("Delete a column", partial(remove_column, name=name)))
 
     def _rename(self, place: int) -> None:
@@ -177,6 +176,12 @@ class DataGrid(EditableGrid):
         field.selectAll()
         field.show()
         field.setFocus()
+
+
+def _show_encoding(studio: Studio, name: str) -> None:
+    from annstudio.ui.table.encoding_window import show_encoding
+
+    show_encoding(studio, name)
 
 
 def _add_choice(menu: QMenu, text: str, on_choice: Callable[[], object], is_current: bool) -> None:

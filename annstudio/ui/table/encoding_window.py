@@ -14,6 +14,7 @@ from annstudio.model.edits.splitting import split, validation_share
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.text import encodings as words
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.commands import MOST_COLUMNS_DERIVED, is_used, number_inputs, toggle_derived
 from annstudio.ui.table.data_grid import ROLE_NAMES
@@ -88,7 +89,7 @@ class EncodingPanel(Panel):
         self._derived_title, self._derived = label("", "caption"), QGridLayout()
         self._derived.setSpacing(5)
         self._chips: list[QWidget] = []
-        refit = studio.actions.button("data.refit", "Refit")
+        refit = studio.shared(Actions).button("data.refit", "Refit")
         top = row(captioned("Scaling", self._scaling), captioned("Validation rows, %", self._share), refit, self._rows)
         top.setAlignment(refit, Qt.AlignmentFlag.AlignBottom)
         top.setStretchFactor(self._rows, 1)
@@ -206,21 +207,20 @@ def _show_shared(box: Choice[Any], values: set[Any]) -> None:
 
 def show_encoding(studio: Studio, name: str | None = None) -> None:
     """It does not block the main window, where each change shows at once."""
-    dialog = studio.window.findChild(QDialog, "encoding") or _new_dialog(studio)
+    dialog = studio.shared(EncodingDialog)
     dialog.show()
     dialog.activateWindow()
-    panel = dialog.findChild(EncodingPanel)
-    assert panel is not None
-    panel.choose_column(name)
+    dialog.panel.choose_column(name)
 
 
-def _new_dialog(studio: Studio) -> QDialog:
-    dialog = QDialog(studio.window)
-    dialog.setObjectName("encoding")
-    dialog.setWindowTitle("Columns and encoding")
-    close = button("Close", dialog.close, name="encoding.close")
-    hint = label("Every change shows at once and can be undone.", "caption")
-    dialog.setLayout(column(EncodingPanel(studio), row(hint, STRETCH, close), margins=(16, 12)))
-    dialog.addActions([studio.actions.qt["edit.undo"], studio.actions.qt["edit.redo"]])
-    dialog.resize(round(780 * studio.theme.zoom), round(500 * studio.theme.zoom))
-    return dialog
+class EncodingDialog(QDialog):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio.window)
+        self.setObjectName("encoding")
+        self.setWindowTitle("Columns and encoding")
+        self.panel = EncodingPanel(studio)
+        close = button("Close", self.close, name="encoding.close")
+        hint = label("Every change shows at once and can be undone.", "caption")
+        self.setLayout(column(self.panel, row(hint, STRETCH, close), margins=(16, 12)))
+        self.addActions([studio.shared(Actions).qt["edit.undo"], studio.shared(Actions).qt["edit.redo"]])
+        self.resize(round(780 * studio.theme.zoom), round(500 * studio.theme.zoom))

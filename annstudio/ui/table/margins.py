@@ -14,7 +14,7 @@ from annstudio.model.edits.training import trains_alike
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
-from annstudio.ui.plots.memo import Memo
+from annstudio.ui.core.memo import Memo
 from annstudio.ui.table.answers import AnswerStyle, confidence, describe_row
 from annstudio.ui.table.cells import CENTRE, CellsView, paint_chip, paint_heading
 from annstudio.ui.table.thumbnails import ink_picture
@@ -96,7 +96,7 @@ class Gutter(Margin):
         theme, table = self.view.studio.theme, self.model.project.table
         digits = QFontMetrics(theme.font(11)).horizontalAdvance(str(table.row_count).replace("1", "0"))
         self._number_width = digits + 2 if numbered else 0
-        letters = round(11 * theme.zoom) if table.parts.any() else 3 * numbered
+        letters = round(11 * theme.zoom) if table.parts.any() else (3 if numbered else 0)
         self.setFixedWidth(self._number_width + letters + (self.view.row_height + 2 if self.shape else 0))
         return self.width()
 

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from annstudio.model.edits.rows import EDITED
 from annstudio.model.words import counted
 from annstudio.text.encodings import row_counts
-from annstudio.ui.core.plugins import Area
+from annstudio.ui.actions.registry import Actions
+from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.card_width import CardWidth
 from annstudio.ui.table.chooser import Favourites
@@ -25,8 +26,8 @@ MOST_ROWS_UNCOUNTED = 8
 class DataPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        actions = studio.actions
-        self.grid = grid = DataGrid(studio)
+        actions = studio.shared(Actions)
+        self.grid = grid = studio.shared(DataGrid)
         self._name = LiveLabel("", "muted", name="data.name")
         self._import = actions.button("data.import", "Import…") if "data.import" in actions.records else QWidget()
         self._favourites, self._recipe = Favourites(studio), RecipeFields(studio)
@@ -80,7 +81,7 @@ class DataPanel(Panel):
 
     def _reveal(self, panel_id: str) -> None:
         """A formula says nothing about measurements, so with those its field waits until it is asked for."""
-        if any(spec.id == panel_id and spec.area is Area.DATA_HEADER for spec in self.studio.panels):
+        if any(spec.id == panel_id for spec in self.studio.shared(Panels).in_area(Area.DATA_HEADER)):
             self._header.show()
 
     def _count_rows(self) -> None:

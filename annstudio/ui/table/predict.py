@@ -118,7 +118,7 @@ def _form(table: Table) -> list[object]:
 class PredictPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.rows = NewRows(studio)
+        self.rows = studio.shared(NewRows)
         self.grid = EditableGrid(studio, self.rows, "predict", detailed=True)
         self.grid.view.edits_at_a_click = True
         self._note = label(HINT, "caption", name="predict.note", wrap=True)

@@ -85,13 +85,17 @@ class WeightPictures(Panel):
 def show_weight_pictures(studio: Studio) -> None:
     if image_shape(studio.project) is None:
         raise StudioError(NO_PIXELS)
-    if (dialog := studio.window.findChild(QDialog, "weight_pictures")) is None:
-        dialog = QDialog(studio.window)
-        dialog.setObjectName("weight_pictures")
-        dialog.setWindowTitle("Weights as pictures")
-        layout = column(WeightPictures(studio), label(CAPTION, "caption", wrap=True), margins=(12,))
-        layout.setStretch(0, 1)
-        dialog.setLayout(layout)
-        dialog.resize(round(600 * studio.theme.zoom), round(470 * studio.theme.zoom))
+    dialog = studio.shared(_dialog)
     dialog.show()
     dialog.raise_()
+
+
+def _dialog(studio: Studio) -> QDialog:
+    dialog = QDialog(studio.window)
+    dialog.setObjectName("weight_pictures")
+    dialog.setWindowTitle("Weights as pictures")
+    layout = column(WeightPictures(studio), label(CAPTION, "caption", wrap=True), margins=(12,))
+    layout.setStretch(0, 1)
+    dialog.setLayout(layout)
+    dialog.resize(round(600 * studio.theme.zoom), round(470 * studio.theme.zoom))
+    return dialog

@@ -142,14 +142,14 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         long_x = title_width > SHORT_ACROSS_PIXELS * theme.zoom or bool((x.names or x.log) and x.title)
         long_y = self._text_width(y.title, bold=True) > SHORT_UP_PIXELS * theme.zoom or bool(y.names and y.title)
         top = line if self.caption else line // 2 - 2
-        height = max(self.height() - top - footer - line - 2 - (line - 3) * long_x, 10)
+        height = max(self.height() - top - footer - line - 2 - (line - 3 if long_x else 0), 10)
         y_ticks = self._fitted(
             y.ticks(
                 height / (0.7 * line) if y.names else min(height / (1.3 * line), 3 + height / (50 if y.log else 90))
             )
         )
         widest = max(self._text_width(text) for text in [*(text for _, text in y_ticks), "" if long_y else y.title])
-        left = round(max(widest, line) + TICK_GAP + 2 + (line - 2) * long_y)
+        left = round(max(widest, line) + TICK_GAP + 2 + (line - 2 if long_y else 0))
         x_ticks, overhang = self._ticks_across(x, width - left)
         overhang = 6 if x.title and not long_x else overhang
         rect = QRectF(left, top, max(width - left - overhang, 10), height)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from annstudio.document.stopwatch import stopwatch
-from annstudio.ui.core.plugins import Area, PanelSpec
+from annstudio.ui.core.plugins import Area, Panels, PanelSpec
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import column
 
@@ -90,11 +90,11 @@ class PanelHolder(QWidget):
 
 
 class Slot(Panel):
-    """The panels that features supply for one area, one under the other."""
+    """The panels that plugins supply for one area, one under the other."""
 
     def __init__(self, studio: Studio, area: Area) -> None:
         super().__init__(studio)
-        self._holders = [PanelHolder(studio, spec) for spec in studio.panels if spec.area is area]
+        self._holders = [PanelHolder(studio, spec) for spec in studio.shared(Panels).in_area(area)]
         self.setLayout(column(*self._holders, spacing=6))
 
     def refresh(self) -> None:

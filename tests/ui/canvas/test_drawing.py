@@ -94,7 +94,7 @@ def test_an_empty_project_has_a_blank_picture(qapp):
 def test_a_picture_is_saved_with_no_application_and_no_display(tmp_path):
     script = (
         "import sys, pathlib; from annstudio.datasets.starter import starter_project;"
-        "from annstudio.ui.export.pictures import save_network_picture;"
+        "from annstudio.ui.app.offscreen import save_network_picture;"
         "save_network_picture(starter_project(), pathlib.Path(sys.argv[1]))"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "net.png"], check=True, env={"HOME": str(tmp_path)})

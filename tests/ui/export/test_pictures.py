@@ -9,8 +9,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from annstudio.ui.actions.registry import Actions
 from annstudio.ui.canvas.context_menu import shown_picture
-from annstudio.ui.core.plugins import Area
+from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.export.picture_commands import plots_in_sight
 from annstudio.ui.plots.pictures import prepared_boundary
 from annstudio.ui.widgets.chart import Chart
@@ -35,8 +36,8 @@ def test_the_keyboard_copies_every_plot(app):
             QTest.keyClick(menu, key)
 
     app.train()
-    menu, copied = app.studio.actions.qt["export.plots"].menu(), set()
-    for panel in sorted(app.studio.panels, key=lambda panel: panel.area is Area.PAGE):
+    menu, copied = app.studio.shared(Actions).qt["export.plots"].menu(), set()
+    for panel in sorted(app.studio.shared(Panels).specs, key=lambda panel: panel.area is Area.PAGE):
         if app.is_showing(f"tab.{panel.id}"):
             app.click(f"tab.{panel.id}")
             app.wait_for_rest()

@@ -16,8 +16,8 @@ from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import Rule, Settings
+from annstudio.ui.app.offscreen import save_report
 from annstudio.ui.core.theme import load_theme
-from annstudio.ui.export.report import save_report
 from tests.cli.running import Commands
 from tests.engine.random_projects import small_project
 from tests.files.networks import random_project
@@ -94,7 +94,7 @@ def test_a_pdf_is_written_from_the_window(app, tmp_path):
 
 def test_cancel_leaves_no_file(app, tmp_path):
     app.will_choose_file(tmp_path / "xor.html")
-    app.studio.actions.trigger("export.report")
+    app.studio.trigger("export.report")
     (key,) = app.studio.jobs.labelled
     app.studio.jobs.cancel(key)
     app.wait_for_rest()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from annstudio.teaching.lessons import lesson_paths
-from annstudio.ui.lessons.session import session_of
+from annstudio.ui.lessons.session import Session
 
 
 def open_lesson(app, key):
@@ -14,7 +14,7 @@ def open_lesson(app, key):
 
 
 def is_done(app):
-    return session_of(app.studio).is_done
+    return app.studio.shared(Session).is_done
 
 
 def next_step(app):

@@ -2,6 +2,7 @@ import csv
 import shutil
 
 from annstudio.files.project.archive import load_project, save_project
+from annstudio.ui.actions.registry import Actions
 from tests.teaching.making import copies, solved_xor
 from tests.ui.canvas import driving as canvas
 from tests.ui.lessons.driving import goals_shown, tick_box
@@ -37,7 +38,7 @@ def test_an_exercise_is_set_done_and_marked(app, tmp_path):
     assert app.text("exercise.title") == "<b>Iris</b>"
     assert goals_shown(app)[0][:2] == ("At least 90% of the rows right", "Not met")
     assert goals_shown(app)[1] == ("At least 80% of the withheld rows right: checked at marking", "Not known", "")
-    assert not app.studio.actions.qt["lessons.set"].isEnabled()
+    assert not app.studio.shared(Actions).qt["lessons.set"].isEnabled()
     rate = app.text("setting.rate")
     app.enter("setting.rate", "0.7")
     assert (app.text("setting.rate"), "locked the training settings" in app.text("notice.text")) == (rate, True)

@@ -1,5 +1,7 @@
 """Gestures for the logic bench."""
 
+from annstudio.ui.actions.registry import Actions
+
 
 def type_formula(app, text):
     app.enter("formula.text", text)
@@ -12,7 +14,7 @@ def build(app, choice=None):
         app.click("logic.build")
     else:
         app.click("logic.choices")
-        app.pick(app.studio.actions.qt["logic.build_as"].menu(), choice)
+        app.pick(app.studio.shared(Actions).qt["logic.build_as"].menu(), choice)
     app.wait_for_rest()
 
 

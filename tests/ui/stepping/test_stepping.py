@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from annstudio.model.edits.structure import add_hidden_units
 from annstudio.model.network.graph import Unit, UnitKind
-from annstudio.ui.stepping.stepping import stepping_of
+from annstudio.ui.stepping.stepping import Stepping
 from tests.document.test_document import plainly_trained
 from tests.ui.stepping.driving import back, cells_of, equations_in, step, step_by, type_in_matrix
 
@@ -33,7 +33,7 @@ def test_steps_of_every_size_forwards_and_back_equal_plain_running(app):
     step_by(app, "phase")
     back(app)
     assert is_at((1, 1))
-    assert stepping_of(app.studio).step_state.phase.value == "Hidden error"
+    assert app.studio.shared(Stepping).step_state.phase.value == "Hidden error"
     step(app)
     assert is_at((1, 2))
     assert app.studio.document.present.run.position == (3, 0)
@@ -59,7 +59,7 @@ def test_adding_a_unit_half_way_through_a_pass_restarts_it(app):
     assert not app.studio.view.lit_units
     assert np.array_equal(app.project.weights[:12], before.weights[:12])
     step(app)
-    assert stepping_of(app.studio).step_state.phase.value == "Forward"
+    assert app.studio.shared(Stepping).step_state.phase.value == "Forward"
     app.menu("Edit", "Undo")
     assert app.project is before
 

@@ -1,4 +1,4 @@
-"""Pictures for the command line, which has no window."""
+"""Pictures and reports for the command line, which has no window."""
 
 from pathlib import Path
 
@@ -22,3 +22,12 @@ def save_network_picture(project: Project, path: Path) -> None:
     from annstudio.ui.core.theme import load_theme
 
     network_picture(project, load_theme("light")).save(path)
+
+
+def save_report(project: Project, path: Path) -> None:
+    """As HTML or PDF, by the suffix."""
+    start_drawing()
+    from annstudio.ui.export.contents import Subject
+    from annstudio.ui.export.writing import write_report
+
+    write_report(Subject(project, project.table.name or path.stem), path)

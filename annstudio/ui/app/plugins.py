@@ -1,0 +1,23 @@
+"""Every plugin. Commands of the same menu and group are listed in this order."""
+
+from annstudio.ui.actions import editing, training, viewing
+from annstudio.ui.canvas import plugin as canvas
+from annstudio.ui.core.plugins import Plugin
+from annstudio.ui.damage import plugin as damage
+from annstudio.ui.diagnosis import plugin as diagnosis
+from annstudio.ui.experiments import plugin as experiments
+from annstudio.ui.export import plugin as export
+from annstudio.ui.help import plugin as help
+from annstudio.ui.importing import plugin as importing
+from annstudio.ui.lessons import plugin as lessons
+from annstudio.ui.logic import plugin as logic
+from annstudio.ui.plots import plugin as plots
+from annstudio.ui.project_files import plugin as project_files
+from annstudio.ui.pruning import plugin as pruning
+from annstudio.ui.stepping import plugin as stepping
+from annstudio.ui.surface import plugin as surface
+from annstudio.ui.table import plugin as table
+
+_BASICS = project_files, importing, editing, training, table, canvas, plots, stepping
+_TOOLS = surface, damage, diagnosis, logic, experiments, pruning, lessons, export
+PLUGINS: list[Plugin] = [module.PLUGIN for module in (*_BASICS, *_TOOLS, viewing, help)]
