@@ -5,11 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from annstudio.cli.output import note, progress
-from annstudio.files.naming import naming
 from annstudio.files.opening import load_model
-from annstudio.files.tables.matching import match_origin
+from annstudio.files.tables.matching import read_like
 from annstudio.files.tables.options import ReadOptions
-from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.read import read_table
 from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
@@ -23,11 +21,13 @@ def open_model(path: Path) -> Project:
 
 def read_rows(path: Path, like: Project, options: ReadOptions, *, need_targets: bool = False) -> Table:
     """A data file in the columns of a project."""
-    with naming(path), progress(f"Reading {path.name}") as on_progress:
-        table, notes = match_origin(Origin.of_file(path), like, options, on_progress)
-        for column in table.targets if need_targets else ():
-            if np.isnan(column.values).all():
-                raise StudioError(f"It has no column '{column.name}', or no value in it, and that is a target.")
+    with progress(f"Reading {path.name}") as on_progress:
+        table, notes = read_like(path, like, options, on_progress)
+    for column in table.targets if need_targets else ():
+        if np.isnan(column.values).all():
+            raise StudioError(
+                f"{path.name}: It has no column '{column.name}', or no value in it, and that is a target."
+            )
     for text in notes:
         note(text)
     return table

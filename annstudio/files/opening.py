@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 from pathlib import Path
 
+from annstudio.files.naming import naming
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
@@ -21,13 +22,11 @@ class FileKind(Enum):
 def kind_of(path: Path) -> FileKind:
     """The suffix decides only where the contents do not, so that a damaged project is reported as one."""
     start = b""
-    try:
+    with naming(path):
         # Looking into a pipe would use up its first bytes.
         if not path.is_fifo():
             with path.open("rb") as stream:
                 start = stream.read(1024)
-    except OSError as error:
-        raise StudioError(f"Could not read {path}: {error.strerror or error}.") from error
     if JSON_OBJECT.match(start):
         return FileKind.WEIGHTS
     if start.startswith(b"PK\3\4") and start[30:].startswith(b"project.json"):

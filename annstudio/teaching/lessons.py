@@ -1,6 +1,6 @@
 """Read the lessons in resources/lessons: one TOML file each, named `<place>-<key>.toml`."""
 
-from collections.abc import Mapping
+import tomllib
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -11,8 +11,7 @@ from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.resources import resource_path
 from annstudio.teaching.goals import parse_goal
-
-Moves = Mapping[str, Any]
+from annstudio.teaching.moves import Moves, made
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,16 +49,12 @@ class Lesson:
 
     def begin(self, number: int, previous: Project, on_progress: Progress = silent) -> Project:
         """That step's project, given the one with which the step before was finished."""
-        from annstudio.teaching.moves import made
-
         step = self.steps[number]
         exercise = Exercise(self.title, step.task, self.locks, step.goals, lesson=self.key, step=number)
         return replace(made(previous, step.start, on_progress), exercise=exercise)
 
     def ready_project(self, number: int, on_progress: Progress = silent) -> Project:
         """That step's project, as if those before it had been finished with their own answers."""
-        from annstudio.teaching.moves import made
-
         if "data" in self.steps[number].start:
             return self.begin(number, Project(), on_progress)
         solve = self.steps[number - 1].solve
@@ -75,8 +70,6 @@ def lesson_paths() -> dict[str, Path]:
 
 @cache
 def load_lesson(key: str) -> Lesson:
-    import tomllib
-
     entries = tomllib.loads(lesson_paths()[key].read_text("utf-8"))
     steps = tuple(_step(**step) for step in entries["step"])
     locks = tuple(map(Lock, entries["locks"]))

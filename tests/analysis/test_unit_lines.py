@@ -16,10 +16,10 @@ from tests.ui.plots.projects import gate, numbers, one_unit, three_classes, xor_
         ([0, 2], -1, "y = 0.5"),
         ([-4, 0], 1, "x = 0.25"),
         ([0, 1], 0, "y = 0"),
-        ([1, 3], 0, "y = −0.333 x"),
+        ([1, 3], 0, "y = −0.333\u00a0x"),
         ([0, 0], 1, ""),
         ([2, 2, 2], -3, "x + y + z = 1.5"),
-        ([-1, 0, 2], 4, "0.5 x − z = 2"),
+        ([-1, 0, 2], 4, "0.5\u00a0x − z = 2"),
     ],
 )
 def test_equations(slopes, constant, text):

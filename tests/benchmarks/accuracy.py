@@ -24,7 +24,8 @@ from annstudio.defaults.configure import apply_options
 from annstudio.defaults.proposal import propose
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
-from annstudio.files.tables.read import ReadOptions, read_table
+from annstudio.files.tables.options import ReadOptions
+from annstudio.files.tables.read import read_table
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, table_of
 from annstudio.model.edits.splitting import split_table

@@ -31,7 +31,6 @@ POINTS_PER_DECADE = 14
 MOST_CURVES = 1000
 """The first runs of a condition are enough for its quartiles."""
 LARGEST_ERROR = 1e300
-OUTCOME_CODES = {outcome: code for code, outcome in enumerate(OUTCOMES)}
 
 
 def core_count() -> int:
@@ -148,7 +147,7 @@ class Runner:
         else:
             self._score(cell, trained, tested)
         self._epochs[cell] = trainer.position[0]
-        self._outcomes[cell] = OUTCOME_CODES[trainer.stopped]
+        self._outcomes[cell] = OUTCOMES.index(trainer.stopped)
 
     def _score(self, cell: tuple[int, int], trained: Project, tested: Ints) -> None:
         seen = np.flatnonzero(trained.table.parts != Split.TEST)

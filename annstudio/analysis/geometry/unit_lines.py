@@ -7,6 +7,7 @@ from itertools import combinations, product
 import numpy as np
 
 from annstudio.analysis.geometry.plane import Plane
+from annstudio.analysis.logic.explanation import sum_text
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.network.graph import Activation
@@ -57,20 +58,11 @@ class Flat:
         if not any(slopes):
             return ""
         if len(names) == 2 and slopes[1]:
-            return f"{names[1]} = {_sum_text([(-slopes[0] / slopes[1], names[0]), (-self.constant / slopes[1], '')])}"
+            terms = [(-slopes[0] / slopes[1], names[0]), (-self.constant / slopes[1], "")]
+            return f"{names[1]} = {sum_text(terms, tidy_text)}"
         lead = math.copysign(max(map(abs, slopes)), next(filter(None, slopes)))
         terms = [(slope / lead, name) for slope, name in zip(slopes, names, strict=True)]
-        return f"{_sum_text(terms)} = {tidy_text(-self.constant / lead)}"
-
-
-def _sum_text(terms: list[tuple[float, str]]) -> str:
-    text = ""
-    for factor, name in terms:
-        if factor:
-            size = tidy_text(abs(factor))
-            sign = (" − " if factor < 0 else " + ") if text else ("−" if factor < 0 else "")
-            text += sign + (name if name and size == "1" else f"{size} {name}".rstrip())
-    return text or "0"
+        return f"{sum_text(terms, tidy_text)} = {tidy_text(-self.constant / lead)}"
 
 
 class UnitLines:

@@ -14,7 +14,6 @@ from annstudio.model.project import Project
 
 @dataclass(frozen=True)
 class Comparison:
-    target: str
     weights: dict[Form, int]
     """Biases included. One unit if that is enough, and otherwise each form that is within the limits."""
     tree: TreeSize
@@ -31,4 +30,4 @@ def compare(project: Project, target: int = 0, on_progress: Progress = silent) -
         for form in (Form.CNF, Form.DNF, Form.GATES):
             with suppress(LimitError):
                 weights[form] = int(build_network(alone, form, on_progress=on_progress).graph.present.sum())
-    return Comparison(problem.target.column, weights, tree)
+    return Comparison(weights, tree)

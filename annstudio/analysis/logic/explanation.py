@@ -1,9 +1,10 @@
 """A proof, in words and inequalities."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from annstudio.analysis.logic.exact import exact_row
 from annstudio.analysis.logic.problem import Problem
@@ -36,12 +37,12 @@ def number_text(number: Fraction | int) -> str:
     return format(value, "f" if 1e-6 < abs(value) < 1e18 and len(str(value)) < 20 else ".18g").replace("-", "−")
 
 
-def sum_text(terms: Iterable[tuple[Fraction, str]]) -> str:
+def sum_text(terms: Iterable[tuple[Fraction | float, str]], spell: Callable[[Any], str] = number_text) -> str:
     """`2 x − y + 0.5`. A term without a name is a plain number."""
     pieces = []
     for number, name in terms:
         if number:
-            size = "" if abs(number) == 1 and name else number_text(abs(number))
+            size = "" if (digits := spell(abs(number))) == "1" and name else digits
             pieces += ["−" if number < 0 else "+", f"{size}\u00a0{name}".strip("\u00a0")]
     return (pieces[0].strip("+") + " ".join(pieces[1:])) if pieces else "0"
 

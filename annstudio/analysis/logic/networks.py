@@ -92,7 +92,7 @@ def _output_gate(circuit: Circuit, table: Table, problem: Problem, form: Form) -
     function = problem.function()
     typed = _typed_formula(table, function)
     if form is Form.GATES:
-        return circuit.add_formula(typed or _formula_for_gates(function))
+        return circuit.add_formula(typed or simplest_formula(function) or shared_formula(function))
     outer = Op.AND if form is Form.CNF else Op.OR
     groups = (typed and groups_as_typed(typed, outer)) or shortest_groups(function, outer, circuit.room)
     if groups is None or len(groups) > circuit.room:
@@ -101,10 +101,6 @@ def _output_gate(circuit: Circuit, table: Table, problem: Problem, form: Form) -
             f"unit for each; the limit is {limits.UNITS.most:,} units. Build it gate by gate instead."
         )
     return circuit.add_groups(groups, outer)
-
-
-def _formula_for_gates(function: Function) -> Formula:
-    return simplest_formula(function) or shared_formula(function)
 
 
 def _typed_formula(table: Table, function: Function) -> Formula | None:

@@ -89,12 +89,12 @@ def _proposals(points: Floats, truths: Bools, on_progress: Progress) -> Iterator
         if multipliers := dependence(points, first, on_progress):
             yield Witness(tuple(multipliers), tuple(multipliers.values()))
     outcome = simplex.solve(points, _signs(truths), first, on_progress)
-    if outcome.multipliers:
-        yield Witness(tuple(outcome.multipliers), tuple(outcome.multipliers.values()))
-    if outcome.plane:
-        largest = max(map(abs, outcome.plane[:-1]))
-        yield from rounded(points, truths, np.array([float(weight / largest) for weight in outcome.plane[:-1]]))
-        yield Separator(tuple(outcome.plane[:-1]), outcome.plane[-1])
+    if isinstance(outcome, dict):
+        yield Witness(tuple(outcome), tuple(outcome.values()))
+    else:
+        largest = max(map(abs, outcome[:-1]))
+        yield from rounded(points, truths, np.array([float(weight / largest) for weight in outcome[:-1]]))
+        yield Separator(tuple(outcome[:-1]), outcome[-1])
 
 
 def _twins(points: Floats, truths: Bools) -> Iterator[Witness]:

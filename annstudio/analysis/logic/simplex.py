@@ -5,7 +5,6 @@ sum(m * a) stays within -1..1 and the bias's part stays 0. If the sum has no bou
 which is the contradiction. Otherwise the prices are the plane with the least sum of |weights| that has a . plane >= 1.
 """
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key
 from typing import Any
@@ -21,14 +20,8 @@ _POOL = 256
 """Rows are tried from a pool of the worst, so that a long table is read only a few times."""
 
 
-@dataclass(frozen=True)
-class Outcome:
-    plane: list[Fraction] | None = None
-    multipliers: dict[int, int] | None = None
-
-
-def solve(points: Floats, signs: Floats, first: Ints, on_progress: Progress) -> Outcome:
-    """`first` are the rows to try before any others."""
+def solve(points: Floats, signs: Floats, first: Ints, on_progress: Progress) -> list[Fraction] | dict[int, int]:
+    """The plane, or else a multiplier for each row that rules one out. The `first` rows are tried first."""
     tableau, pool = _Tableau(points.shape[1] + 1), first
     while True:
         on_progress(tableau.pivots / (tableau.pivots + 4 * tableau.size))
@@ -44,11 +37,11 @@ def solve(points: Floats, signs: Floats, first: Ints, on_progress: Progress) -> 
             column = None
         if column is None:
             if not len(pool := wrong_rows(points, signs, tableau.plane)):
-                return Outcome(plane=[Fraction(number, tableau.divisor) for number in tableau.plane])
+                return [Fraction(number, tableau.divisor) for number in tableau.plane]
             column = tableau.row_column(points, signs, row := int(pool[0]))
         if not tableau.pivot(column, row):
             steps = {member: step for member, step in zip(tableau.basis, column, strict=False) if member is not None}
-            return Outcome(multipliers=lowest_terms(points, steps | {row: tableau.divisor}))
+            return lowest_terms(points, steps | {row: tableau.divisor})
 
 
 def _worst_rows(points: Floats, signs: Floats, rows: Ints, plane: list[int]) -> Ints:

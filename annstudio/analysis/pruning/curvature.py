@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from annstudio.analysis.effort import sample_of
 from annstudio.engine.derivatives import output_jacobian
 from annstudio.engine.metrics import evaluate
 from annstudio.model.arrays import Floats, Ints
@@ -48,7 +49,7 @@ def decay_of(project: Project) -> Floats:
 def sample_rows(project: Project) -> Ints:
     rows = project.table.rows(Split.TRAIN)
     most = min(max(FEWEST_ROWS, MOST_SLOPES // (project.graph.size * len(project.graph.outputs))), MOST_ROWS)
-    return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+    return sample_of(rows, most)
 
 
 def _scaled_slopes(project: Project, on_progress: Progress) -> Iterator[Floats]:

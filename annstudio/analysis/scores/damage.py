@@ -9,10 +9,9 @@ from itertools import combinations
 import numpy as np
 
 from annstudio.analysis.effort import sample_of
-from annstudio.engine.forward import sums_and_values
-from annstudio.engine.metrics import row_losses
+from annstudio.engine.metrics import evaluate
 from annstudio.model.arrays import Bools, Floats, Ints
-from annstudio.model.data.encode import decode_outputs, encode_answers, encode_inputs, true_answers
+from annstudio.model.data.encode import encode_inputs
 from annstudio.model.data.table import Split
 from annstudio.model.edits.properties import change_links, change_units
 from annstudio.model.errors import StudioError
@@ -119,7 +118,7 @@ def judged_part(project: Project) -> Split:
 def decline(project: Project, harm: Harm, on_progress: Progress = silent) -> Decline:
     """Of the repaired network. Where there are few ways to choose the victims, every one is tried."""
     project = repair(project)
-    graph, encoding, part = project.graph, project.encoding, judged_part(project)
+    graph, part = project.graph, judged_part(project)
     if not graph.outputs or not len(all_rows := project.table.rows(part)):
         raise StudioError("Damage is measured on rows with targets. Choose a data set first.")
     if not (most := most_of(graph, harm)):
@@ -129,17 +128,12 @@ def decline(project: Project, harm: Harm, on_progress: Progress = silent) -> Dec
     row_passes = WORK / (len(amounts) * (graph.size + 60 * len(graph.units)))
     rows = sample_of(all_rows, max(row_passes / 10, FEWEST_ROWS))
     tries = int(min(max(row_passes / (len(rows) + SETUP_ROWS), FEWEST_TRIES), MOST_TRIES))
-    inputs, truth = encode_inputs(encoding, project.table, rows), true_answers(encoding, project.table, rows)
-    activations = project.output_activations
-    wanted = encode_answers(encoding, activations, truth)
+    inputs = encode_inputs(project.encoding, project.table, rows)
 
     def score(weights: Floats) -> float:
-        both = sums_and_values(replace(project, weights=weights), inputs)
-        nets, outputs = (values[:, graph.outputs.start :] for values in both)
-        with np.errstate(over="ignore", invalid="ignore"):
-            if not encoding.classifies:
-                return float((row_losses(project, nets, outputs, wanted) / len(rows)).sum())
-            return 100 * float((~(np.abs(decode_outputs(encoding, activations, outputs) - truth) > 0).any(1)).mean())
+        found = evaluate(replace(project, weights=weights), rows, inputs=inputs).score(part)
+        assert found is not None
+        return found.error if found.accuracy is None else 100 * found.accuracy
 
     summary = []
     for place, amount in enumerate(amounts.tolist()):

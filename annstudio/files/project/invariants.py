@@ -12,7 +12,7 @@ from annstudio.model import limits
 from annstudio.model.data.encoding import Derivation, Encoding, Feature, Target
 from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.errors import StudioError
-from annstudio.model.experiment import Base, Experiment
+from annstudio.model.experiment import OUTCOMES, Base, Experiment
 from annstudio.model.network.graph import Activation, Graph, UnitKind
 from annstudio.model.project import Project
 from annstudio.model.run import PER_WEIGHT_FIELDS, Curve, RunState
@@ -165,9 +165,27 @@ def _check_base(base: Base) -> None:
 
 
 def _check_experiment(experiment: Experiment) -> None:
-    from annstudio.analysis.experiments.checks import check_experiment
+    from annstudio.analysis.experiments.factors import conditions_of, parse_value
 
-    check_experiment(experiment)
+    design, outcomes, grid = experiment.design, experiment.outcomes, experiment.curve_epochs
+    has_values = all(len(f.values) == 1 for f in design.fixed) and all(f.values for f in design.varied)
+    require(has_values, "each fixed option needs one value, and each varied one at least one")
+    for factor in (*design.varied, *design.fixed):
+        for value in factor.values:
+            parse_value(factor.name, value)
+    conditions, scores = len(conditions_of(design)), (experiment.rows, experiment.correct, experiment.errors)
+    fits = (
+        outcomes.ndim == 2
+        and outcomes.size
+        and outcomes.shape == experiment.epochs.shape == (conditions, outcomes.shape[1])
+        and all(array.shape == (*outcomes.shape, len(Split)) for array in scores)
+        and grid.shape == (max(grid.size, 1),)
+        and experiment.bands.shape == (conditions, 3, grid.size)
+    )
+    require(fits, "the results must hold a row for each combination of settings and a column for each run")
+    least = min(experiment.epochs.min(), experiment.rows.min(), grid.min() - 1)
+    finite = all(np.isfinite(figures).all() for figures in (experiment.errors, experiment.bands, experiment.seconds))
+    require(outcomes.max() < len(OUTCOMES) and least >= 0 and finite, "a result is out of range")
 
 
 CHECKS: dict[type, Callable[[Any], None]] = {

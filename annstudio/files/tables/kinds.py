@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from annstudio.files.tables.cells import TRUTH, is_date
 from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, find_named, quoted
 from annstudio.files.tables.scan import RawColumn, are_codes
-from annstudio.files.tables.values import Tick, Values, truth_of
+from annstudio.files.tables.values import Values, truth_of
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Column, ColumnKind, Role
 from annstudio.model.errors import StudioError
@@ -80,7 +81,7 @@ def make_columns(
     drafts, notes = [], []
     for place, raw in enumerate(raws):
         on_progress(place / len(raws))
-        values = Values(raw, Tick(on_progress, place / len(raws)))
+        values = Values(raw, partial(on_progress, place / len(raws)))
         stated = None if wishes.names_targets and raw.declared.role is Role.TARGET else raw.declared.role
         role = wishes.roles.get(place, stated)
         kind = wishes.kinds.get(place, raw.declared.kind)

@@ -9,11 +9,11 @@ import numpy as np
 from annstudio.files.naming import naming
 from annstudio.files.tables.cells import read_number
 from annstudio.files.tables.layout import Expected
-from annstudio.files.tables.options import ReadOptions, name_key
+from annstudio.files.tables.options import DETECT, ReadOptions, name_key
 from annstudio.files.tables.origin import Origin
-from annstudio.files.tables.read import DETECT
 from annstudio.files.tables.scan import RawColumn, Scan
-from annstudio.files.tables.values import Tick, Values
+from annstudio.files.tables.values import Values
+from annstudio.files.weights.description import factors_of
 from annstudio.model import limits
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table, table_of
 from annstudio.model.errors import StudioError
@@ -24,16 +24,15 @@ from annstudio.model.words import counted, listed
 
 def read_like(
     path: Path | str, project: Project, options: ReadOptions = DETECT, on_progress: Progress = silent
-) -> Table:
-    """The file's rows in the project's columns. Targets and ignored columns that it lacks are left empty."""
+) -> tuple[Table, tuple[str, ...]]:
     with naming(path):
-        return match_origin(Origin.of_file(path), project, options, on_progress)[0]
+        return match_origin(Origin.of_file(path), project, options, on_progress)
 
 
 def match_origin(
     origin: Origin, project: Project, options: ReadOptions = DETECT, on_progress: Progress = silent
 ) -> tuple[Table, tuple[str, ...]]:
-    """The matched table, and notes on the rows that were left out."""
+    """The rows in the project's columns, and notes on any left out. Absent targets and ignored columns stay empty."""
     models = _model_columns(project)
     used = [model for model in models if model.role is not Role.IGNORED]
     expected = Expected({name_key(m.name) for m in used}, {name_key(level) for m in used for level in m.levels})
@@ -74,22 +73,14 @@ def attach_test_rows(table: Table, other: Table) -> Table:
 def _model_columns(project: Project) -> list[Column]:
     """The project's columns, with the roles and levels that its encoding relies on."""
     encoding = project.encoding
-    levels: dict[str, list[str]] = {name: [] for name in encoding.input_columns}
-    for feature in encoding.inputs:
-        for factor in (feature, feature.times):
-            if factor is not None and factor.equals is not None:
-                levels[factor.column].append(factor.equals)
-    targets = {target.column: list(target.classes) for target in encoding.targets}
-    roles = dict.fromkeys(targets, Role.TARGET) | dict.fromkeys(levels, Role.INPUT)
+    roles = {t.column: Role.TARGET for t in encoding.targets} | dict.fromkeys(encoding.input_columns, Role.INPUT)
+    named = {target.column: target.classes for target in encoding.targets}
+    named |= {name: tuple(f.equals for f in fs if f.equals is not None) for name, fs in factors_of(encoding).items()}
     columns = []
-    for name in dict.fromkeys([*project.table.by_name, *levels, *targets]):
-        named = levels.get(name) or targets.get(name, [])
-        column = project.table.by_name.get(name)
-        if column is None:
-            column = Column(name, np.zeros(0), kind=ColumnKind.CATEGORY if named else ColumnKind.NUMBER)
+    for column in project.table.columns:
         if column.kind is not ColumnKind.NUMBER:
-            column = replace(column, levels=tuple(dict.fromkeys([*column.levels, *named])))
-        columns.append(replace(column, role=roles.get(name, Role.IGNORED)))
+            column = replace(column, levels=tuple(dict.fromkeys(column.levels + named.get(column.name, ()))))
+        columns.append(replace(column, role=roles.get(column.name, Role.IGNORED)))
     return columns
 
 
@@ -146,7 +137,7 @@ def _places_by_position(scan: Scan, models: list[Column]) -> dict[str, int]:
 
 
 def _matched(raw: RawColumn, model: Column, options: ReadOptions, notes: list[str], on_progress: Progress) -> Column:
-    values = Values(raw, Tick(on_progress, 1.0))
+    values = Values(raw, lambda: on_progress(1.0))
     if model.kind is not ColumnKind.NUMBER:
         codes, levels = values.as_levels(model.levels)
         return replace(model, values=codes, levels=levels)

@@ -44,6 +44,9 @@ class ReadOptions:
     """`empty` or `keep`: what to do with a target far from all the others. None asks."""
 
 
+DETECT = ReadOptions()
+
+
 @dataclass(frozen=True)
 class Reading:
     table: Table
@@ -51,7 +54,6 @@ class Reading:
     """The choices as used. Those that do not apply to this kind of file are None."""
     notes: tuple[str, ...] = ()
     """Everything that was left out or reinterpreted, and why."""
-    sheets: tuple[str, ...] = ()
     complete: bool = True
     """False for a preview that stopped before the end."""
 

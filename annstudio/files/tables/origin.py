@@ -26,16 +26,13 @@ class Origin:
     @classmethod
     def of_file(cls, path: Path | str) -> "Origin":
         path = Path(path)
-        try:
-            limits.FILE_BYTES.check(path.stat().st_size)
-            return cls(path.stem, path.read_bytes())
-        except OSError as error:
-            raise StudioError(f"Cannot read it: {error.strerror}.") from error
+        limits.FILE_BYTES.check(path.stat().st_size)
+        return cls(path.stem, path.read_bytes())
 
     @classmethod
-    def of_text(cls, text: str, name: str = "Pasted data") -> "Origin":
+    def of_text(cls, text: str) -> "Origin":
         limits.FILE_BYTES.check(len(text))
-        return cls(name, text.encode(errors="replace"), pasted=True)
+        return cls("Pasted data", text.encode(errors="replace"), pasted=True)
 
     @cached_property
     def encoding(self) -> str | None:

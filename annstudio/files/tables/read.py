@@ -5,15 +5,12 @@ from pathlib import Path
 from annstudio.files.naming import naming
 from annstudio.files.tables.cautions import cautions, settle_wild_targets
 from annstudio.files.tables.kinds import Wishes, make_columns
-from annstudio.files.tables.options import Reading, ReadOptions
+from annstudio.files.tables.options import DETECT, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
 from annstudio.files.tables.scan import Scan
 from annstudio.model.data.table import ColumnKind, table_of
 from annstudio.model.progress import Progress, silent
 
-__all__ = ["DETECT", "ReadOptions", "Reading", "read_origin", "read_table", "read_text"]
-
-DETECT = ReadOptions()
 _ROWS_SHARE = 0.9
 """The part of the progress bar that goes to the rows; the rest goes to the columns."""
 
@@ -21,12 +18,6 @@ _ROWS_SHARE = 0.9
 def read_table(path: Path | str, options: ReadOptions = DETECT, on_progress: Progress = silent) -> Reading:
     with naming(path):
         return read_origin(Origin.of_file(path), options, on_progress)
-
-
-def read_text(
-    text: str, options: ReadOptions = DETECT, on_progress: Progress = silent, name: str = "Pasted data"
-) -> Reading:
-    return read_origin(Origin.of_text(text, name), options, on_progress)
 
 
 def read_origin(
@@ -46,4 +37,4 @@ def read_origin(
         table, emptied = settle_wild_targets(table, options.wild_targets)
         notes += emptied
     notes += cautions(table)
-    return Reading(table, scan.options_used, (*scan.notes, *notes), scan.source.sheets, scan.complete)
+    return Reading(table, scan.options_used, (*scan.notes, *notes), scan.complete)

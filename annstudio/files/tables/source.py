@@ -47,7 +47,6 @@ class Source:
     separator: str | None = None
     encoding: str | None = None
     sheet: str | None = None
-    sheets: tuple[str, ...] = ()
     declared: tuple[Declared, ...] = ()
     """The columns, for a format that lists them ahead of its rows."""
     notes: tuple[str, ...] = ()
@@ -61,10 +60,10 @@ def is_blank(cells: Sequence[str]) -> bool:
     return not (cells and cells[0].strip()) and not "".join(cells).strip()
 
 
-def head_of(pieces: Iterator[Piece], after_line: int = 0) -> list[Row]:
+def head_of(pieces: Iterator[Piece]) -> list[Row]:
     head: list[Row] = []
     for piece in pieces:
-        head += [row for row in piece.rows() if row[0] > after_line and not is_blank(row[1])]
+        head += [row for row in piece.rows() if not is_blank(row[1])]
         if len(head) >= HEAD_ROWS:
             break
     return head[:HEAD_ROWS]

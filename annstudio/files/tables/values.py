@@ -3,8 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -26,7 +25,6 @@ from annstudio.files.tables.options import ChoiceError, Fix, ReadOptions, name_k
 from annstudio.files.tables.scan import RawColumn
 from annstudio.model.arrays import Floats
 from annstudio.model.numbers import exact_text
-from annstudio.model.progress import Progress
 from annstudio.model.words import counted, listed
 
 WORDS_AS_EMPTY = Fix("Read such cells as empty", "--words-as-empty", {"words_as_empty": True})
@@ -39,25 +37,12 @@ _MULTIPLIERS = frozenset({"k", "m", "bn", "thousand", "million", "billion"})
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Tick:
-    """Keeps a long loop over spellings open to Cancel."""
-
-    on_progress: Progress
-    done: float
-
-    def over(self, items: Sequence[T]) -> Iterator[T]:
-        for start in range(0, len(items), 5_000):
-            self.on_progress(self.done)
-            yield from items[start : start + 5_000]
-
-
 class Values:
     """What a column holds. Each different spelling is looked at once, however many rows have it."""
 
-    def __init__(self, raw: RawColumn, tick: Tick) -> None:
+    def __init__(self, raw: RawColumn, tick: Callable[[], None]) -> None:
         self.raw, self.notes, self._tick = raw, list[str](), tick
-        self.texts = [clean(spelling) for spelling in tick.over(list(raw.cells.spellings))]
+        self.texts = [clean(spelling) for spelling in self._ticking(list(raw.cells.spellings))]
         codes = raw.cells.codes
         self.counts: list[int] = (
             [] if codes is None else np.bincount(codes + 1, minlength=len(self.texts) + 1)[1:].tolist()
@@ -65,7 +50,7 @@ class Values:
 
     @cached_property
     def numbers(self) -> list[Number | None]:
-        return [self._number(text, self.raw.decimal or ".") for text in self._tick.over(self.texts)]
+        return [self._number(text, self.raw.decimal or ".") for text in self._ticking(self.texts)]
 
     @cached_property
     def own_unit(self) -> str:
@@ -96,7 +81,7 @@ class Values:
     def words(self) -> list[int]:
         """The spellings that are neither numbers nor empty."""
         texts, numbers = self.texts, self.numbers
-        return [c for c in self._tick.over(range(len(texts))) if not numbers[c] and not is_empty_number(texts[c])]
+        return [c for c in self._ticking(range(len(texts))) if not numbers[c] and not is_empty_number(texts[c])]
 
     @cached_property
     def word_count(self) -> int:
@@ -134,7 +119,7 @@ class Values:
         plain = self.raw.cells.values
         is_plain = ~np.isnan(plain)
         distinct, positions = np.unique(plain[is_plain], return_inverse=True)
-        texts = self.texts + [exact_text(value) for value in self._tick.over(distinct.tolist())]
+        texts = self.texts + [exact_text(value) for value in self._ticking(distinct.tolist())]
         names = self._level_names(texts, self.counts + np.bincount(positions).tolist(), known)
         places = {level: float(place) for place, level in enumerate(known)}
         fresh = (
@@ -142,10 +127,10 @@ class Values:
             if len(names) <= _MOST_SORTED
             else names
         )
-        for name in self._tick.over(_in_order(fresh) if len(names) <= _MOST_SORTED else fresh):
+        for name in self._ticking(_in_order(fresh) if len(names) <= _MOST_SORTED else fresh):
             if name:
                 places.setdefault(name, float(len(places)))
-        codes = [places.get(name, math.nan) for name in self._tick.over(names)]
+        codes = [places.get(name, math.nan) for name in self._ticking(names)]
         values = self._filled(codes[: len(self.texts)]).copy()
         values[is_plain] = np.array(codes[len(self.texts) :])[positions]
         return values, tuple(places)
@@ -154,7 +139,7 @@ class Values:
         """The level of each spelling; nothing for an empty cell."""
         exact = set(known)
         if len(texts) > _MOST_SORTED:
-            return [text if text not in EMPTY or text in exact else "" for text in self._tick.over(texts)]
+            return [text if text not in EMPTY or text in exact else "" for text in self._ticking(texts)]
         present = [text for text in texts if text not in EMPTY or text in exact]
         only_numbers = all(is_empty_number(text) or read_number(text) for text in present)
         if only_numbers and any(map(read_number, present)):
@@ -176,7 +161,7 @@ class Values:
         chosen = {key(level): level for level in reversed(known)}
         for text in sorted(set(present), key=lambda text: (-totals[text], text)):
             chosen.setdefault(key(text), self._tidy(text))
-        names = {text: text if text in exact else chosen[key(text)] for text in self._tick.over(present)}
+        names = {text: text if text in exact else chosen[key(text)] for text in self._ticking(present)}
         if merged := [
             f"{quoted(t)} as {quoted(name)}" for t, name in names.items() if t != name and not read_number(t)
         ]:
@@ -187,6 +172,12 @@ class Values:
         """`1.0` and `1,0` are the level `1`."""
         number = None if is_code(text) else read_number(text, self.raw.decimal or ".")
         return exact_text(number.value) if number and not number.unit and abs(number.value) < 1e15 else text
+
+    def _ticking(self, items: Sequence[T]) -> Iterator[T]:
+        """Keeps a long loop over spellings open to Cancel."""
+        for start in range(0, len(items), 5_000):
+            self._tick()
+            yield from items[start : start + 5_000]
 
     def _filled(self, by_spelling: list[float]) -> Floats:
         cells = self.raw.cells

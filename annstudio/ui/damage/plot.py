@@ -3,9 +3,8 @@
 import numpy as np
 
 from annstudio.analysis.scores.damage import Decline, Harm
-from annstudio.model.numbers import tidy_text
 from annstudio.model.words import counted
-from annstudio.text.scores import PART_NAMES
+from annstudio.text.scores import PART_NAMES, error_text, percent
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.marks import Band, Line, Mark, Points, Symbol, faded
 from annstudio.ui.widgets.scales import Scale
@@ -37,8 +36,9 @@ def nearest_level(decline: Decline, x: float) -> int:
 
 
 def level_text(decline: Decline, level: int, *, classifies: bool) -> str:
-    mean, low, high = (tidy_text(values[level]) for values in (decline.mean, decline.lowest, decline.highest))
-    score = f"{mean}% right" if classifies else f"error {mean}"
+    figures = (values[level] for values in (decline.mean, decline.lowest, decline.highest))
+    mean, low, high = (percent(figure / 100) if classifies else error_text(figure) for figure in figures)
+    score = f"{mean} right" if classifies else f"error {mean}"
     return (
         f"{AXIS_TITLES[decline.harm].capitalize()}: {decline.amounts[level]:,}\n"
         f"On average {score}; from {low} to {high}.\nClick to do this much damage."

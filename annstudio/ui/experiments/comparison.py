@@ -12,7 +12,7 @@ from annstudio.analysis.experiments.factors import caption
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Split
 from annstudio.text.experiments import part_name
-from annstudio.text.scores import NOTHING, error_text, whole
+from annstudio.text.scores import NOTHING, error_text, percent, whole
 from annstudio.ui.experiments.results import Results
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
@@ -139,7 +139,9 @@ def _plot_heat_map(chart: Chart, results: Results, measure: Measure, chosen: int
     theme, (across, up), series = chart.theme, results.experiment.design.varied, series_of(results, measure)[-1]
     values = series.values.reshape(len(across.values), len(up.values))
     is_share = measure in (Measure.SOLVED, Measure.ACCURACY)
-    text_of = "{:.0f}%".format if is_share else whole if measure is Measure.EPOCHS else error_text
+    text_of = (
+        (lambda value: percent(value / 100, 0)) if is_share else whole if measure is Measure.EPOCHS else error_text
+    )
     merit = values if is_share else -np.log(np.maximum(values, 1e-12))
     known = merit[~np.isnan(merit)] if not np.isnan(merit).all() else np.zeros(1)
     low, high = (0.0, 100.0) if measure is Measure.SOLVED else (known.min(), known.max())

@@ -14,10 +14,9 @@ from annstudio.defaults.proposal import propose
 from annstudio.files.atomic import atomic_write
 from annstudio.files.naming import naming
 from annstudio.files.tables.formats import file_patterns
-from annstudio.files.tables.matching import attach_test_rows, match_origin
-from annstudio.files.tables.options import ChoiceError, Reading, ReadOptions
+from annstudio.files.tables.matching import attach_test_rows, read_like
+from annstudio.files.tables.options import DETECT, ChoiceError, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
-from annstudio.files.tables.read import DETECT
 from annstudio.files.tables.write import table_pieces
 from annstudio.files.weights.json_file import with_table
 from annstudio.model.data.table import Split, Table
@@ -149,12 +148,6 @@ def _used_columns(table: Table) -> set[tuple[object, ...]]:
 
 
 def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
-    project = studio.project
-
-    def work(on_progress: Progress) -> tuple[Table, tuple[str, ...]]:
-        with naming(path):
-            return match_origin(Origin.of_file(path), project, options, on_progress)
-
     def take(result: tuple[Table, tuple[str, ...]]) -> None:
         rows, notes = result
         if not rows.labelled.any():
@@ -172,7 +165,9 @@ def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
         else:
             studio.show_error(problem)
 
-    studio.jobs.start(JOB, work, take, label=f"Reading {path.name}", failed=failed)
+    studio.jobs.start(
+        JOB, partial(read_like, path, studio.project, options), take, label=f"Reading {path.name}", failed=failed
+    )
 
 
 def _with_test_rows(project: Project, rows: Table) -> Project:

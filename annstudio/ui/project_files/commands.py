@@ -121,7 +121,7 @@ def _add_rows(studio: Studio) -> None:
     def work(on_progress: Progress) -> Table:
         from annstudio.files.tables.matching import read_like
 
-        return read_like(path, model, on_progress=on_progress)
+        return read_like(path, model, on_progress=on_progress)[0]
 
     def loaded(table: Table) -> None:
         from annstudio.files.weights.json_file import with_table

@@ -89,15 +89,9 @@ class NewRows:
         self._read(lambda project, on_progress: match_origin(Origin.of_text(text), project, on_progress=on_progress))
 
     def take_file(self, path: Path) -> None:
-        from annstudio.files.naming import naming
-        from annstudio.files.tables.matching import match_origin
-        from annstudio.files.tables.origin import Origin
+        from annstudio.files.tables.matching import read_like
 
-        def read(project: Project, on_progress: Progress) -> tuple[Table, tuple[str, ...]]:
-            with naming(path):
-                return match_origin(Origin.of_file(path), project, on_progress=on_progress)
-
-        self._read(read)
+        self._read(lambda project, on_progress: read_like(path, project, on_progress=on_progress))
 
     def _read(self, read: Callable[[Project, Progress], tuple[Table, tuple[str, ...]]]) -> None:
         studio, project = self._studio, self._studio.project

@@ -3,8 +3,9 @@
 import math
 
 from annstudio.files.tables.matching import match_origin
+from annstudio.files.tables.options import ReadOptions
 from annstudio.files.tables.origin import Origin
-from annstudio.files.tables.read import ReadOptions, read_text
+from annstudio.files.tables.read import read_origin
 from annstudio.files.tables.write import table_pieces
 
 
@@ -21,7 +22,7 @@ def roles(table):
 
 
 def read(text, **options):
-    return read_text(text, ReadOptions(**options))
+    return read_origin(Origin.of_text(text), ReadOptions(**options))
 
 
 def read_text_like(text, project):

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from annstudio.files.tables import formats
-from annstudio.files.tables.read import ReadOptions, read_table
+from annstudio.files.tables.options import ReadOptions
+from annstudio.files.tables.origin import Origin
+from annstudio.files.tables.read import read_origin, read_table
 from annstudio.model.errors import StudioError
 from tests.files.tables.reading import contents, read, roles
 
@@ -99,13 +101,18 @@ def xlsx(merged=(), **sheets):
     return data.getvalue()
 
 
+def sheets_of(path):
+    read_origin(origin := Origin.of_file(path))
+    return tuple(origin.sheets)
+
+
 def test_workbook(tmp_path):
     path = tmp_path / "book.any"
     rows = [["Fruit of 2024"], [], ["x", "n", "ripe"], [1.234, "1,5", True], [2, 1.125, False], ["Total", 2.625]]
     path.write_bytes(xlsx(About=[["Read me"]], Data=rows, Bad=[["x", "y"], [1, 2], ["#DIV/0!", 3], [4, 5]], Void=[]))
     reading = read_table(path)
     assert contents(reading.table) == {"x": [1.234, 2], "n": [1.5, 1.125], "ripe": ["TRUE", "FALSE"]}
-    assert (reading.options.sheet, reading.sheets) == ("Data", ("About", "Data", "Bad", "Void"))
+    assert (reading.options.sheet, sheets_of(path)) == ("Data", ("About", "Data", "Bad", "Void"))
     assert contents(read_table(path, reading.options).table) == contents(reading.table)
     for sheet, message in [
         ("bad", r"Row 2 \(sheet row 4\), column 'x': '#DIV/0!'"),
@@ -138,7 +145,7 @@ def test_workbooks_written_by_other_programs(suffix):
         "water": [1.234, 2, 3, 4, 5],
         "ripe": ["TRUE", "FALSE", "TRUE", "FALSE", "TRUE"],
     }
-    assert reading.sheets == ("About", "Data")
+    assert sheets_of(FIXTURES / f"trial.{suffix}") == ("About", "Data")
 
 
 def test_ods(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from annstudio.files.tables import origin
 from annstudio.files.tables.origin import Origin
-from annstudio.files.tables.read import read_origin, read_table, read_text
+from annstudio.files.tables.read import read_origin, read_table
 from annstudio.model import limits
 from annstudio.model.errors import LimitError, StudioError
 from annstudio.model.progress import CancelledError
@@ -87,7 +87,7 @@ def test_a_column_that_starts_empty():
 
 def test_progress_cancel_and_preview():
     seen = []
-    read_text(with_line(""), on_progress=seen.append)
+    read_origin(Origin.of_text(with_line("")), on_progress=seen.append)
     assert seen == sorted(seen) and len(seen) > 10 and 0.9 < seen[-1] <= 1
 
     def cancel(fraction):
@@ -95,7 +95,7 @@ def test_progress_cancel_and_preview():
             raise CancelledError
 
     with pytest.raises(CancelledError):
-        read_text(with_line(""), on_progress=cancel)
+        read_origin(Origin.of_text(with_line("")), on_progress=cancel)
     preview = read_origin(Origin.of_text(with_line("")), enough_cells=90)
     assert not preview.complete and 30 <= preview.table.row_count < 100
 

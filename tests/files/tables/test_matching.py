@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from annstudio.files.tables.matching import attach_test_rows, read_like
+from annstudio.files.weights.description import empty_table
 from annstudio.model.data.fitting import fit_encoding
-from annstudio.model.data.table import Split, Table
+from annstudio.model.data.table import Split
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from tests.files.tables.reading import contents, read, read_text_like
@@ -20,7 +21,7 @@ def project_of(text, **options):
 @pytest.fixture(params=["with rows", "from weights"])
 def project(request):
     made = project_of("id,Size,zone,wet,kind\n" + ROWS, categorical=("zone",))
-    return made if request.param == "with rows" else replace(made, table=Table())
+    return made if request.param == "with rows" else replace(made, table=empty_table(made.encoding))
 
 
 @pytest.mark.parametrize(

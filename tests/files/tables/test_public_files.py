@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from annstudio.files.tables.read import ReadOptions, read_table
+from annstudio.files.tables.options import ReadOptions
+from annstudio.files.tables.read import read_table
 from annstudio.model.errors import StudioError
 from tests.files.tables.reading import cells_of
 

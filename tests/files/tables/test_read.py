@@ -1,7 +1,7 @@
 import pytest
 
-from annstudio.files.tables.options import ChoiceError
-from annstudio.files.tables.read import ReadOptions, read_table
+from annstudio.files.tables.options import ChoiceError, ReadOptions
+from annstudio.files.tables.read import read_table
 from annstudio.model.errors import StudioError
 from tests.files.tables.reading import cells_of, contents, only_column, read, roles
 
@@ -273,7 +273,7 @@ def test_what_is_no_table_is_refused(tmp_path, data, message):
 
 
 def test_a_missing_file_and_bad_choices(tmp_path):
-    with pytest.raises(StudioError, match=r"gone\.csv: Cannot read it"):
+    with pytest.raises(StudioError, match=r"Could not read .*gone\.csv: "):
         read_table(tmp_path / "gone.csv")
     for options, message in [
         ({"targets": ("size",)}, "no column 'size'. The columns are length, mass"),

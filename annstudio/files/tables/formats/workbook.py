@@ -50,7 +50,7 @@ def _open(origin: Origin, options: ReadOptions) -> Source | None:
             yield Piece(run[0][0], run[-1][0] / height, rows.copy)
 
     notes = (f"Read the sheet '{sheet.name}', one of {len(names)}.",) if len(names) > 1 and not options.sheet else ()
-    return Source(head_of(pieces()), pieces, height, lambda: sheet.height, sheet=sheet.name, sheets=names, notes=notes)
+    return Source(head_of(pieces()), pieces, height, lambda: sheet.height, sheet=sheet.name, notes=notes)
 
 
 def _open_sheet(origin: Origin, wanted: str | int | None) -> tuple[tuple[str, ...], Any]:
