@@ -25,7 +25,7 @@ from annstudio.model.settings import Precision
 
 CHILD_FLAG = "--compile-kernels"
 USUAL_SECONDS = 5.0
-LIMIT_SECONDS = 180.0
+LIMIT_SECONDS = 300.0
 POLL_SECONDS = 0.03
 CACHED_FILES = 8
 CPUS = ("", "generic")
