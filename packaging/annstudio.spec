@@ -40,7 +40,7 @@ analysis = Analysis(
     hiddenimports=OWN_MODULES,
     excludes=UNUSED_MODULES,
     # The kernel cache is keyed on the kernels' source, and the Python export copies source.
-    module_collection_mode={"annstudio.engine": "py", "annstudio.files": "pyz+py"},
+    module_collection_mode={"annstudio": "pyz+py"},
 )
 program = EXE(
     PYZ(analysis.pure),
