@@ -5,14 +5,9 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from annstudio.model.progress import Progress, silent
 
-if TYPE_CHECKING:
-    from annstudio.model.project import Project
-
-Scores = dict[str, dict[str, float | None] | None]
 SECONDS_PER_REDRAW = 0.2
 
 
@@ -51,28 +46,3 @@ def progress(label: str) -> Iterator[Progress]:
         yield on_progress
     finally:
         print(f"\r{' ' * (len(label) + 5)}\r", end="", file=sys.stderr, flush=True)
-
-
-def scores_of(project: "Project") -> Scores:
-    """`train`, `validation` and `test`: each None, or its `rows`, `error` and `accuracy`."""
-    from annstudio.engine.metrics import evaluate
-    from annstudio.model.data.table import Split
-
-    with progress("Scoring") as on_progress:
-        evaluation = evaluate(project, on_progress=on_progress)
-    scores = {part.name.lower(): evaluation.score(part) for part in Split}
-    return {
-        name: {"rows": score.rows, "error": score.error, "accuracy": score.accuracy} if score else None
-        for name, score in scores.items()
-    }
-
-
-def print_scores(scores: Scores) -> None:
-    from annstudio.text.scores import PART_NAMES, error_text, percent, whole
-
-    rows = [
-        (name, whole(score["rows"]), error_text(score["error"]), percent(score["accuracy"]))
-        for name, score in zip(PART_NAMES.values(), scores.values(), strict=True)
-        if score
-    ]
-    print_table([("", "Rows", "Error", "Accuracy"), *rows])

@@ -6,11 +6,10 @@ from pathlib import Path
 from annstudio.analysis.pruning.path import prune
 from annstudio.analysis.pruning.saliency import Method, weight_count
 from annstudio.cli.destinations import check_destination
-from annstudio.cli.export_command import write_export
-from annstudio.cli.output import note, print_json, print_scores, progress, scores_of
+from annstudio.cli.output import note, progress
 from annstudio.cli.reading import open_model
+from annstudio.cli.results import add_result_arguments, give_results
 from annstudio.files.opening import FileKind, kind_of
-from annstudio.files.project.archive import save_project
 from annstudio.model.edits.training import after_edit
 from annstudio.model.errors import StudioError
 from annstudio.model.words import counted
@@ -22,8 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--method", required=True, choices=[method.value for method in Method], help=methods)
     parser.add_argument("--keep", required=True, metavar="N", type=int, help="the most weights to leave, biases too")
     parser.add_argument("--retrain", action=BooleanOptionalAction, default=True, help="train again after each cut")
-    parser.add_argument("--export", metavar="W.json", type=Path, help="write the weights file, or .py, .c or .onnx")
-    parser.add_argument("--save", metavar="P.ann", type=Path, help="write the pruned project")
+    add_result_arguments(parser)
 
 
 def run(args: Namespace) -> int:
@@ -39,16 +37,9 @@ def run(args: Namespace) -> int:
         pruned = after_edit(
             project, prune(project, Method(args.method), args.keep, retrain=args.retrain, on_progress=on_progress)
         )
-    if args.save:
-        save_project(pruned, args.save)
-    if args.export:
-        write_export(pruned, args.export)
-    before, after, scores = weight_count(project), weight_count(pruned), scores_of(pruned)
-    if args.json:
-        print_json({"weights_before": before, "weights_after": after, **scores})
-    else:
-        print(f"Kept {after:,} of {counted(before, 'weight')}, and {counted(len(pruned.graph.hidden), 'hidden unit')}.")
-        print_scores(scores)
+    before, after = weight_count(project), weight_count(pruned)
+    summary = f"Kept {after:,} of {counted(before, 'weight')}, and {counted(len(pruned.graph.hidden), 'hidden unit')}."
+    give_results(pruned, args, summary, {"weights_before": before, "weights_after": after})
     if after < min(args.keep, before):
         note(f"Fewer than {args.keep:,} weights are left: the last cut left a unit unconnected, and it was removed.")
     return 0

@@ -2,11 +2,10 @@
 
 import time
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from annstudio.cli.destinations import check_destination
-from annstudio.cli.export_command import write_export
-from annstudio.cli.output import note, print_json, print_scores, progress, scores_of
+from annstudio.cli.output import note, progress
+from annstudio.cli.results import add_result_arguments, give_results
 from annstudio.cli.source import add_source_arguments, load_source
 from annstudio.defaults.options import options_of
 from annstudio.engine.compiler.loader import prepare
@@ -25,10 +24,7 @@ DIVERGED = 1
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_source_arguments(parser)
-    parser.add_argument(
-        "--export", metavar="W.json", type=Path, help="write the weights file, or any form that export takes"
-    )
-    parser.add_argument("--save", metavar="P.ann", type=Path, help="write the project, with its data and its run")
+    add_result_arguments(parser)
 
 
 def run(args: Namespace) -> int:
@@ -44,19 +40,9 @@ def run(args: Namespace) -> int:
         began = time.perf_counter()
         project = train(project, on_progress)
         seconds = time.perf_counter() - began
-    if args.save:
-        from annstudio.files.project.archive import save_project
-
-        save_project(project, args.save)
-    if args.export:
-        write_export(project, args.export)
-    scores, stopped = scores_of(project), project.run.stopped
-    if args.json:
-        result = {"settings": options_of(project), "epochs": project.run.epoch, "seconds": seconds, "stopped": stopped}
-        print_json(result | scores | {"best_epoch": restored_epoch(project)})
-    else:
-        print(_summary(project, seconds))
-        print_scores(scores)
+    stopped = project.run.stopped
+    facts = {"settings": options_of(project), "epochs": project.run.epoch, "seconds": seconds, "stopped": stopped}
+    give_results(project, args, _summary(project, seconds), facts | {"best_epoch": restored_epoch(project)})
     if stopped is not StopReason.SOLVED and project.run.has_begun:
         _note_diagnosis(project)
     if stopped is StopReason.DIVERGED:

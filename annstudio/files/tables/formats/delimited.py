@@ -191,4 +191,4 @@ def _kind_of_spacing(lines: list[str]) -> str:
     return max(SPACES, ALIGNED, key=agreeing)
 
 
-READER = Reader("text such as CSV", (".csv", ".tsv", ".txt", ".data"), KnownBy.BEING_TEXT, _open)
+READER = Reader("CSV or other text", (".csv", ".tsv", ".txt", ".data"), KnownBy.BEING_TEXT, _open)
