@@ -19,6 +19,7 @@ def test_the_manual_lists_every_page_and_follows_links(app):
     app.find("manual.text").anchorClicked.emit(QUrl("logic.md"))
     assert app.text("manual.search") == ""
     assert app.find("manual.text").toPlainText().startswith("Logic")
+    assert "| || +" in app.find("manual.text").toPlainText()
     app.studio.trigger("help.manual")
     assert len(app.window.findChildren(QDialog, "manual")) == 1
 

@@ -85,7 +85,10 @@ def _title(page: Path) -> str:
 
 
 def _typeset(document: QTextDocument, folder: Path, theme: Theme, density: float) -> None:
-    """Qt's Markdown comes out cramped, with pictures at full size."""
+    """Qt's Markdown comes out cramped, with pictures at full size and code that looks like prose."""
+    # A bar in a table has to be escaped, and inside code Qt leaves the backslash in.
+    while not (escaped := document.find("\\|")).isNull():
+        escaped.insertText("|")
     block = document.begin()
     while block.isValid():
         cursor, spacing = QTextCursor(block), QTextBlockFormat()
@@ -94,7 +97,14 @@ def _typeset(document: QTextDocument, folder: Path, theme: Theme, density: float
             spacing.setBottomMargin(6)
         elif not cursor.currentTable() and not block.blockFormat().nonBreakableLines():
             spacing.setBottomMargin(4 if block.textList() else 10)
+        elif block.blockFormat().nonBreakableLines() and not block.next().blockFormat().nonBreakableLines():
+            spacing.setBottomMargin(10)
         for run in block.textFormats():
+            cursor.setPosition(block.position() + run.start)
+            cursor.setPosition(block.position() + run.start + run.length, QTextCursor.MoveMode.KeepAnchor)
+            if run.format.fontFixedPitch():
+                run.format.setBackground(QColor(theme.border))
+                cursor.setCharFormat(run.format)
             if run.format.isImageFormat():
                 picture = run.format.toImageFormat()
                 image = QImage(str(folder / picture.name()))
@@ -105,8 +115,6 @@ def _typeset(document: QTextDocument, folder: Path, theme: Theme, density: float
                 )
                 picture.setName(f"scaled:{picture.name()}")
                 document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), image)
-                cursor.setPosition(block.position() + run.start)
-                cursor.setPosition(block.position() + run.start + run.length, QTextCursor.MoveMode.KeepAnchor)
                 cursor.setCharFormat(picture)
         cursor.mergeBlockFormat(spacing)
         block = block.next()
