@@ -28,6 +28,7 @@ CAUSES = {
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """A stream whose bytes take the file's place once the block ends without an error."""
     try:
+        check_writable(path)
         if path.exists() and not path.is_file():
             # A pipe or a device is written to, not replaced.
             with path.open("wb") as stream:
@@ -65,7 +66,6 @@ def _refusal(path: Path, code: int | None, otherwise: str = "") -> StudioError:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
-    check_writable(path)
     draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("xb") as stream:

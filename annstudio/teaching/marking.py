@@ -106,7 +106,7 @@ def find_submissions(places: Iterable[Path], teachers_path: Path | None = None) 
             is_clutter = any(part.startswith((".", "__MACOSX")) for part in inside.parts)
             is_teachers = teachers_path is not None and path.resolve() == teachers_path.resolve()
             if path.suffix.lower() in SUFFIXES and not (path.is_dir() or is_clutter or is_teachers):
-                found.setdefault(path.absolute(), str(inside if len(places) == 1 else path))
+                found.setdefault(path.absolute(), (inside if len(places) == 1 else path).as_posix())
     if not found:
         raise StudioError(
             f"There are no projects ({PROJECT_SUFFIX}) or weights files (.json) in {listed(map(str, places))}."
