@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
+from annstudio.model.edits.training import change_settings
 from annstudio.model.project import Project
 from tests.analysis.diagnosis.test_doctor import bowl, points, project
 from tests.ui.canvas import driving as canvas
@@ -62,6 +63,7 @@ def test_the_fitted_plane_follows_the_run_and_the_rewind(app):
 
 
 def test_the_path_grows_during_a_run(app):
+    load(app, change_settings(app.project, tolerance=0.0, epochs=10**12))
     panel = open_surface(app)
     app.click("train.play")
     app.wait_until(lambda: panel.plot.present and len(panel.plot.present.places) > 8)
