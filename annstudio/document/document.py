@@ -29,13 +29,12 @@ class Document:
         self._pace = Pace.WATCH
         self._worker: Worker | None = None
         self._problem: Exception | None = None
-        self._run_gesture: object = None
         self.open(project, path)
 
     def open(self, project: Project, path: Path | None = None, *, saved: bool = True) -> None:
         """Replace everything, the history too. `saved` is off for work that no file holds, such as a recovered one."""
         self._halt()
-        self.path = path
+        self.path, self._run_joins_edit = path, False
         self._saved = project if saved else None
         self._history = History(project)
         self._show_current()
@@ -69,7 +68,7 @@ class Document:
             if self._has_trained:
                 untrained = replace(edited, weights=before.project.weights, run=before.project.run)
             self._history.push(Step(label, untrained, before.timeline, gesture))
-            self.present = edited
+            self.present, self._run_joins_edit = edited, False
             return
         halted = self._halt()
         if not self._history.continues(gesture):
@@ -80,8 +79,7 @@ class Document:
 
     @property
     def undo_label(self) -> str | None:
-        is_own_step = self._has_trained and not self._history.continues(self._run_gesture)
-        return "Train" if is_own_step else self._history.undo_label
+        return "Train" if self._has_trained and not self._run_joins_edit else self._history.undo_label
 
     @property
     def redo_label(self) -> str | None:
@@ -138,9 +136,9 @@ class Document:
         else:
             self._start(self._pace if until is None else Pace.FULL, until, stop_rules=True)
 
-    def join_run_to(self, gesture: object) -> None:
-        """The run under way shares the undo step of the edit that was made with that gesture."""
-        self._run_gesture = gesture
+    def join_run_to_edit(self) -> None:
+        """The run under way shares the undo step of the edit that was just made."""
+        self._run_joins_edit = True
 
     def pause(self) -> None:
         self._halt()
@@ -218,8 +216,11 @@ class Document:
 
     def _commit_training(self) -> None:
         if self._has_trained:
-            self._push(self.undo_label or "Train", self.present, self._run_gesture)
-        self._run_gesture = None
+            label = self.undo_label or "Train"
+            if self._run_joins_edit:
+                self._history.undo()
+            self._push(label, self.present)
+        self._run_joins_edit = False
 
     def _push(self, label: str, project: Project, gesture: object = None) -> None:
         timeline = self.timeline if project.run.has_begun else Timeline()

@@ -42,7 +42,7 @@ def same_weights(one: Graph, other: Graph) -> bool:
 
 
 def trace(timeline: Timeline, known: RunPath | None = None, on_progress: Progress = silent) -> RunPath:
-    """As far back as the network had its present shape. What is `known` of the same run is not replayed again."""
+    """As far back as the network had this architecture. What is `known` of the same run is not replayed again."""
     if known and known.timeline is timeline:
         return known
     end = timeline.end

@@ -1,10 +1,12 @@
 """The Edit menu. Cut, copy and the like go to the widget that has the focus, through its `edit_<verb>` method."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit, QWidget
 
+from annstudio.document.document import Document
 from annstudio.ui.core.plugins import Action, Plugin
 from annstudio.ui.core.studio import Studio
 
@@ -12,14 +14,9 @@ Key = QKeySequence.StandardKey
 TEXT_METHODS = {"cut": "cut", "copy": "copy", "paste": "paste", "select_all": "selectAll"}
 
 
-def undo(studio: Studio) -> None:
+def _travel(way: Callable[[Document], None], studio: Studio) -> None:
     with studio.acting() as document:
-        document.undo()
-
-
-def redo(studio: Studio) -> None:
-    with studio.acting() as document:
-        document.redo()
+        way(document)
 
 
 def send_to_focus(verb: str, studio: Studio) -> None:
@@ -27,12 +24,14 @@ def send_to_focus(verb: str, studio: Studio) -> None:
     if isinstance(widget, QLineEdit | QTextEdit | QPlainTextEdit) and verb in TEXT_METHODS:
         getattr(widget, TEXT_METHODS[verb])()
         return
-    while widget is not None and not hasattr(widget, f"edit_{verb}"):
+    methods = ("edit_copy", "edit_delete") if verb == "cut" else (f"edit_{verb}",)
+    while widget is not None and not hasattr(widget, methods[-1]):
         widget = widget.parentWidget()
     if widget is None:
         studio.say("Click in the network or the table first.")
     else:
-        getattr(widget, f"edit_{verb}")()
+        for method in methods:
+            getattr(widget, method)()
 
 
 def _naming(verb: str, label: str | None) -> str:
@@ -45,7 +44,7 @@ PLUGIN = Plugin(
             "edit.undo",
             "Undo",
             "Edit",
-            undo,
+            partial(_travel, Document.undo),
             Key.Undo,
             group=10,
             enabled=lambda studio: studio.document.undo_label,
@@ -55,7 +54,7 @@ PLUGIN = Plugin(
             "edit.redo",
             "Redo",
             "Edit",
-            redo,
+            partial(_travel, Document.redo),
             (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
             group=10,
             enabled=lambda studio: studio.document.redo_label,

@@ -2,10 +2,13 @@
 
 from functools import partial
 
+from annstudio.document.document import Edit
 from annstudio.document.pace import Pace
 from annstudio.model.edits.training import reseed, reset
 from annstudio.ui.core.plugins import Action, Plugin
 from annstudio.ui.core.studio import Studio
+
+RESEED = "New random weights"
 
 
 def play_or_pause(studio: Studio) -> None:
@@ -20,14 +23,9 @@ def step_epoch(studio: Studio) -> None:
     studio.play(until=(studio.project.run.epoch + 1, 0))
 
 
-def go_to_start(studio: Studio) -> None:
+def _start_again(label: str, change: Edit, studio: Studio) -> None:
     studio.pause()
-    studio.edit("Reset", reset)
-
-
-def draw_new_weights(studio: Studio) -> None:
-    studio.pause()
-    studio.edit("New random weights", reseed)
+    studio.edit(label, change)
 
 
 def set_pace(pace: Pace, studio: Studio) -> None:
@@ -62,13 +60,21 @@ PLUGIN = Plugin(
             "train.reset",
             "Reset to the same start",
             "Train",
-            go_to_start,
+            partial(_start_again, "Reset", reset),
             "Ctrl+R",
             group=30,
             icon="reset",
             enabled=lambda studio: studio.project.run.start is not None,
         ),
-        Action("train.reseed", "New random weights", "Train", draw_new_weights, "Ctrl+Shift+R", group=30, icon="dice"),
+        Action(
+            "train.reseed",
+            RESEED,
+            "Train",
+            partial(_start_again, RESEED, reseed),
+            "Ctrl+Shift+R",
+            group=30,
+            icon="dice",
+        ),
         Action("train.pace", "Pace", "Train", group=40, entries=_paces),
     )
 )

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMainWindow
 
 from annstudio.model.project import Project
 from annstudio.ui.actions.registry import Actions
@@ -18,7 +18,7 @@ from annstudio.ui.shell.notices import NoticeBanner
 from annstudio.ui.shell.status import StatusLine
 from annstudio.ui.shell.toolbar import Toolbar
 from annstudio.ui.shell.workbench import Workbench
-from annstudio.ui.widgets.basics import column
+from annstudio.ui.widgets.basics import column, holding
 
 STUDIO_PAGE = PanelSpec("studio", "Studio", Area.PAGE, Workbench, order=0)
 FRAME = QSize(4, 40)
@@ -35,12 +35,9 @@ class MainWindow(QMainWindow):
         studio.shared(Panels).specs = sorted(panels, key=lambda panel: panel.order)
         studio.shared(Actions).install([action for plugin in PLUGINS for action in plugin.actions], self.menuBar())
         self._pages = TabbedPanels(studio, Area.PAGE)
-        body = QWidget()
         self._toolbar = Toolbar(studio, self._pages.tabs)
-        layout = column(self._toolbar, self._pages, NoticeBanner(studio), StatusLine(studio), spacing=0)
-        layout.setStretch(1, 1)
-        body.setLayout(layout)
-        self.setCentralWidget(body)
+        layout = column(self._toolbar, self._pages, NoticeBanner(studio), StatusLine(studio), spacing=0, stretch=(0, 1))
+        self.setCentralWidget(holding(layout))
         self._ring = FocusRing(self)
         self._toolbar.play.setFocus()
         self.setWindowIcon(theme.icon("annstudio"))

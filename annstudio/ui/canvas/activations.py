@@ -4,7 +4,7 @@ from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QWidget
 
 from annstudio.engine.forward import activate
@@ -14,6 +14,8 @@ from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.strokes import pen
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.theme import Theme
+from annstudio.ui.widgets.basics import popup_menu
+from annstudio.ui.widgets.painting import smooth_painter
 
 ICON_SIZE = QSize(30, 24)
 DENSITY = 3
@@ -32,8 +34,7 @@ RANGES = {
 def activation_icon(activation: Activation, theme: Theme) -> QIcon:
     pixmap = QPixmap(ICON_SIZE * DENSITY)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(pixmap) as painter:
         painter.scale(DENSITY, DENSITY)
         painter.translate(ICON_SIZE.width() / 2, ICON_SIZE.height() / 2)
         painter.setPen(pen(theme.outline))
@@ -72,7 +73,6 @@ def _choose(studio: Studio, units: frozenset[int], activation: Activation, check
 
 
 def pop_up_activations(studio: Studio, units: frozenset[int], over: QWidget, at: QPointF) -> None:
-    menu = QMenu(over)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = popup_menu(over)
     fill_activations(menu, studio, units)
     menu.popup(over.mapToGlobal(at.toPoint()))

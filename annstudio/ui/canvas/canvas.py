@@ -21,7 +21,7 @@ from annstudio.ui.canvas.keyboard import KeyboardView
 from annstudio.ui.canvas.strokes import bubble
 from annstudio.ui.canvas.tips import hover_words, tip_for
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import tooltip
+from annstudio.ui.widgets.basics import named, tooltip
 
 DRAG_PIXELS = 4
 ZOOM_PER_NOTCH = 1.15
@@ -40,8 +40,7 @@ CURSORS = {
 class Canvas(KeyboardView):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.setObjectName("canvas")
-        self.setAccessibleName("Network canvas")
+        named(self, "canvas", "Network canvas")
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(200, 120)

@@ -74,10 +74,10 @@ def resize_layer(studio: Studio, layer: int, size: int) -> None:
         studio.select(units=studio.project.graph.layers.get(layer, ()))
 
 
-def rebuild(studio: Studio, shape: Architecture) -> bool:
+def rebuild(studio: Studio, architecture: Architecture) -> bool:
     studio.pause()
     studio.select(units=(), links=())
-    return studio.edit("New network", lambda project: layers.rebuild(project, shape))
+    return studio.edit("New network", lambda project: layers.rebuild(project, architecture))
 
 
 def single_unit(studio: Studio) -> None:
@@ -106,7 +106,7 @@ def link(target: int, studio: Studio) -> None:
 def connect_groups(studio: Studio) -> None:
     before, chosen = studio.project.graph, studio.view.selection.units
     done = studio.edit("Connect fully", lambda project: units.connect_groups(project, chosen))
-    if done and studio.project.graph is before:
+    if done and studio.project.graph.link_count == before.link_count:
         studio.say("Those groups are fully connected already.")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QMenu
 
 from annstudio.ui.actions.registry import Actions
@@ -12,13 +12,13 @@ from annstudio.ui.canvas.activations import fill_activations
 from annstudio.ui.canvas.folding import Group
 from annstudio.ui.canvas.view import NetworkView
 from annstudio.ui.core.studio import Studio
+from annstudio.ui.widgets.basics import add_checkable, popup_menu
 from annstudio.ui.widgets.pictures import Picture, add_picture_entries
 
 
 def pop_up_context_menu(view: NetworkView, point: QPointF) -> None:
     studio, selection = view.studio, view.studio.view.selection
-    menu = QMenu(view)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = popup_menu(view)
 
     def offer(*ids: str) -> None:
         menu.addActions([action for action in map(studio.shared(Actions).qt.__getitem__, ids) if action.isEnabled()])
@@ -51,9 +51,7 @@ def shown_picture(studio: Studio) -> Picture:
 
 def _offer_switches(menu: QMenu, studio: Studio) -> None:
     def switch(text: str, is_on: bool, toggle: Callable[[Studio], None]) -> None:
-        entry = menu.addAction(text, partial(toggle, studio))
-        entry.setCheckable(True)
-        entry.setChecked(is_on)
+        add_checkable(menu, text, partial(toggle, studio), is_on)
 
     selection, computing = studio.view.selection, commands.computing_units(studio)
     if computing or selection.links:

@@ -10,7 +10,8 @@ from annstudio.model.network.layout import column_x
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.gestures import Gesture
 from annstudio.ui.canvas.headers import Header
-from annstudio.ui.canvas.strokes import DASHED, bubble, pen, rounded, tone
+from annstudio.ui.canvas.strokes import DASHED, bubble, pen, tone
+from annstudio.ui.widgets.painting import rounded
 
 
 class Drop(Gesture):

@@ -12,8 +12,9 @@ from annstudio.model.errors import LinkError
 from annstudio.model.words import counted, listed
 from annstudio.ui.canvas.hits import Hit, body_at
 from annstudio.ui.canvas.routes import corners_of, s_curve
-from annstudio.ui.canvas.strokes import DASHED, bubble, grown, pen, rounded, tone
+from annstudio.ui.canvas.strokes import DASHED, bubble, grown, pen, tone
 from annstudio.ui.canvas.view import NetworkView
+from annstudio.ui.widgets.painting import rounded
 
 SNAP_PIXELS = 6
 TARGET_REACH = 10

@@ -15,7 +15,7 @@ from annstudio.ui.canvas.routes import corners_of, shared_areas
 from annstudio.ui.canvas.view import NetworkView
 from annstudio.ui.core.plugins import Area
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, set_look, tooltip
 from annstudio.ui.widgets.fields import NumberField, TextField
 from annstudio.ui.widgets.panel import Slot
 
@@ -31,8 +31,7 @@ class Inspector(QFrame):
         super().__init__(view)
         self._view, self._studio = view, view.studio
         studio = view.studio
-        self.setObjectName("inspector")
-        self.setAccessibleName("Settings of the selection")
+        named(self, "inspector", "Settings of the selection")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
         set_look(self, "floating")
@@ -153,8 +152,7 @@ class Inspector(QFrame):
         return QRect(QPointF(max(x, 0), max(y, 0)).toPoint(), size)
 
     def _wire(self, switch: QAbstractButton, name: str, toggle: Callable[[Studio], None], tip: str) -> None:
-        switch.setObjectName(f"inspector.{name}")
-        switch.setAccessibleName(name.capitalize())
+        named(switch, f"inspector.{name}", name.capitalize())
         switch.setToolTip(tooltip(tip))
         switch.setCheckable(True)
         switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -106,10 +106,6 @@ class KeyboardView(NetworkView):
         self._copied = copy_units(self.studio.project, self.studio.view.selection.units)
         self.studio.say(f"Copied {listed(self.folding.graph.units[unit].id for unit in self._copied.units)}.")
 
-    def edit_cut(self) -> None:
-        self.edit_copy()
-        self.edit_delete()
-
     def edit_paste(self) -> None:
         if (fragment := self._copied) is None:
             self.studio.say("Copy some units first.")

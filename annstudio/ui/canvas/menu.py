@@ -4,15 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu
 
 from annstudio.model.edits import units
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import pop_up_activations
 from annstudio.ui.canvas.canvas import Canvas
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import literal
+from annstudio.ui.widgets.basics import literal, popup_menu
 
 ZOOM_STEP = 1.25
 
@@ -58,8 +56,7 @@ def choose_target(studio: Studio) -> None:
     if not targets:
         studio.say("There is no other unit that the selection can feed without making a cycle.")
         return
-    menu = QMenu(canvas)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = popup_menu(canvas)
     for unit in targets:
         menu.addAction(literal(graph.units[unit].id), partial(commands.link, unit, studio))
     menu.setActiveAction(menu.actions()[0])
@@ -75,9 +72,5 @@ def fit(studio: Studio) -> None:
     go_to_canvas(studio).fit()
 
 
-def zoom_in(studio: Studio) -> None:
-    go_to_canvas(studio).zoom(ZOOM_STEP)
-
-
-def zoom_out(studio: Studio) -> None:
-    go_to_canvas(studio).zoom(1 / ZOOM_STEP)
+def zoom(steps: int, studio: Studio) -> None:
+    go_to_canvas(studio).zoom(ZOOM_STEP**steps)

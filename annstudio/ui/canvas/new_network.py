@@ -3,8 +3,7 @@
 import re
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from annstudio.model.edits.layers import with_ends
 from annstudio.model.errors import StudioError
@@ -15,8 +14,9 @@ from annstudio.text.networks import layer_sizes
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.activations import activation_icon
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, label, row, set_look, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, check_box, column, label, row, show_text
 from annstudio.ui.widgets.fields import Choice
+from annstudio.ui.widgets.panel import Dialog
 
 READY_MADE = {"Single unit": (), "2 hidden": (2,), "4 hidden": (4,), "8, 8 hidden": (8, 8)}
 
@@ -31,13 +31,10 @@ def parse_sizes(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"[0-9]+", text)))
 
 
-class NewNetworkDialog(QDialog):
+class NewNetworkDialog(Dialog):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(studio.window)
+        super().__init__(studio, "new_network", "New network")
         self._studio = studio
-        self.setObjectName("new_network")
-        self.setWindowTitle("New network")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._encoding = with_ends(studio.project).encoding
         now = architecture_of(studio.project.graph)
         self._sizes = QLineEdit(", ".join(map(str, now.hidden)), placeholderText="none")
@@ -87,27 +84,23 @@ class NewNetworkDialog(QDialog):
         return choice
 
     def _switch(self, text: str, checked: bool, tip: str) -> QCheckBox:
-        box = QCheckBox(text)
-        box.setObjectName(f"new_network.{text.lower()}")
-        box.setChecked(checked)
-        box.setToolTip(tooltip(tip))
+        box = check_box(text, f"new_network.{text.lower()}", tip, checked=checked)
         box.toggled.connect(self._describe)
         return box
 
-    def _shape(self, sizes: tuple[int, ...]) -> Architecture:
+    def _architecture(self, sizes: tuple[int, ...]) -> Architecture:
         hidden = self._hidden.value or Activation.SIGMOID
         return Architecture(sizes, hidden, self._output.value, self._shortcuts.isChecked(), self._biases.isChecked())
 
     def _describe(self) -> None:
         try:
-            graph = layered_graph(self._encoding, self._shape(parse_sizes(self._sizes.text())))
+            graph = layered_graph(self._encoding, self._architecture(parse_sizes(self._sizes.text())))
         except StudioError as refusal:
             text, fine = str(refusal), False
         else:
             weights = counted(int(graph.present.sum()), "random weight")
             text, fine = f"{layer_sizes(graph)}, with {weights}. It replaces this network; Undo brings that back.", True
-        self._summary.setText(text)
-        set_look(self._summary, "muted" if fine else "bad")
+        show_text(self._summary, text, "muted" if fine else "bad")
         self._build.setEnabled(fine)
 
     def _build_as_typed(self) -> None:
@@ -115,7 +108,7 @@ class NewNetworkDialog(QDialog):
 
     def _build_ready_made(self, sizes: tuple[int, ...]) -> None:
         self.accept()
-        commands.rebuild(self._studio, self._shape(sizes))
+        commands.rebuild(self._studio, self._architecture(sizes))
 
 
 def ask_for_network(studio: Studio) -> None:

@@ -7,7 +7,8 @@ from PySide6.QtGui import QPainter, QPen
 from annstudio.model.numbers import short_text
 from annstudio.ui.canvas.frame import MOST_PRINTED, Frame
 from annstudio.ui.canvas.routes import MOST_CURVES, s_curve
-from annstudio.ui.canvas.strokes import DASHED, DOTTED, NO_BRUSH, SOLID, padlock, pen, rounded, tone, write
+from annstudio.ui.canvas.strokes import DASHED, DOTTED, NO_BRUSH, SOLID, padlock, pen, tone, write
+from annstudio.ui.widgets.painting import rounded
 
 LEVELS = 16
 HALF_WIDTH_WEIGHT = 2.2

@@ -12,8 +12,8 @@ from annstudio.ui.canvas.folding import Group
 from annstudio.ui.canvas.frame import Frame, bias_text
 from annstudio.ui.canvas.hits import Part
 from annstudio.ui.canvas.scene import SMALLEST_PICTURE
-from annstudio.ui.canvas.strokes import FROM_LEFT, grown, padlock, pen, rounded, tone, write
-from annstudio.ui.widgets.images import draw_cells, draw_part
+from annstudio.ui.canvas.strokes import FROM_LEFT, grown, padlock, pen, tone, write
+from annstudio.ui.widgets.painting import draw_cells, draw_part, rounded
 
 SMALLEST_WITH_NUMBER = 15
 BLOCK_RADIUS = 8

@@ -8,7 +8,8 @@ from annstudio.ui.canvas.headers import Header
 from annstudio.ui.canvas.hits import Part
 from annstudio.ui.canvas.paint_links import paint_bands, paint_links, paint_pills
 from annstudio.ui.canvas.paint_units import paint_blocks, paint_flow, paint_ports, paint_units
-from annstudio.ui.canvas.strokes import FROM_LEFT, NO_BRUSH, grown, pen, rounded, tone, write
+from annstudio.ui.canvas.strokes import FROM_LEFT, NO_BRUSH, grown, pen, tone, write
+from annstudio.ui.widgets.painting import rounded
 
 FOOTNOTE_HEIGHT = 16
 

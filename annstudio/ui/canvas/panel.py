@@ -11,7 +11,7 @@ from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.canvas import Canvas
 from annstudio.ui.canvas.drops import Drop, DropInput, DropLayer, DropOutput, DropUnit
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import STRETCH, column, label, row, tooltip
+from annstudio.ui.widgets.basics import STRETCH, column, holding, label, named, row, tooltip
 from annstudio.ui.widgets.panel import Panel
 
 PALETTE = (
@@ -29,8 +29,7 @@ class PaletteButton(QPushButton):
         super().__init__(text)
         self._canvas, self._drop, self._add = canvas, drop, add
         self._pressed_at: QPointF | None = None
-        self.setObjectName(f"palette.{text.lower()}")
-        self.setAccessibleName(f"Add {text.lower()}")
+        named(self, f"palette.{text.lower()}", f"Add {text.lower()}")
         self.setToolTip(tooltip(f"Drag it onto the canvas, or click. {tip}"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -76,15 +75,12 @@ class NetworkPanel(Panel):
         self.canvas = studio.shared(Canvas)
         self._hint = label("Drag in:", "muted")
         self._buttons = [PaletteButton(text, self.canvas, drop, add, tip) for text, drop, add, tip in PALETTE]
-        self._new, self._tidy = (
-            studio.shared(Actions).button("network.new", "New…"),
-            studio.shared(Actions).button("network.tidy"),
-        )
-        tools = self._new, self._tidy, studio.shared(Actions).button("network.fit", "Fit")
+        actions = studio.shared(Actions)
+        self._new, self._tidy = actions.button("network.new", "New…"), actions.button("network.tidy")
+        tools = self._new, self._tidy, actions.button("network.fit", "Fit")
         self._title = label("Network", "title")
         self._title.setContentsMargins(0, 0, 10, 0)
-        self._header = QWidget()
-        self._header.setLayout(row(self._title, self._hint, *self._buttons, STRETCH, *tools, spacing=6))
+        self._header = holding(row(self._title, self._hint, *self._buttons, STRETCH, *tools, spacing=6))
         self._header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self._header, self.canvas, spacing=6))
         self.setMinimumWidth(380)

@@ -84,8 +84,8 @@ PLUGIN = Plugin(
         _entry(40, "bias", "Switch the bias off or on", _command(commands.toggle_bias), enabled=_computes),
         _entry(80, "tidy", "Tidy", menu.tidy, tip="Put the units in columns"),
         Action("network.fit", "Fit the network", "View", menu.fit, "Ctrl+0", 30, tip="Show the whole network"),
-        Action("network.zoom_in", "Zoom in", "View", menu.zoom_in, ("Ctrl++", "Ctrl+="), 30),
-        Action("network.zoom_out", "Zoom out", "View", menu.zoom_out, "Ctrl+-", 30),
+        Action("network.zoom_in", "Zoom in", "View", partial(menu.zoom, 1), ("Ctrl++", "Ctrl+="), 30),
+        Action("network.zoom_out", "Zoom out", "View", partial(menu.zoom, -1), "Ctrl+-", 30),
     ),
     panels=(PanelSpec("network", "Network", Area.NETWORK, panel.NetworkPanel),),
 )

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from annstudio.ui.canvas.camera import CAPTION_PIXELS
 from annstudio.ui.core.theme import Theme
+from annstudio.ui.widgets.painting import rounded
 
-NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+NO_BRUSH = Qt.BrushStyle.NoBrush
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 CENTRED = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip) | int(Qt.TextFlag.TextSingleLine)
 FROM_LEFT = CENTRED & ~int(Qt.AlignmentFlag.AlignHCenter)
@@ -25,12 +26,6 @@ def tone(colour: str, opacity: float = 1.0) -> QColor:
 @lru_cache(maxsize=2048)
 def pen(colour: str, width: float = 1.0, opacity: float = 1.0, style: Qt.PenStyle = SOLID) -> QPen:
     return QPen(tone(colour, opacity), width, style, Qt.PenCapStyle.FlatCap)
-
-
-def rounded(painter: QPainter, box: QRectF, radius: float, line: QPen | None, fill: QColor | None = None) -> None:
-    painter.setPen(NO_PEN if line is None else line)
-    painter.setBrush(NO_BRUSH if fill is None else fill)
-    painter.drawRoundedRect(box, radius, radius)
 
 
 def grown(box: QRectF, by: float) -> QRectF:

@@ -1,1 +1,1 @@
-"""What every feature builds on: the studio, background jobs, plugins and the theme."""
+"""What every plugin builds on: the studio, background jobs, plugins and the theme."""

@@ -3,30 +3,28 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from annstudio.model.errors import StudioError
 from annstudio.model.progress import CancelledError, Progress
 
 T = TypeVar("T")
+Refused: TypeAlias = Callable[[StudioError], object]
 POLL_MILLISECONDS = 12
 
 
 class Job(threading.Thread):
     def __init__(
-        self,
-        label: str,
-        work: Callable[[Progress], Any],
-        done: Callable[[Any], object],
-        failed: Callable[[Exception], object],
+        self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object], refused: Refused
     ) -> None:
         super().__init__(name=label or "background", daemon=True)
         self.label = label
         self.fraction = 0.0
         self.cancelled = False
         self.began = self.ended = 0.0
-        self._work, self._done, self._failed = work, done, failed
+        self._work, self._done, self._refused = work, done, refused
         self._result: object = None
         self._failure: Exception | None = None
 
@@ -41,8 +39,10 @@ class Job(threading.Thread):
         self.ended = time.monotonic()
 
     def deliver(self) -> None:
-        if self._failure is not None:
-            self._failed(self._failure)
+        if isinstance(self._failure, StudioError):
+            self._refused(self._failure)
+        elif self._failure is not None:
+            raise self._failure
         else:
             self._done(self._result)
 
@@ -73,10 +73,10 @@ class Jobs(QObject):
         done: Callable[[T], object],
         *,
         label: str = "",
-        failed: Callable[[Exception], object] | None = None,
+        refused: Refused | None = None,
     ) -> None:
         """`work` must not touch Qt widgets. With a label, the status line shows it with progress and Cancel."""
-        job = Job(label, work, done, failed or self._on_failure)
+        job = Job(label, work, done, refused or self._on_failure)
         if key in self._running:
             self._running[key].cancelled = True
             self._waiting[key] = job

@@ -46,7 +46,7 @@ class Notice:
 
 class Studio(QObject):
     changed = Signal()
-    """The project, the run, the view state or the theme may have changed. Compare by identity to see what."""
+    """The project, the run, the view state or the theme may have changed. `Panel.differs` tells which."""
     opened = Signal()
     """Another project has replaced the open one."""
     reveal_requested = Signal(str)
@@ -120,6 +120,12 @@ class Studio(QObject):
             return True
         return False
 
+    def edit_present(self, label: str, change: Edit) -> bool:
+        """An edit made while looking back would go on from there, and give up the rest of the run."""
+        if self.document.is_rewound:
+            self.document.rewind(None)
+        return self.edit(label, change)
+
     def open(self, project: Project, path: Path | None = None, *, saved: bool = True) -> None:
         """Replace the project and its history. Ask about unsaved work first."""
         with self.acting() as document:
@@ -178,7 +184,7 @@ class Studio(QObject):
         return notice
 
     def dismiss(self, notice: Notice) -> None:
-        self.notices = tuple(shown for shown in self.notices if shown is not notice)
+        self.notices = tuple(shown for shown in self.notices if shown != notice)
         self.changed.emit()
 
     def show_error(self, problem: Exception) -> None:

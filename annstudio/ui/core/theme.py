@@ -59,6 +59,10 @@ class Theme:
         font.setBold(bold)
         return font
 
+    def set_text(self, painter: QPainter, colour: str, pixels: float = TEXT_PIXELS, *, bold: bool = False) -> None:
+        painter.setFont(self.font(pixels, bold=bold))
+        painter.setPen(QColor(colour))
+
     def class_colour(self, position: int) -> str:
         return self.classes[position % len(self.classes)]
 

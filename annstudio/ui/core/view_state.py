@@ -14,6 +14,8 @@ class Flow:
 
     values: Floats
     deltas: Floats | None = None
+    is_typed: bool = False
+    """From inputs that were typed in the Unit tab."""
 
 
 @dataclass(frozen=True, eq=False)

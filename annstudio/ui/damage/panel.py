@@ -4,9 +4,7 @@ from functools import partial
 from itertools import count
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QWidget
 
 from annstudio.analysis.scores.damage import (
     Decline,
@@ -28,11 +26,10 @@ from annstudio.model.project import Project
 from annstudio.text.scores import error_text, rows_correct
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.damage.plot import basis_text, level_text, nearest_level, plot_decline
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, row
-from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, holding, row
+from annstudio.ui.widgets.chart import panel_chart
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Panel
-from annstudio.ui.widgets.pictures import offer_picture
 
 JOB = "damage"
 CONTROL_PIXELS = 262
@@ -59,16 +56,13 @@ class DamagePanel(Panel):
         self._repair = button("Repair", lambda: studio.edit("Repair", repair), name="damage.repair", tip=tip)
         self._now, self._basis = LiveLabel("x", name="damage.now"), LiveLabel("x", "caption", name="damage.basis")
         buttons = row(self._selected, self._retrain, self._repair, spacing=4)
-        self._controls = QWidget()
-        self._controls.setLayout(
+        self._controls = holding(
             column(row(self._harm, self._more, spacing=4), buttons, self._now, self._basis, STRETCH, spacing=4)
         )
-        self.chart = Chart(studio.theme, name="damage.chart", description="The score against damage")
-        self.chart.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.chart = panel_chart(studio, "damage.chart", "The score against damage", "damage", has_keys=True)
         self.chart.explain = self._explain
         self.chart.clicked.connect(lambda x, _: self._damage_to(self._amount_near(x)))
         self.chart.stepped.connect(lambda right, _: self._step(right))
-        offer_picture(studio, self.chart, "damage")
         self.setLayout(row(self._controls, self.chart, spacing=12, margins=(0, 2, 0, 0)))
 
     def refresh(self) -> None:
@@ -117,15 +111,13 @@ class DamagePanel(Panel):
             return
         if not (self.decline and alike and self.decline.harm is harm):
             self.decline, self._message = None, "Measuring…"
-        self.studio.jobs.start(JOB, partial(decline, intact, harm), self._take, failed=self._refuse)
+        self.studio.jobs.start(JOB, partial(decline, intact, harm), self._take, refused=self._refuse)
 
     def _take(self, found: Decline) -> None:
         self.decline = found
         self.refresh()
 
-    def _refuse(self, problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def _refuse(self, problem: StudioError) -> None:
         self.decline, self._message = None, str(problem)
         self.refresh()
 

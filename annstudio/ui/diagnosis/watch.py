@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from annstudio.model.data.table import Split
-from annstudio.model.errors import StudioError
 from annstudio.model.progress import Progress
 from annstudio.model.project import Project
 from annstudio.model.run import StopReason
@@ -61,14 +60,15 @@ class Doctor(QObject):
         elif running and had_a_chance and (elapsed := time.monotonic() - self._began) > self._wait:
             self._wait = 2 * elapsed
             self._look(project, certain_only=True)
-        if self._pointing and not any(notice is self._pointing[0] for notice in studio.notices):
+        if self._pointing and self._pointing[0] not in studio.notices:
             (_, marks), self._pointing = self._pointing, None
-            studio.set_view(**{name: frozenset() for name in marks if getattr(studio.view, name) is marks[name]})
+            studio.set_view(**{name: frozenset() for name in marks if getattr(studio.view, name) == marks[name]})
 
     def _look(self, project: Project, *, certain_only: bool) -> None:
         if JOB not in self._studio.jobs.labelled:
             work, done = partial(_examine, project, certain_only), partial(self._volunteer, project)
-            self._studio.jobs.start(JOB, work, done, failed=_unless_refusal)
+            # Nobody asked, so a project that cannot be examined is left in peace.
+            self._studio.jobs.start(JOB, work, done, refused=lambda _: None)
 
     def _volunteer(self, project: Project, verdict: "Verdict") -> None:
         studio, found = self._studio, verdict.diagnosis
@@ -118,15 +118,5 @@ def _is_allowed(project: Project, found: "Diagnosis") -> bool:
     return not (locks and broken_locks(locks, project, found.remedy.apply(project)))
 
 
-def _unless_refusal(problem: Exception) -> None:
-    """Nobody asked, so a project that cannot be examined is left in peace."""
-    if not isinstance(problem, StudioError):
-        raise problem
-
-
 def ask(studio: Studio) -> None:
     studio.shared(Doctor).ask()
-
-
-def start(studio: Studio) -> None:
-    studio.shared(Doctor)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from annstudio.analysis.experiments.factors import caption
@@ -17,6 +17,7 @@ from annstudio.ui.experiments.results import Results
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, draw_text, faded, pen_of
+from annstudio.ui.widgets.painting import rounded
 from annstudio.ui.widgets.scales import Frame, Scale
 
 
@@ -124,9 +125,7 @@ class Cells:
             box = QRectF(frame.point(x - 0.5, y + 0.5), frame.point(x + 0.5, y - 0.5)).adjusted(1, 1, -1, -1)
             shade = theme.shade(np.nan_to_num(self.goodness[x, y : y + 1]), 0, 1)
             colour = QColor(theme.well) if np.isnan(value) else QColor.fromRgba(int(shade[0]))
-            painter.setPen(pen_of(theme.accent, 2) if number == self.chosen else Qt.PenStyle.NoPen)
-            painter.setBrush(colour)
-            painter.drawRoundedRect(box, 4, 4)
+            rounded(painter, box, 4, pen_of(theme.accent, 2) if number == self.chosen else None, colour)
             text = NOTHING if np.isnan(value) else self.text_of(float(value))
             if box.height() >= 13 * theme.zoom and box.width() >= painter.fontMetrics().horizontalAdvance(text):
                 brightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()

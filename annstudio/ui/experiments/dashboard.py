@@ -19,7 +19,7 @@ from annstudio.ui.experiments.spread_plots import plot_curves, plot_histogram
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.shell.workbench import GAP
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, row
-from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.chart import panel_chart
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.tabs import Tabs
@@ -50,10 +50,12 @@ class Dashboard(QWidget):
         self.table.chosen.connect(self._choose)
         self.grid.chosen.connect(self._open_run)
         offer_picture(studio, self.grid, "runs")
-        self._comparison = self._chart("comparison", "The results against the varied settings")
+        self._comparison = panel_chart(
+            studio, "experiment.comparison", "The results against the varied settings", "comparison"
+        )
         self._comparison.clicked.connect(lambda x, y: self.results and self._choose(condition_at(self.results, x, y)))
-        self._histogram = self._chart("histogram", "A histogram of the runs")
-        self._curves = self._chart("curves", "The median training error by epoch")
+        self._histogram = panel_chart(studio, "experiment.histogram", "A histogram of the runs", "histogram")
+        self._curves = panel_chart(studio, "experiment.curves", "The median training error by epoch", "curves")
         self._tabs = Tabs({measure.name.lower(): measure.value for measure in Measure}, self._choose_measure)
         self._compare_title = label("Compare", "title")
         self._compare_card = card(row(self._compare_title, STRETCH, self._tabs), self._comparison)
@@ -62,18 +64,12 @@ class Dashboard(QWidget):
         cards = []
         views: dict[str, QWidget] = {"Runs": self.grid, "Histogram": self._histogram, "Median error": self._curves}
         for (title, view), subject in zip(views.items(), self._subjects, strict=True):
-            header = row(label(title, "title"))
-            header.addWidget(subject, 1)
-            cards.append(card(header, view))
+            cards.append(card(row(label(title, "title"), subject, stretch=(0, 1)), view))
             self._lower.addWidget(cards[-1], 1)
         self._runs_card, self._results_card = cards[0], self._table_card()
-        self._left, upper = column(self._results_card, spacing=GAP), row(spacing=GAP)
-        upper.addLayout(self._left, 100 - COMPARE_SHARE)
-        upper.addWidget(self._compare_card, COMPARE_SHARE)
-        layout = column(spacing=GAP)
-        layout.addLayout(upper, UPPER_SHARE)
-        layout.addLayout(self._lower, 100 - UPPER_SHARE)
-        self.setLayout(layout)
+        self._left = column(self._results_card, spacing=GAP)
+        upper = row(self._left, self._compare_card, spacing=GAP, stretch=(100 - COMPARE_SHARE, COMPARE_SHARE))
+        self.setLayout(column(upper, self._lower, spacing=GAP, stretch=(UPPER_SHARE, 100 - UPPER_SHARE)))
 
     @property
     def condition(self) -> int:
@@ -144,11 +140,6 @@ class Dashboard(QWidget):
         self._finding = LiveLabel("x", "strong", name="experiment.finding")
         header = row(label("Results", "title"), self._history, self._delete, STRETCH, self._apply, self._export)
         return card(header, column(self._finding, self._method, spacing=2), self.table)
-
-    def _chart(self, name: str, description: str) -> Chart:
-        chart = Chart(self._studio.theme, name=f"experiment.{name}", description=description)
-        offer_picture(self._studio, chart, name)
-        return chart
 
     def _draw(self) -> None:
         if (results := self.results) is None:

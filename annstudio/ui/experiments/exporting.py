@@ -41,11 +41,8 @@ def fill_export_menu(menu: QMenu, studio: Studio, results: Results, chosen: int)
 
 def _save_sheet(studio: Studio, name: str, make: Callable[[], list[list[Cell]]]) -> None:
     if path := ask_save_path(studio, "Save results", name, {".csv": "CSV table"}):
-
-        def write(_: object) -> None:
-            write_text(path, rows_csv(make()))
-
-        studio.jobs.start(f"experiment.save.{path}", write, lambda _: studio.say(f"Saved {path.name}."))
+        job, saved = f"experiment.save.{path}", f"Saved {path.name}."
+        studio.jobs.start(job, lambda _: write_text(path, rows_csv(make())), lambda _: studio.say(saved))
 
 
 def _copy_table(studio: Studio, results: Results) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, caption, parse_factor, parse_value
 from annstudio.analysis.experiments.functions import FUNCTIONS, RANDOM
@@ -12,7 +12,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT, Design, Factor
 from annstudio.model.project import Project
 from annstudio.ui.experiments.choices import USUAL_VALUES, usual_values
-from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, row, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, check_box, column, holding, row
 from annstudio.ui.widgets.fields import Choice, TextField, parse_whole
 
 OWN_DATA = ""
@@ -95,15 +95,12 @@ class Form(QScrollArea):
         tip = "The project's stop rule, or as soon as every output is nearer to its own class than to the other."
         self._solved = Choice(SOLVED_WHEN, lambda _: None, name="experiment.solved", tip=tip)
         self._limit = _checked_field(parse_whole, "limit", "A run that has not stopped by then has hit the limit.")
-        self._no_biases = self._switch("Biases off", "no_biases", "No unit has a bias.")
+        self._no_biases = check_box("Biases off", "experiment.no_biases", "No unit has a bias.")
         tip = "Every run begins from the weights that Reset goes back to, in place of new random ones."
-        self._same_start = self._switch("Keep the starting weights", "same_start", tip)
-        self._inputs_box, self._hidden_box = (
-            captioned("Inputs, n", self._inputs),
-            captioned("Hidden units", self._hidden),
-        )
-        self._more = QWidget()
-        self._more.setLayout(
+        self._same_start = check_box("Keep the starting weights", "experiment.same_start", tip)
+        self._inputs_box = captioned("Inputs, n", self._inputs)
+        self._hidden_box = captioned("Hidden units", self._hidden)
+        self._more = holding(
             column(
                 captioned("Solved when", _narrow(self._solved)),
                 captioned("Epoch limit", self._limit),
@@ -114,11 +111,9 @@ class Form(QScrollArea):
         )
         self._more.hide()
         self._toggle = button("More options", self._toggle_more, name="experiment.more", look="link")
-        counts = row(captioned("Runs", self._repeats), captioned("Cross-validate", _narrow(self._folds)))
-        counts.setStretch(0, 2)
-        counts.setStretch(1, 3)
-        content = QWidget()
-        content.setLayout(
+        folds = captioned("Cross-validate", _narrow(self._folds))
+        counts = row(captioned("Runs", self._repeats), folds, stretch=(2, 3))
+        content = holding(
             column(
                 captioned("Learn", _narrow(self._data)),
                 row(self._inputs_box, self._hidden_box),
@@ -171,12 +166,6 @@ class Form(QScrollArea):
         project = self._project()
         self._repeats.setPlaceholderText(str(usual_repeats(project, self._folds.value)))
         self._limit.setPlaceholderText(f"{project.settings.epochs:,}")
-
-    def _switch(self, text: str, name: str, tip: str) -> QCheckBox:
-        box = QCheckBox(text)
-        box.setObjectName(f"experiment.{name}")
-        box.setToolTip(tooltip(tip))
-        return box
 
     def _choose_data(self, function: str) -> None:
         """Boolean functions come with the rules that homework on them usually has."""

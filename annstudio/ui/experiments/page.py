@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget
 
 from annstudio.model.edits.training import run_name
 from annstudio.model.errors import StudioError
@@ -17,7 +17,7 @@ from annstudio.ui.experiments.session import Session
 from annstudio.ui.experiments.welcome import Welcome
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.shell.workbench import GAP
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, label, row, set_look
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, frame, holding, label, row, set_look
 from annstudio.ui.widgets.panel import Panel
 
 FORM_PIXELS = 256
@@ -34,7 +34,7 @@ class ExperimentsPage(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.session = Session(studio, self)
-        self.session.changed.connect(self._follow_session)
+        self.session.changed.connect(self._follow)
         self._picked: Experiment | None = None
         self._form = Form(lambda: studio.project)
         self._subject = LiveLabel("x", "caption", name="experiment.subject")
@@ -42,8 +42,7 @@ class ExperimentsPage(Panel):
         self._bar = QProgressBar(maximum=1000, textVisible=False)
         self._bar.setAccessibleName("Progress of the experiment")
         self._left = LiveLabel("x", "caption", name="experiment.progress")
-        self._progress = QWidget()
-        self._progress.setLayout(column(self._left, self._bar, spacing=3))
+        self._progress = holding(column(self._left, self._bar, spacing=3))
         self._questions = button(
             "Questions", name="experiment.questions", look="menu", tip="Ready-made experiments that take one click"
         )
@@ -95,10 +94,6 @@ class ExperimentsPage(Panel):
             self._left.setText("Starting…")
         else:
             self._left.setText(f"{(latest.outcomes > 0).sum():,} of {latest.outcomes.size:,} · {time_text(left)} left")
-
-    def _follow_session(self) -> None:
-        if self.isVisible():
-            self.refresh()
 
     def _run_or_cancel(self) -> None:
         if self.session.attempt:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from annstudio.text.experiments import INTERVAL, shown_table
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.results import Results
+from annstudio.ui.widgets.basics import named
 from annstudio.ui.widgets.marks import Symbol, draw_text
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
@@ -72,8 +73,7 @@ class CellPainter(QStyledItemDelegate):
             box.adjust(14, 0, 0, 0)
         painter.setPen(QColor(theme.text))
         if table.texts.heading[index.column()] == INTERVAL:
-            painter.setFont(theme.font(12))
-            painter.setPen(QColor(theme.muted))
+            theme.set_text(painter, theme.muted, 12)
             low, high = results.summaries[number].interval
             track = QRectF(box.left() + 6, box.bottom() - 7, box.width() - 12, 3)
             painter.fillRect(track, QColor(theme.border))
@@ -89,8 +89,7 @@ class ResultsTable(QTableView):
     def __init__(self, theme: Theme) -> None:
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
-        self.setObjectName("experiment.table")
-        self.setAccessibleName("Results for each setting")
+        named(self, "experiment.table", "Results for each setting")
         self.theme, self.texts, self.condition = theme, TextModel(), 0
         self.results: Results | None = None
         self.setModel(self.texts)

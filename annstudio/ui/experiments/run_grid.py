@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from annstudio.engine.metrics import Score
@@ -17,10 +17,11 @@ from annstudio.text.runs import ENDINGS
 from annstudio.text.scores import score_line
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.results import Results, outcome_symbol
-from annstudio.ui.widgets.basics import tooltip
+from annstudio.ui.widgets.basics import named, tooltip
 from annstudio.ui.widgets.chart import arrow_step
 from annstudio.ui.widgets.legend import Key, Legend
 from annstudio.ui.widgets.marks import Symbol
+from annstudio.ui.widgets.painting import smooth_painter
 
 SMALLEST_CELL, LARGEST_CELL = 5, 34
 
@@ -32,8 +33,7 @@ class RunGrid(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.setObjectName("experiment.grid")
-        self.setAccessibleName("Runs. The arrow keys choose one, and Enter opens it.")
+        named(self, "experiment.grid", "Runs. The arrow keys choose one, and Enter opens it.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMouseTracking(True)
@@ -90,8 +90,7 @@ class RunGrid(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, (cell, across, shown) = self._theme, self._layout()
         outcomes = self._outcomes[shown.start : shown.stop]
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             for code, outcome in enumerate(OUTCOMES):
                 down, along = np.divmod(np.flatnonzero(outcomes == code), across)
                 symbol = (

@@ -9,6 +9,7 @@ from annstudio.analysis.experiments.factors import choices_of, conditions_of, de
 from annstudio.analysis.experiments.runner import Runner
 from annstudio.analysis.experiments.study import open_run, plan_study, take_parts
 from annstudio.defaults.configure import apply_options
+from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Design, Experiment
 from annstudio.model.progress import Progress
 from annstudio.model.words import counted
@@ -57,7 +58,7 @@ class Session(QObject):
             return runner.run(publish)
 
         self.attempt = attempt
-        self._studio.jobs.start(JOB, work, self._keep, label="Running the experiment", failed=self._fail)
+        self._studio.jobs.start(JOB, work, self._keep, label="Running the experiment", refused=self._fail)
         self.changed.emit()
 
     def cancel(self) -> None:
@@ -75,16 +76,15 @@ class Session(QObject):
     def _keep(self, experiment: Experiment | None) -> None:
         self.attempt = None
         if experiment is not None and (done := int((experiment.outcomes > 0).sum())):
-            if self._studio.document.is_rewound:
-                # An edit from the past would abandon the rest of the studio's run.
-                self._studio.document.rewind(None)
-            self._studio.edit("Run an experiment", lambda p: replace(p, experiments=(*p.experiments, experiment)))
+            self._studio.edit_present(
+                "Run an experiment", lambda p: replace(p, experiments=(*p.experiments, experiment))
+            )
             total = counted(experiment.outcomes.size, "run")
             whole = done == experiment.outcomes.size
             self._studio.say(f"Made {total} in {experiment.seconds:.2f} s." if whole else f"Kept {done:,} of {total}.")
         self.changed.emit()
 
-    def _fail(self, problem: Exception) -> None:
+    def _fail(self, problem: StudioError) -> None:
         self._keep(self.attempt.runner.snapshot() if self.attempt and self.attempt.runner else None)
         self._studio.show_error(problem)
 
@@ -97,14 +97,14 @@ class Session(QObject):
 def show_run(studio: Studio, experiment: Experiment, condition: int, run: int) -> None:
     """Train it again in the studio, where it can then be rewound like any other run."""
     studio.pause()
-    before, gesture = studio.project, object()
-    if not studio.edit("Open a run", lambda project: open_run(project, experiment, condition, run), gesture):
+    before = studio.project
+    if not studio.edit("Open a run", lambda project: open_run(project, experiment, condition, run)):
         return
     studio.reveal("studio")
     settings = studio.project.settings
     if settings.epochs:
         studio.play(until=(settings.epochs + 1, 0))
-        studio.document.join_run_to(gesture)
+        studio.document.join_run_to_edit()
 
     def go_back() -> None:
         studio.pause()

@@ -69,10 +69,11 @@ def plot_curves(chart: Chart, results: Results, condition: int) -> None:
     epochs, bands = experiment.curve_epochs[:end].astype(float), experiment.bands[..., :end]
     wash = faded(results.colour(condition, theme), 0.2)
     marks: list[Mark] = [Band(epochs, bands[condition, 0], bands[condition, 2], wash)]
+    keys = []
     for number in shown:
         name = ", ".join(results.summaries[number].values) if len(shown) > 1 else "median"
         width = 2.4 if number == condition else 1.2
-        marks.append(Line(epochs, bands[number, 1], results.colour(number, theme), width, label=name))
-    keys = [Key(mark.label, line=mark.colour) for mark in marks if isinstance(mark, Line)]
+        marks.append(Line(epochs, bands[number, 1], results.colour(number, theme), width))
+        keys.append(Key(name, line=results.colour(number, theme)))
     y = Scale.around(bands[shown, 1], bands[condition], log=True, title="error", grid=True)
     chart.plot(Scale(1, last, "epoch", log=True), y, marks, keys=[*keys, Key("middle half", Symbol(wash, "square", 9))])

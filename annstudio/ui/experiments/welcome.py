@@ -4,15 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from annstudio.model.experiment import Design
 from annstudio.model.run import StopReason
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments.choices import questions_for
 from annstudio.ui.experiments.results import outcome_symbol
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look
+from annstudio.ui.widgets.basics import STRETCH, button, column, in_grid, label, named, row, set_look
+from annstudio.ui.widgets.painting import smooth_painter
 
 EXPLANATION = (
     "The same network can learn from one start and get stuck from the next.\n"
@@ -32,8 +33,7 @@ class Emblem(QWidget):
         self.setFixedSize(EMBLEM_COLUMNS * EMBLEM_CELL, EMBLEM_ROWS * EMBLEM_CELL)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             for number in range(EMBLEM_COLUMNS * EMBLEM_ROWS):
                 down, along = divmod(number, EMBLEM_COLUMNS)
                 outcome = StopReason.LIMIT if number in EMBLEM_FAILURES else StopReason.SOLVED
@@ -48,12 +48,10 @@ class Welcome(QFrame):
         self._studio, self._ask = studio, ask
         self._buttons = [button("", partial(self._choose, n)) for n in range(QUESTIONS)]
         self._texts: list[tuple[QLabel, QLabel]] = [(label("", "strong"), label("", "muted")) for _ in range(QUESTIONS)]
-        grid = QGridLayout()
-        grid.setSpacing(10)
-        for number, (choice, texts) in enumerate(zip(self._buttons, self._texts, strict=True)):
+        grid = in_grid(self._buttons, 2, spacing=10)
+        for choice, texts in zip(self._buttons, self._texts, strict=True):
             choice.setLayout(column(*texts, spacing=3, margins=(16, 12)))
             choice.setCursor(Qt.CursorShape.PointingHandCursor)
-            grid.addWidget(choice, *divmod(number, 2))
         words = label("One run can mislead", "large"), label(EXPLANATION, "muted")
         for text in words:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -69,8 +67,7 @@ class Welcome(QFrame):
         for question, choice, texts in zip(
             questions_for(self._studio.project), self._buttons, self._texts, strict=True
         ):
-            choice.setObjectName(f"experiment.ask.{question.key}")
-            choice.setAccessibleName(f"{question.text} {question.detail}")
+            named(choice, f"experiment.ask.{question.key}", f"{question.text} {question.detail}")
             choice.setStyleSheet(f"QPushButton {{ min-width: {250 * zoom:.0f}px; min-height: {54 * zoom:.0f}px; }}")
             texts[0].setText(question.text)
             texts[1].setText(question.detail)

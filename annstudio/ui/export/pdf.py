@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QBuffer, QEventLoop, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
-    QColor,
     QPageSize,
     QPainter,
     QPdfWriter,
@@ -54,8 +53,7 @@ def pdf_of(page: str, title: str, theme: Theme, on_progress: Progress) -> bytes:
             painter.resetTransform()
             painter.translate((writer.width() - PAGE_WIDTH) / 2, (writer.height() - PAGE_HEIGHT) / 2 - area.top())
             document.drawContents(painter, area)
-            painter.setFont(theme.font(11))
-            painter.setPen(QColor(theme.muted))
+            theme.set_text(painter, theme.muted, 11)
             foot = area.translated(0, PAGE_HEIGHT + FOOT_GAP)
             painter.drawText(foot, Qt.AlignmentFlag.AlignHCenter, f"{number + 1} of {pages}")
     return bytes(buffer.data().data())

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QPoint, QSize
+from PySide6.QtWidgets import QWidget
 
 from annstudio.engine.metrics import evaluate
 from annstudio.model.progress import Progress
@@ -13,7 +13,8 @@ from annstudio.ui.core.plugins import Action
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.pictures import error_picture, prepared_boundary
 from annstudio.ui.project_files.state import project_name
-from annstudio.ui.widgets.pictures import Picture, add_picture_entries, save_picture
+from annstudio.ui.widgets.basics import popup_menu
+from annstudio.ui.widgets.pictures import Picture, Plots, add_picture_entries, save_picture
 
 BOUNDARY, ERROR = QSize(600, 560), QSize(720, 400)
 
@@ -43,9 +44,9 @@ def save_error(studio: Studio) -> None:
 
 
 def plots_in_sight(studio: Studio) -> list[QWidget]:
-    """Those that have been through `offer_picture`."""
-    offered = Qt.ContextMenuPolicy.CustomContextMenu
-    return [w for w in studio.window.findChildren(QWidget) if w.contextMenuPolicy() is offered and w.isVisible()]
+    """From left to right, then downwards."""
+    shown = filter(QWidget.isVisible, studio.shared(Plots).widgets)
+    return sorted(shown, key=lambda plot: ((corner := plot.mapToGlobal(QPoint())).x(), corner.y()))
 
 
 def plot_entries(studio: Studio) -> list[Action]:
@@ -61,7 +62,6 @@ def _offer_plot(plot: QWidget, studio: Studio) -> None:
 
 
 def _offer_network(studio: Studio) -> None:
-    menu = QMenu(studio.window)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = popup_menu(studio.window)
     add_picture_entries(menu, studio, "network", partial(shown_picture, studio))
     menu.popup(studio.window.geometry().center())

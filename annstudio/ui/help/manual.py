@@ -5,23 +5,21 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QColor, QImage, QTextBlockFormat, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser
 
 from annstudio.resources import shipped_folder
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.basics import column, named, row, set_look
+from annstudio.ui.widgets.panel import Dialog
 
 FIRST_PAGE = "guide.md"
 PICTURE_WIDTH = 700
 
 
-class Manual(QDialog):
+class Manual(Dialog):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(studio.window)
-        self.setObjectName("manual")
-        self.setWindowTitle("ANN Studio manual")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(studio, "manual", "ANN Studio manual")
         self.finished.connect(lambda: studio.forget(Manual))
         self._studio = studio
         self._pages = _in_reading_order(shipped_folder("docs"))

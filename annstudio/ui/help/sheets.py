@@ -1,14 +1,14 @@
 """The shortcut list, generated from the actions, and About."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QFormLayout, QLayout
+from PySide6.QtWidgets import QFormLayout, QLayout
 
 from annstudio import __version__
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.plugins import EXPORT_MENU, MENUS
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.panel import Dialog
 
 LINES_PER_COLUMN = 20
 OTHER_KEYS = (
@@ -18,14 +18,11 @@ OTHER_KEYS = (
 
 
 def open_shortcuts(studio: Studio) -> None:
+    actions = studio.shared(Actions)
     columns: list[QFormLayout] = []
     for menu in (*MENUS, EXPORT_MENU):
-        records = sorted((r for r in studio.shared(Actions).records.values() if r.menu == menu), key=lambda r: r.group)
-        keys = {
-            record.text.rstrip("…"): studio.shared(Actions).qt[record.id].shortcut()
-            for record in records
-            if record.shortcut
-        }
+        records = sorted((r for r in actions.records.values() if r.menu == menu), key=lambda r: r.group)
+        keys = {record.text.rstrip("…"): actions.qt[record.id].shortcut() for record in records if record.shortcut}
         if not keys:
             continue
         if not columns or columns[-1].rowCount() + len(keys) >= LINES_PER_COLUMN:
@@ -51,9 +48,6 @@ def open_about(studio: Studio) -> None:
 
 
 def _show(studio: Studio, name: str, title: str, content: QLayout) -> None:
-    sheet = QDialog(studio.window)
-    sheet.setObjectName(name)
-    sheet.setWindowTitle(title)
-    sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    sheet = Dialog(studio, name, title)
     sheet.setLayout(column(content, row(STRETCH, button("Close", sheet.close)), spacing=12, margins=(20, 16)))
     sheet.show()

@@ -69,18 +69,10 @@ class ImportDialog(QDialog):
         cancel = button("Cancel", self.reject, name="import.cancel")
         card = frame("card", row(self._grid, margins=(6,)))
         footer = row(self._keep, STRETCH, self._progress, cancel, self._import)
-        layout = column(
-            row(title, STRETCH, self._summary),
-            row(captioned("Column to predict", self._target), self._form, spacing=12),
-            self._banner,
-            card,
-            self._well,
-            footer,
-            spacing=10,
-            margins=(16, 14),
-        )
-        layout.setStretchFactor(card, 1)
-        self.setLayout(layout)
+        heading = row(title, STRETCH, self._summary)
+        choices = row(captioned("Column to predict", self._target), self._form, spacing=12)
+        parts = heading, choices, self._banner, card, self._well, footer
+        self.setLayout(column(*parts, spacing=10, margins=(16, 14), stretch=(0, 0, 0, 1)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a field enters that field; it does not also import."""
@@ -111,15 +103,14 @@ class ImportDialog(QDialog):
     def _apply(self, fix: Fix) -> None:
         self._read(fix.applied(self._options))
 
-    def _read(self, options: ReadOptions, *, quick: bool = True) -> None:
-        self._confirmed &= options is self._options
-        self._options = options
-        self._studio.jobs.start(JOB, partial(preview_of, self._origin, options, quick=quick), self._arrived)
+    def _read(self, options: ReadOptions) -> None:
+        self._options, self._confirmed = options, False
+        self._studio.jobs.start(JOB, partial(preview_of, self._origin, options, quick=True), self._arrived)
 
     def _arrived(self, preview: Preview) -> None:
         self._preview, reading = preview, preview.reading
         if reading and not reading.complete and not preview.problem:
-            self._read(self._options, quick=False)
+            self._studio.jobs.start(JOB, partial(preview_of, self._origin, self._options, quick=False), self._arrived)
         self._form.show_options(self._origin, reading.options if reading else self._options, as_used=bool(reading))
         self._grid.show_table(reading.table if reading else Table())
         self._show_targets(reading.table if reading else Table())

@@ -158,16 +158,15 @@ def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
             if notes:
                 studio.notify(" ".join(notes))
 
-    def failed(problem: Exception) -> None:
+    def refused(problem: Exception) -> None:
         if isinstance(problem, ChoiceError):
             offers = [Offer(fix.label, partial(_attach, studio, path, fix.applied(options))) for fix in problem.fixes]
             studio.notify(f"{path.name}: {problem.problem}", *offers, is_problem=True)
         else:
             studio.show_error(problem)
 
-    studio.jobs.start(
-        JOB, partial(read_like, path, studio.project, options), take, label=f"Reading {path.name}", failed=failed
-    )
+    work = partial(read_like, path, studio.project, options)
+    studio.jobs.start(JOB, work, take, label=f"Reading {path.name}", refused=refused)
 
 
 def _with_test_rows(project: Project, rows: Table) -> Project:

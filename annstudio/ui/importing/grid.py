@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
 from annstudio.model.data.table import Column, ColumnKind, Role, Table
 from annstudio.ui.core.theme import Theme
-from annstudio.ui.widgets.basics import named, row, tooltip
+from annstudio.ui.widgets.basics import holding, named, row, tooltip
 from annstudio.ui.widgets.fields import Choice
 
 SHOWN_ROWS = 100
@@ -135,14 +135,11 @@ class PreviewGrid(QTableView):
         name = self._rows.table.columns[place].name
         lists: tuple[QWidget, ...] = role, kind
         for line, (what, choice) in enumerate(zip(CHOICE_ROWS, lists, strict=True)):
-            holder = QWidget()
-            holder.setLayout(
+            holder = holding(
                 row(named(choice, f"import.{what.lower()}.{place + 1}", f"{what} of {name}"), margins=(3,))
             )
             self.setIndexWidget(self._rows.index(line, place), holder)
 
-    def _chosen(self, on_progress: Callable[[list[str], Any], None], place: int, value: object) -> None:
+    def _chosen(self, on_choice: Callable[[list[str], Any], None], place: int, value: object) -> None:
         selected = sorted({index.column() for index in self.selectionModel().selectedColumns()})
-        on_progress(
-            [self._rows.table.columns[each].name for each in (selected if place in selected else [place])], value
-        )
+        on_choice([self._rows.table.columns[each].name for each in (selected if place in selected else [place])], value)

@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit
 from shiboken6 import isValid
 
 from annstudio.files.opening import PROJECT_SUFFIX
@@ -22,9 +21,21 @@ from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.lessons.goal_fields import GOAL_KINDS, GoalField
 from annstudio.ui.project_files.commands import open_path
 from annstudio.ui.project_files.saving import WRITING
-from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, label, named, row, set_look, tooltip
+from annstudio.ui.widgets.basics import (
+    STRETCH,
+    button,
+    captioned,
+    check_box,
+    column,
+    label,
+    named,
+    row,
+    set_look,
+    show_text,
+)
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.panel import Dialog
 
 TRYING = "exercise.try"
 SHARES = (0.2, 0.3, 0.5)
@@ -60,12 +71,9 @@ def _withheld_choices(project: Project) -> dict[Withheld, str]:
     return choices | {share: f"{share:.0%} at random{also}" for share in SHARES}
 
 
-class ExerciseDialog(QDialog):
+class ExerciseDialog(Dialog):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(studio.window)
-        self.setObjectName("exercise")
-        self.setWindowTitle("Make an exercise")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(studio, "exercise", "Make an exercise")
         self._studio, self._project = studio, studio.project
         self._title = named(QLineEdit(), "exercise.name", "Title")
         self._instructions = named(QPlainTextEdit(tabChangesFocus=True), "exercise.task", "Instructions")
@@ -76,7 +84,8 @@ class ExerciseDialog(QDialog):
             _withheld_choices(self._project), lambda _: self._try(), name="exercise.withhold", tip=tip
         )
         self._locks = {
-            lock: named(QCheckBox(text.capitalize()), f"exercise.lock.{lock}", text) for lock, text in LOCKED.items()
+            lock: check_box(text.capitalize(), f"exercise.lock.{lock}", LOCK_TIPS[lock])
+            for lock, text in LOCKED.items()
         }
         self._goals = [GoalField(kind, self._change_goals) for kind in GOAL_KINDS]
         self._message = label(name="exercise.message", wrap=True)
@@ -96,8 +105,7 @@ class ExerciseDialog(QDialog):
         for line, field in enumerate(self._goals, 1):
             for place, widget in enumerate((field.switch, field.number, field.yours)):
                 goals.addWidget(widget, line, place)
-        for place, (lock, box) in enumerate(self._locks.items()):
-            box.setToolTip(tooltip(LOCK_TIPS[lock]))
+        for place, box in enumerate(self._locks.values()):
             box.clicked.connect(lambda: self._try())
             locks.addWidget(box, *divmod(place, 2))
         left = column(
@@ -107,22 +115,22 @@ class ExerciseDialog(QDialog):
             captioned("Rows to withhold", self._withheld),
         )
         right = column(goals, column(label("Students cannot change", "strong"), locks, margins=(0, 8, 0, 0)), STRETCH)
-        foot = row(self._message, button("Cancel", self.reject, name="exercise.cancel"), self._save)
-        foot.setStretch(0, 1)
+        foot = row(self._message, button("Cancel", self.reject, name="exercise.cancel"), self._save, stretch=(1,))
         self.setLayout(column(row(left, right, spacing=24), foot, spacing=14, margins=(18,)))
 
     def _fill(self) -> None:
         """A teacher's copy shows its own exercise, to be changed."""
         existing = self._project.exercise
-        shown = existing if existing and existing.is_teachers else USUAL
+        own = existing if existing and existing.is_teachers else None
+        shown = own or USUAL
         self._title.setText(shown.title or self._project.table.name or "Exercise")
         self._instructions.setPlainText(shown.instructions)
         self._start.show_value(shown.start)
         has_tests = len(self._project.table.rows(Split.TEST)) > 0
-        self._withheld.show_value(Split.TEST if has_tests and (shown.withholds or shown is USUAL) else None)
+        self._withheld.show_value(Split.TEST if has_tests and (shown.withholds or own is None) else None)
         for lock, box in self._locks.items():
             box.setChecked(lock in shown.locks)
-        goals = (GOAL_KINDS[1].usual,) if shown is USUAL and not self._project.encoding.classifies else shown.goals
+        goals = (GOAL_KINDS[1].usual,) if own is None and not self._project.encoding.classifies else shown.goals
         for field in self._goals:
             for goal in filter(field.is_for, goals):
                 field.show_goal(goal, ticked=True)
@@ -155,7 +163,7 @@ class ExerciseDialog(QDialog):
             goals = (*exercise.goals, *(kind.usual for kind in GOAL_KINDS if withheld or not kind.usual.withheld))
             return teachers, judge(replace(teachers.exercise, goals=goals), teachers, on_progress=on_progress)
 
-        self._studio.jobs.start(TRYING, work, lambda found: self._show_trial(*found), failed=self._refuse)
+        self._studio.jobs.start(TRYING, work, lambda found: self._show_trial(*found), refused=self._refuse)
 
     def _show_trial(self, teachers: Project, verdicts: list[Verdict]) -> None:
         for field in self._goals:
@@ -168,16 +176,13 @@ class ExerciseDialog(QDialog):
             weights = "none of your weights"
         self._say(f"Students get {given}, and {weights}.", fine=True)
 
-    def _refuse(self, problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def _refuse(self, problem: StudioError) -> None:
         for field in self._goals:
             field.show_verdict(None)
         self._say(str(problem), fine=False)
 
     def _say(self, text: str, *, fine: bool) -> None:
-        self._message.setText(text)
-        set_look(self._message, "muted" if fine else "bad")
+        show_text(self._message, text, "muted" if fine else "bad")
         self._save.setEnabled(fine)
 
     def _save_copies(self) -> None:
@@ -200,10 +205,10 @@ class ExerciseDialog(QDialog):
             work,
             lambda _: self._saved(*paths),
             label="Saving the exercise",
-            failed=self._not_saved,
+            refused=self._not_saved,
         )
 
-    def _not_saved(self, problem: Exception) -> None:
+    def _not_saved(self, problem: StudioError) -> None:
         if isValid(self):
             self._refuse(problem)
             self._save.setEnabled(True)

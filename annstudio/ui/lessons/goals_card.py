@@ -13,7 +13,7 @@ from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import scrolling, tick
 from annstudio.ui.lessons.session import Session
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, row, set_look
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, holding, label, row, set_look
 from annstudio.ui.widgets.panel import Panel
 
 AT_MARKING = "checked at marking"
@@ -26,9 +26,7 @@ class GoalLine(QWidget):
         self.tick: QLabel = label(name=f"goal.{number}.tick")
         self.text = label(name=f"goal.{number}.text", wrap=True)
         self.value = LiveLabel("0.00000", "caption", name=f"goal.{number}.value", align_right=True)
-        layout = row(self.tick, self.text, self.value, spacing=6)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.tick, self.text, self.value, spacing=6, stretch=(0, 1)))
 
 
 class GoalsCard(Panel):
@@ -45,15 +43,11 @@ class GoalsCard(Panel):
         self._remove = button(
             "Remove", self._remove_exercise, name="exercise.remove", look="link", tip="Make this a plain project again"
         )
-        self._teachers = QWidget()
         mark = studio.shared(Actions).button("lessons.mark", "Mark…", look="link")
-        self._teachers.setLayout(row(mark, self._remove, STRETCH, spacing=12))
+        self._teachers = holding(row(mark, self._remove, STRETCH, spacing=12))
         words = column(self._title, self._instructions, self._locks, self._teachers, STRETCH, spacing=4)
-        goals = column(self._summary, self._goals, STRETCH, spacing=4)
-        layout = row(scrolling(words, "exercise.words"), scrolling(goals, "exercise.goals"), spacing=16, margins=(0, 4))
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 3)
-        self.setLayout(layout)
+        goals = scrolling(column(self._summary, self._goals, STRETCH, spacing=4), "exercise.goals")
+        self.setLayout(row(scrolling(words, "exercise.words"), goals, spacing=16, margins=(0, 4), stretch=(2, 3)))
         self._session.changed.connect(self._follow)
 
     def refresh(self) -> None:

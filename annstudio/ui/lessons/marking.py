@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QDialog, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableWidget, QTableWidgetItem
 
 from annstudio.files.atomic import write_text
 from annstudio.files.opening import PROJECT_SUFFIX
@@ -15,8 +15,9 @@ from annstudio.teaching.marking import Mark, Sheet, mark_all, open_teachers_copy
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import tick
 from annstudio.ui.project_files.commands import open_path
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, set_look, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, show_text, tooltip
 from annstudio.ui.widgets.file_dialogs import ask_folder, ask_open_path, ask_save_path
+from annstudio.ui.widgets.panel import Dialog
 
 WIDEST_COLUMN = 230
 ADVICE = "Double-click a submission to open it."
@@ -40,12 +41,9 @@ def choose_and_mark(studio: Studio) -> None:
     studio.jobs.start("marking", work, lambda sheet: SheetWindow(studio, sheet).show(), label="Marking")
 
 
-class SheetWindow(QDialog):
+class SheetWindow(Dialog):
     def __init__(self, studio: Studio, sheet: Sheet) -> None:
-        super().__init__(studio.window)
-        self.setObjectName("marks")
-        self.setWindowTitle("Mark sheet")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(studio, "marks", "Mark sheet")
         self._studio, self._sheet = studio, sheet
         headings = [
             "Submission",
@@ -68,16 +66,17 @@ class SheetWindow(QDialog):
         table.horizontalHeader().setStretchLastSection(True)
         table.setTextElideMode(Qt.TextElideMode.ElideRight)
         table.setWordWrap(False)
-        table.currentCellChanged.connect(lambda line, *_: self._say(sheet.marks[line].remark or ADVICE, "muted"))
-        table.activated.connect(lambda index: open_path(studio, sheet.marks[index.row()].path))
         self._message = label(ADVICE, "muted", name="marks.message", wrap=True)
+        advice = [mark.remark or ADVICE for mark in sheet.marks]
+        table.currentCellChanged.connect(lambda line, *_: show_text(self._message, advice[line], "muted"))
+        table.activated.connect(lambda index: open_path(studio, sheet.marks[index.row()].path))
         foot = row(
             self._message,
             button("Copy", self._copy, name="marks.copy", tip="To paste into a spreadsheet"),
             button("Close", self.reject, name="marks.close"),
             button("Save as CSV…", self._save, name="marks.save", look="primary"),
+            stretch=(1,),
         )
-        foot.setStretch(0, 1)
         heading = row(label(sheet.exercise.title[:80], "title"), STRETCH, label(_summary(sheet), name="marks.summary"))
         self.setLayout(column(heading, table, foot, spacing=10, margins=(18,)))
         self.resize(studio.window.size() * 0.8)
@@ -98,7 +97,7 @@ class SheetWindow(QDialog):
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(rows_tsv(self._sheet.rows()))
-        self._say("Copied the sheet.", "muted")
+        show_text(self._message, "Copied the sheet.", "muted")
 
     def _save(self) -> None:
         name = f"{self._sheet.exercise.title[:80]} marks"
@@ -107,13 +106,9 @@ class SheetWindow(QDialog):
                 # With the mark in front, spreadsheets read accented names as UTF-8.
                 write_text(path, "\ufeff" + rows_csv(self._sheet.rows()))
             except StudioError as refusal:
-                self._say(str(refusal), "bad")
+                show_text(self._message, str(refusal), "bad")
             else:
-                self._say(f"Saved {path.name}.", "muted")
-
-    def _say(self, text: str, look: str) -> None:
-        self._message.setText(text)
-        set_look(self._message, look)
+                show_text(self._message, f"Saved {path.name}.", "muted")
 
 
 def _in_two_lines(text: str) -> str:

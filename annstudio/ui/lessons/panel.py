@@ -31,8 +31,11 @@ NEXT = (
 class Welcome(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._start = studio.shared(Actions).button("lessons.continue", "", "primary")
-        self._list = button("All lessons", self._open_list, name="lesson.list")
+        actions = studio.shared(Actions)
+        self._start = actions.button("lessons.continue", "", "primary")
+        self._list: QWidget = button(
+            "All lessons", lambda: actions.pop_up("lessons.all", self._list), name="lesson.list"
+        )
         self._words = label(name="lesson.welcome", wrap=True)
         history = QGridLayout()
         history.setVerticalSpacing(1)
@@ -61,10 +64,6 @@ class Welcome(Panel):
     def _name_start(self) -> None:
         if self.studio.project.exercise is None:
             self._start.setText("Next lesson" if has_begun() else "First lesson")
-
-    def _open_list(self) -> None:
-        menu = self.studio.shared(Actions).qt["lessons.all"].menu()
-        menu.popup(self._list.mapToGlobal(self._list.rect().bottomLeft()))  # type: ignore[attr-defined]
 
 
 class LessonPanel(Panel):

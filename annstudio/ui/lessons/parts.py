@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from annstudio.resources import resource_path
 from annstudio.ui.core.theme import Theme
+from annstudio.ui.widgets.basics import named
+from annstudio.ui.widgets.painting import smooth_painter
 
 TICK_PIXELS = 16
 SHARPNESS = 3
@@ -21,8 +23,7 @@ def tick(theme: Theme, met: bool | None, *, current: bool = False) -> QPixmap:
     """A filled tick once met, a ring until then, and a dashed ring where it cannot be known."""
     pixmap = QPixmap(*[round(TICK_PIXELS * theme.zoom) * SHARPNESS] * 2)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(pixmap) as painter:
         painter.scale(*[pixmap.width() / TICK_PIXELS] * 2)
         colour = QColor(theme.accent if current else theme.good if met else theme.muted)
         painter.setPen(
@@ -39,8 +40,7 @@ def tick(theme: Theme, met: bool | None, *, current: bool = False) -> QPixmap:
 
 def scrolling(layout: QLayout, name: str) -> QScrollArea:
     area, holder = QScrollArea(widgetResizable=True), QWidget()
-    area.setObjectName(name)
-    area.setAccessibleName("Lesson")
+    named(area, name, "Lesson")
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     holder.setLayout(layout)

@@ -43,25 +43,18 @@ class StepCard(Panel):
         }
         for switch in self._helps.values():
             switch.setCheckable(True)
-        self._next, self._leave = (
-            studio.shared(Actions).button("lessons.next"),
-            studio.shared(Actions).button("lessons.leave", "", "flat"),
-        )
-        self._text, self._task = (
-            label(name="lesson.text", wrap=True),
-            label(look="strong", name="lesson.task", wrap=True),
-        )
+        self._next = studio.shared(Actions).button("lessons.next")
+        self._leave = studio.shared(Actions).button("lessons.leave", "", "flat")
+        self._text = label(name="lesson.text", wrap=True)
+        self._task = label(look="strong", name="lesson.task", wrap=True)
         self._apply = button("Do it for me", partial(apply_answer, studio), name="lesson.apply", look="link")
         self._tick, self._picture = label(name="lesson.tick"), Picture()
-        task = row(self._tick, self._task, self._apply, spacing=6)
+        task = row(self._tick, self._task, self._apply, spacing=6, stretch=(0, 1))
         task.setAlignment(self._tick, Qt.AlignmentFlag.AlignTop)
-        task.setStretch(1, 1)
         self._words = scrolling(
             column(self._text, task, row(self._choice_row, STRETCH), STRETCH, spacing=5), "lesson.words"
         )
-        body = row(self._words, self._picture, spacing=10)
-        body.setStretch(0, 3)
-        body.setStretch(1, 2)
+        body = row(self._words, self._picture, spacing=10, stretch=(3, 2))
         header = row(self._title, self._dot_row, STRETCH, *self._helps.values(), self._next, self._leave, spacing=6)
         self.setLayout(column(header, body, spacing=2))
         self._session.changed.connect(self._follow)
@@ -122,7 +115,8 @@ class StepCard(Panel):
         done = done_steps(lesson.key)
         for number in range(len(self._dots), len(lesson.steps)):
             dot = button("", partial(go_to, self.studio, number), name=f"lesson.step.{number + 1}", look="link")
-            _add(dot, self._dots, self._dot_row)
+            self._dots.append(dot)
+            self._dot_row.addWidget(dot)
         for number, dot in enumerate(self._dots):
             dot.setVisible(number < len(lesson.steps))
             if number < len(lesson.steps):
@@ -135,7 +129,8 @@ class StepCard(Panel):
         for number in range(len(self._choices) + 1, len(step.choices) + 1):
             choice = button("", partial(self._choose, number), name=f"lesson.choice.{number}")
             choice.setCheckable(True)
-            _add(choice, self._choices, self._choice_row)
+            self._choices.append(choice)
+            self._choice_row.addWidget(choice)
         for number, choice in enumerate(self._choices, 1):
             choice.setVisible(number <= len(step.choices))
             choice.setChecked(number == self._session.choice)
@@ -151,8 +146,3 @@ class StepCard(Panel):
     def _toggle(self, kind: str) -> None:
         self._help = "" if self._help == kind else kind
         self.refresh()
-
-
-def _add(made: QPushButton, buttons: list[QPushButton], layout: QBoxLayout) -> None:
-    buttons.append(made)
-    layout.addWidget(made)

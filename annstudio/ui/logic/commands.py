@@ -1,4 +1,4 @@
-"""Put a formula's table into the project, and build a network for a table."""
+"""Build a network for a table, and go to the formula."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -43,11 +43,11 @@ def build(
             rows = counted(int(built.table.labelled.sum()), "row")
             studio.say(f"Built a network with {size}, and checked it on {rows}. Undo brings the old one back.")
 
-    def refuse(problem: Exception) -> None:
+    def refuse(problem: StudioError) -> None:
         if isinstance(problem, NormalFormTooLargeError):
             offer = Offer("Build gate by gate", partial(build, studio, Form.GATES, units))
             studio.notify(str(problem), offer, is_problem=True)
-        elif isinstance(problem, StudioError) and form is Form.UNIT and project.table.has_boolean_inputs:
+        elif form is Form.UNIT and project.table.has_boolean_inputs:
             offer = Offer("Build with hidden units", partial(build, studio, Form.CNF, units))
             studio.notify(str(problem), offer, is_problem=True)
         else:
@@ -58,7 +58,7 @@ def build(
         lambda on_progress: build_network(project, form, units, on_progress, proofs),
         adopt,
         label="Building the network",
-        failed=refuse,
+        refused=refuse,
     )
 
 

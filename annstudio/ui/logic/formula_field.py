@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from annstudio.analysis.logic.errors import FormulaError
 from annstudio.model.errors import StudioError
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import set_look, tooltip
+from annstudio.ui.widgets.basics import named, set_look, tooltip
 
 LONGEST_FORMULA = 10_000_000
 HELP = (
@@ -25,8 +25,7 @@ class FormulaField(QLineEdit):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
-        self.setObjectName("formula.text")
-        self.setAccessibleName("Formula")
+        named(self, "formula.text", "Formula")
         self.setPlaceholderText("such as A and not B")
         self.setToolTip(tooltip(HELP))
         # Qt's own limit would cut a long paste short without a word.

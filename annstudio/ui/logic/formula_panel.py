@@ -70,7 +70,7 @@ class FormulaPanel(Panel):
 
     def _read(self, text: str) -> None:
         if text.strip():
-            self.studio.jobs.start(READING_JOB, partial(_bracketed, text), self._show_reading, failed=self._show_fault)
+            self.studio.jobs.start(READING_JOB, partial(_bracketed, text), self._show_reading, refused=self._show_fault)
         else:
             self.studio.jobs.cancel(READING_JOB)
             self._show_reading("")
@@ -90,7 +90,7 @@ class FormulaPanel(Panel):
             return _bracketed(text), _table_for(text, old)
 
         if len(text) > LONGEST_READ_AT_ONCE:
-            self.studio.jobs.start(READING_JOB, read, self._adopt, label="Reading the formula", failed=refuse)
+            self.studio.jobs.start(READING_JOB, read, self._adopt, label="Reading the formula", refused=refuse)
             return
         try:
             self._adopt(read(silent))
@@ -107,10 +107,8 @@ class FormulaPanel(Panel):
         self._field.mark(None)
         self._show_line(bracketed, "caption")
 
-    def _show_fault(self, fault: Exception, *, refused: bool = False) -> None:
+    def _show_fault(self, fault: StudioError, *, refused: bool = False) -> None:
         """Quietly while the formula is still being typed."""
-        if not isinstance(fault, StudioError):
-            raise fault
         theme = self.studio.theme
         self._field.mark(fault, theme.bad if refused else theme.muted, refused=refused)
         text = str(fault)
@@ -127,5 +125,4 @@ class FormulaPanel(Panel):
         self._reading.setVisible(bool(text))
 
     def _offer(self) -> None:
-        menu = self.studio.shared(Actions).qt["logic.build_as"].menu()
-        menu.popup(self._choices.mapToGlobal(self._choices.rect().bottomLeft()))  # type: ignore[attr-defined]
+        self.studio.shared(Actions).pop_up("logic.build_as", self._choices)

@@ -12,7 +12,8 @@ from annstudio.analysis.logic.separability import Separator, decide
 from annstudio.datasets.presets import TWO_INPUT_FUNCTIONS
 from annstudio.datasets.truth_tables import input_rows
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import tooltip
+from annstudio.ui.widgets.basics import named, tooltip
+from annstudio.ui.widgets.painting import smooth_painter
 
 CORNERS = input_rows(2)
 MARGIN = 0.42
@@ -31,8 +32,7 @@ class Tile(QAbstractButton):
         self.verdict = "no line"
         if isinstance(proof := self.proof, Separator):
             self.verdict = rule_text("AB", proof) if any(proof.weights) else "the bias alone"
-        self.setObjectName(f"gallery.{self.name}")
-        self.setAccessibleName(self.name)
+        named(self, f"gallery.{self.name}", self.name)
         self.setAccessibleDescription("separable" if isinstance(proof, Separator) else "not separable")
         self.setToolTip(tooltip(f"Open {formula} in the studio"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -48,8 +48,7 @@ class Tile(QAbstractButton):
         theme, box = self._studio.theme, QRectF(self.rect()).adjusted(1, 1, -1, -1)
         chosen = self.is_current or self.hasFocus()
         line = 17 * theme.zoom
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             edge = theme.text if self.hasFocus() else theme.accent if chosen else theme.border
             painter.setPen(QPen(QColor(edge), 2 if chosen else 1))
             painter.setBrush(QColor(theme.well if self.underMouse() else theme.card))
@@ -59,12 +58,10 @@ class Tile(QAbstractButton):
             top = inside.center().y() - (side + 2 * line + 4) / 2
             self._draw_picture(painter, QRectF(inside.center().x() - side / 2, top, side, side))
             words = QRectF(box.left(), top + side + 4, box.width(), line)
-            painter.setFont(theme.font(12, bold=True))
-            painter.setPen(QColor(theme.text))
+            theme.set_text(painter, theme.text, 12, bold=True)
             painter.drawText(words, Qt.AlignmentFlag.AlignCenter, self.name)
             separable = isinstance(self.proof, Separator)
-            painter.setFont(theme.font(12, bold=not separable))
-            painter.setPen(QColor(theme.muted if separable else theme.bad))
+            theme.set_text(painter, theme.muted if separable else theme.bad, 12, bold=not separable)
             painter.drawText(words.translated(0, line), Qt.AlignmentFlag.AlignCenter, self.verdict)
 
     def _draw_picture(self, painter: QPainter, box: QRectF) -> None:

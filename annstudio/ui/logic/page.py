@@ -15,22 +15,17 @@ from annstudio.ui.logic.commands import usual_activation
 from annstudio.ui.logic.gallery import Tile
 from annstudio.ui.logic.size_card import SizeCard
 from annstudio.ui.shell.cards import CARD_MARGINS
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, label, row
+from annstudio.ui.shell.workbench import GAP
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, in_grid, label, row
 from annstudio.ui.widgets.panel import Panel
-
-GAP = 9
 
 
 class LogicPage(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._tiles = [Tile(studio, name, self._open) for name in TWO_INPUT_FUNCTIONS]
-        right = column(self._census_card(), SizeCard(studio), spacing=GAP)
-        right.setStretch(1, 1)
-        layout = row(self._gallery_card(), right, spacing=GAP, margins=(GAP,))
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        right = column(self._census_card(), SizeCard(studio), spacing=GAP, stretch=(0, 1))
+        self.setLayout(row(self._gallery_card(), right, spacing=GAP, margins=(GAP,), stretch=(1, 1)))
 
     def refresh(self) -> None:
         table = self.studio.project.table
@@ -41,15 +36,11 @@ class LogicPage(Panel):
                 tile.update()
 
     def _gallery_card(self) -> QFrame:
-        grid = QGridLayout()
-        grid.setSpacing(6)
-        for number, tile in enumerate(self._tiles):
-            grid.addWidget(tile, *divmod(number, 4))
+        grid = in_grid(self._tiles, 4, spacing=6)
         count = sum(isinstance(tile.proof, Separator) for tile in self._tiles)
         summary = LiveLabel("One", "muted")
         summary.setText(f"One unit can compute {count}. Click one to open it.")
-        heading = row(label("All 16 functions of two inputs", "title"), summary, spacing=10)
-        heading.setStretch(1, 1)
+        heading = row(label("All 16 functions of two inputs", "title"), summary, spacing=10, stretch=(0, 1))
         return frame("card", column(heading, grid, margins=(*CARD_MARGINS, 12, 12)))
 
     def _census_card(self) -> QFrame:

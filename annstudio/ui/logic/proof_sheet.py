@@ -15,7 +15,7 @@ from annstudio.model.words import counted, listed
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
 from annstudio.ui.logic.verdict import Verdict
-from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, row
+from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, named, row
 from annstudio.ui.widgets.panel import Panel
 
 GAP = 22
@@ -40,8 +40,7 @@ class ProofSheet(Panel):
     def __init__(self, studio: Studio, verdict: Verdict, beside: QWidget) -> None:
         super().__init__(studio)
         self.setParent(studio.window)
-        self.setObjectName("proof")
-        self.setAccessibleName("Proof")
+        named(self, "proof", "Proof")
         self._verdict, self._beside, self._width = verdict, beside, NARROW
         self._close = button("", self.hide, name="proof.close", look="flat", tip="Close the proof")
         self._scroll = QScrollArea(widgetResizable=True)

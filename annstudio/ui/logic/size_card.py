@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from annstudio.analysis.logic.comparison import Comparison, compare
 from annstudio.analysis.logic.networks import Form
@@ -13,7 +13,7 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
 from annstudio.ui.logic.tree_view import TreeView
 from annstudio.ui.shell.cards import CARD_MARGINS
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, label, row
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, holding, label, row
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
@@ -29,24 +29,19 @@ class SizeCard(Panel):
         self._subject = LiveLabel("XOR", "muted")
         self._target: Choice[int] = Choice({}, lambda _: self.refresh(), name="logic.target", tip="Which target")
         self._target.setAccessibleName("Target")
-        self._weights, self._leaves = (
-            label(look="large", name="logic.weights"),
-            label(look="large", name="logic.leaves"),
-        )
+        self._weights = label(look="large", name="logic.weights")
+        self._leaves = label(look="large", name="logic.leaves")
         self._form, self._exactness = (label(look="caption", name=f"logic.{n}", wrap=True) for n in ("form", "exact"))
-        self._figures = QWidget()
         pairs = ((self._weights, self._form), (self._leaves, self._exactness))
         wells = [frame("well", column(*pair, STRETCH, spacing=0, margins=(12, 7))) for pair in pairs]
         for well in wells:
             well.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._figures.setLayout(row(*wells))
+        self._figures = holding(row(*wells))
         self._tree = TreeView(studio)
         offer_picture(studio, self._tree, "Decision tree")
         self._key = label("Follow a dashed line where the input is 0, and a solid one where it is 1.", "caption")
-        heading = row(label("Network or tree?", "title"), self._subject, self._target, spacing=10)
-        heading.setStretch(1, 1)
-        layout = column(heading, self._figures, self._tree, self._key, margins=CARD_MARGINS)
-        layout.setStretch(2, 1)
+        heading = row(label("Network or tree?", "title"), self._subject, self._target, spacing=10, stretch=(0, 1))
+        layout = column(heading, self._figures, self._tree, self._key, margins=CARD_MARGINS, stretch=(0, 0, 1))
         self.setLayout(column(frame("card", layout)))
 
     def refresh(self) -> None:
@@ -58,7 +53,7 @@ class SizeCard(Panel):
         if self.differs("table", project.table, project.encoding, target):
             self._subject.setText(shortened(project.table.formula or project.table.name, 300))
             self._show_note("Working it out…")
-            self.studio.jobs.start(JOB, partial(compare, project, target), self._show, failed=self._give_up)
+            self.studio.jobs.start(JOB, partial(compare, project, target), self._show, refused=self._give_up)
 
     def _show(self, found: Comparison) -> None:
         forms, size = sorted(found.weights, key=found.weights.__getitem__), found.tree
@@ -79,9 +74,7 @@ class SizeCard(Panel):
         self._key.setVisible(size.tree is not None and size.leaves > 1)
         self._tree.show_tree(size.tree, f"The tree is drawn when it has up to {DRAWN_UP_TO} leaves.")
 
-    def _give_up(self, problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def _give_up(self, problem: StudioError) -> None:
         reason = problem if self.studio.project.table.has_boolean_inputs else "This table is not a Boolean function."
         self._show_note(f"{reason}\n{ADVICE}")
 

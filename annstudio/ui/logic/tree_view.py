@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from annstudio.analysis.logic.trees import Branch, Tree
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
+from annstudio.ui.widgets.basics import named
+from annstudio.ui.widgets.painting import rounded, smooth_painter
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -35,8 +37,7 @@ def _laid_out(tree: Tree, depth: int, nodes: list[Node]) -> Node:
 class TreeView(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
-        self.setObjectName("logic.tree")
-        self.setAccessibleName("Decision tree")
+        named(self, "logic.tree", "Decision tree")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._studio = studio
         self._note = ""
@@ -51,8 +52,7 @@ class TreeView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._studio.theme
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(QColor(theme.muted))
             if not self.nodes:
                 painter.drawText(self.rect().adjusted(40, 0, -40, 0), CENTRE | Qt.TextFlag.TextWordWrap, self._note)
@@ -83,8 +83,6 @@ class TreeView(QWidget):
         width = size if len(text) == 1 else max(size, painter.fontMetrics().horizontalAdvance(text) + size / 2)
         box = QRectF(centre.x() - width / 2, centre.y() - size / 2, width, size)
         rounding = 4 if tree is False else size / 2
-        painter.setPen(QPen(QColor(edge), 1.2))
-        painter.setBrush(QColor(fill))
-        painter.drawRoundedRect(box, rounding, rounding)
+        rounded(painter, box, rounding, QPen(QColor(edge), 1.2), QColor(fill))
         painter.setPen(QColor(theme.text))
         painter.drawText(box, CENTRE, text)

@@ -73,7 +73,7 @@ class VerdictCard(Panel):
 
     def _decide(self, label: str = "") -> None:
         project = self.studio.project
-        self.studio.jobs.start(JOB, partial(_verdict, project), self._take, label=label, failed=self._give_up)
+        self.studio.jobs.start(JOB, partial(_verdict, project), self._take, label=label, refused=self._give_up)
 
     def _take(self, verdict: Verdict) -> None:
         reopen = self._reopen and self.isVisible()
@@ -82,9 +82,7 @@ class VerdictCard(Panel):
         if reopen:
             self._toggle_proof()
 
-    def _give_up(self, problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def _give_up(self, problem: StudioError) -> None:
         self._show(str(problem) if isinstance(problem, LimitError) else "")
 
     def _show(self, text: str, *, offer_check: bool = False) -> None:

@@ -18,7 +18,7 @@ from annstudio.ui.plots.line_marks import UnitLine
 from annstudio.ui.plots.maps import grid_for
 from annstudio.ui.plots.row_points import row_text, shown_rows
 from annstudio.ui.widgets.basics import column, row
-from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.chart import panel_chart
 from annstudio.ui.widgets.controls import select_clicked
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
@@ -33,7 +33,7 @@ class BoundaryPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.plot = BoundaryPlot()
-        self.chart = Chart(studio.theme, name="boundary.chart", description="What the network answers for each input")
+        self.chart = panel_chart(studio, "boundary.chart", "What the network answers for each input", "boundary")
         self.scene = Scene3D(studio.theme, name="boundary.scene", description="The rows in a cube. Arrow keys turn it.")
         # From here a majority's plane shows its face, not its edge.
         self.scene.rotate_to(24, 18)
@@ -59,7 +59,6 @@ class BoundaryPanel(Panel):
         self.chart.hovered.connect(self._hover)
         self.chart.left.connect(lambda: self._point_at(None))
         self.scene.clicked.connect(self._click_in_cube)
-        offer_picture(studio, self.chart, "boundary")
         offer_picture(studio, self.scene, "cube")
 
     def refresh(self) -> None:

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
-
 from annstudio.analysis.geometry.plane import Plane
 from annstudio.model.data.encoding import Target
 from annstudio.model.edits.rows import Cell
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.slice_values import SliceValues
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.basics import STRETCH, button, column, holding, label, row
 from annstudio.ui.widgets.controls import TargetChoice, narrow_choice, offer, swapped, switch
 from annstudio.ui.widgets.fields import NumberField
 
@@ -56,9 +54,8 @@ class BoundaryTools:
         self._classes = narrow_choice(self._set_class, "boundary.class", "The class to paint")
         self._value = NumberField(self._set_number, name="boundary.value", tip="The value to paint", digits=4)
         self._brush = label("Paint", "muted")
-        self.top = QWidget()
         choices = (*self._axes, self._others, self._brush, self._classes, self._value, STRETCH, self.target.box)
-        self.top.setLayout(row(*choices, spacing=4))
+        self.top = holding(row(*choices, spacing=4))
 
     @property
     def shows_lines(self) -> bool:

@@ -12,10 +12,9 @@ from annstudio.ui.plots.error_plot import ErrorPlot, Marker, loss_formula
 from annstudio.ui.plots.kept_runs import KeptRuns, restore_best
 from annstudio.ui.plots.rewinding import Rewinder
 from annstudio.ui.widgets.basics import LiveLabel, button, column, label, row
-from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.chart import panel_chart
 from annstudio.ui.widgets.controls import switch
 from annstudio.ui.widgets.panel import Panel
-from annstudio.ui.widgets.pictures import offer_picture
 
 BEST_REACH_PIXELS = 10
 MANY_ROWS = 100_000
@@ -31,7 +30,7 @@ class ErrorPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.plot, self._rewinder = ErrorPlot(), Rewinder(studio)
-        self.chart = Chart(studio.theme, name="error.chart", description="The error by epoch. Arrow keys rewind.")
+        self.chart = panel_chart(studio, "error.chart", "The error by epoch. Arrow keys rewind.", "error")
         self.chart.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._formula = LiveLabel("mean", "muted", name="error.formula")
         self._value = LiveLabel("0.000000", "strong", name="error.value", align_right=True)
@@ -52,7 +51,6 @@ class ErrorPanel(Panel):
         self.chart.clicked.connect(self._click)
         self.chart.hovered.connect(self._hover)
         self.chart.stepped.connect(self._step)
-        offer_picture(studio, self.chart, "error")
 
     def refresh(self) -> None:
         present, theme, log = self.studio.document.present, self.studio.theme, self._log.isChecked()

@@ -20,12 +20,11 @@ from annstudio.ui.plots.hidden_table import HiddenTable
 from annstudio.ui.plots.maps import WORK_WHILE_TRAINING, number_key, target_map, unit_range, work_per_point
 from annstudio.ui.plots.row_points import RowPoints, point_marks, row_text, rows_near
 from annstudio.ui.widgets.basics import STRETCH, column, row
-from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.chart import panel_chart
 from annstudio.ui.widgets.controls import TargetChoice, narrow_choice, offer, select_clicked, swapped
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Mark
 from annstudio.ui.widgets.panel import Panel
-from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.scales import Scale
 from annstudio.ui.widgets.tabs import Tabs
 
@@ -36,7 +35,7 @@ MARGIN = 0.2
 class HiddenPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.chart = Chart(studio.theme, name="hidden.chart", description="The rows by two hidden units' outputs")
+        self.chart = panel_chart(studio, "hidden.chart", "The rows by two hidden units' outputs", "hidden space")
         self._table, self._as_table = HiddenTable(studio), False
         self._form = Tabs({"plot": "Plot", "values": "Values"}, self._set_form)
         self._form.show_current("plot")
@@ -62,7 +61,6 @@ class HiddenPanel(Panel):
         self._rows, self.places = np.zeros(0, np.int64), np.zeros((0, 2))
         self.chart.clicked.connect(lambda x, y: select_clicked(studio, self._rows_at(x, y)))
         self.chart.explain = self._explain
-        offer_picture(studio, self.chart, "hidden space")
 
     def refresh(self) -> None:
         studio, project = self.studio, self.studio.project

@@ -11,16 +11,13 @@ from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.maps import STRENGTH, unit_range
+from annstudio.ui.widgets.basics import named
 
 ROWS_AT_ONCE = 32
 MOST_BITS_NAMED = 10
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()
-_TEXT, _BACKGROUND, _ALIGNMENT = (
-    Qt.ItemDataRole.DisplayRole,
-    Qt.ItemDataRole.BackgroundRole,
-    Qt.ItemDataRole.TextAlignmentRole,
-)
+Role = Qt.ItemDataRole
 
 
 class HiddenValues(QAbstractTableModel):
@@ -43,10 +40,10 @@ class HiddenValues(QAbstractTableModel):
     def columnCount(self, parent: Index = NO_PARENT) -> int:
         return len(self._project.graph.hidden)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> str | None:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> str | None:
         """A short truth table's rows are named by their inputs."""
         graph, table = self._project.graph, self._project.table
-        if role != _TEXT:
+        if role != Role.DisplayRole:
             return None
         if orientation is Qt.Orientation.Horizontal:
             return graph.units[graph.hidden[section]].id
@@ -54,16 +51,16 @@ class HiddenValues(QAbstractTableModel):
             return "".join(column.text(section) or "?" for column in table.inputs)
         return str(section + 1)
 
-    def data(self, index: Index, role: int = _TEXT) -> object:
-        if role not in (_TEXT, _BACKGROUND):
-            return Qt.AlignmentFlag.AlignCenter if role == _ALIGNMENT else None
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role not in (Role.DisplayRole, Role.BackgroundRole):
+            return Qt.AlignmentFlag.AlignCenter if role == Role.TextAlignmentRole else None
         block, row = divmod(index.row(), ROWS_AT_ONCE)
         if block not in self._blocks:
             rows = np.arange(block * ROWS_AT_ONCE, min((block + 1) * ROWS_AT_ONCE, self.rowCount()))
             self._blocks = {**dict(list(self._blocks.items())[-8:]), block: values_on(self._project, rows)}
         unit = self._project.graph.hidden[index.column()]
         value = float(self._blocks[block][row, unit])
-        if role == _TEXT:
+        if role == Role.DisplayRole:
             return short_text(round(value, 2))
         low, high = unit_range(self._project, unit, np.ones(1))
         fraction = 0.5 + STRENGTH * 0.8 * (min(max((value - low) / (high - low), 0), 1) - 0.5)
@@ -73,8 +70,7 @@ class HiddenValues(QAbstractTableModel):
 class HiddenTable(QTableView):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
-        self.setObjectName("hidden.values")
-        self.setAccessibleName("Each hidden unit's output on each row")
+        named(self, "hidden.values", "Each hidden unit's output on each row")
         self._studio, self.values = studio, HiddenValues(studio)
         self._is_following = False
         self.setModel(self.values)

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from annstudio.document.document import Edit
 from annstudio.model.edits.training import kept_run, with_best_weights
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
@@ -14,18 +13,11 @@ from annstudio.model.run import KeptRun
 from annstudio.model.words import unused_name
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.error_plot import pinned_colour
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.basics import STRETCH, button, column, holding, label, row
 from annstudio.ui.widgets.controls import Popup
 from annstudio.ui.widgets.fields import TextField
 
 MOST_PINNED = 9
-
-
-def edit_present(studio: Studio, label: str, change: Edit) -> bool:
-    """An edit made while looking back would go on from there, and give up the rest of the run."""
-    if studio.document.is_rewound:
-        studio.document.rewind(None)
-    return studio.edit(label, change)
 
 
 def pin(project: Project, kept: KeptRun) -> Project:
@@ -38,12 +30,12 @@ def pin(project: Project, kept: KeptRun) -> Project:
 
 
 def pin_this_run(studio: Studio) -> None:
-    edit_present(studio, "Pin run", lambda project: pin(project, kept_run(project)))
+    studio.edit_present("Pin run", lambda project: pin(project, kept_run(project)))
 
 
 def restore_best(studio: Studio) -> None:
     studio.pause()
-    if edit_present(studio, "Restore the best epoch", with_best_weights):
+    if studio.edit_present("Restore the best epoch", with_best_weights):
         studio.say(
             f"Restored the weights of epoch {studio.project.run.best_epoch:,}, where the validation error was lowest."
         )
@@ -83,17 +75,10 @@ class KeptRuns(Popup):
         sample.setPixmap(swatch)
         field = TextField(partial(self._rename, place), name=f"runs.name.{place}", tip="Type a name for this run")
         field.setAccessibleName(f"Name of pinned run {place + 1}")
-        remove = button(
-            "",
-            partial(self._change, "Remove run", place),
-            name=f"runs.remove.{place}",
-            look="flat",
-            tip="Remove this run",
-        )
+        drop = partial(self._change, "Remove run", place)
+        remove = button("", drop, name=f"runs.remove.{place}", look="flat", tip="Remove this run")
         remove.setIcon(theme.icon("close"))
-        holder, layout = QWidget(), row(sample, field, remove, spacing=6)
-        layout.setStretch(1, 1)
-        holder.setLayout(layout)
+        holder = holding(row(sample, field, remove, spacing=6, stretch=(0, 1)))
         self._list.addWidget(holder)
         self._rows.append((holder, field))
 
@@ -104,12 +89,12 @@ class KeptRuns(Popup):
 
     def _change(self, label: str, place: int, *instead: KeptRun) -> None:
         pinned = self.studio.project.pinned_runs
-        edit_present(
-            self.studio, label, lambda p: replace(p, pinned_runs=(*pinned[:place], *instead, *pinned[place + 1 :]))
+        self.studio.edit_present(
+            label, lambda p: replace(p, pinned_runs=(*pinned[:place], *instead, *pinned[place + 1 :]))
         )
 
     def _keep_previous(self) -> None:
-        edit_present(self.studio, "Pin run", lambda p: pin(p, p.previous_run) if p.previous_run else p)
+        self.studio.edit_present("Pin run", lambda p: pin(p, p.previous_run) if p.previous_run else p)
 
     def _forget_previous(self) -> None:
-        edit_present(self.studio, "Clear the previous run", lambda project: replace(project, previous_run=None))
+        self.studio.edit_present("Clear the previous run", lambda project: replace(project, previous_run=None))

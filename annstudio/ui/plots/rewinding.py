@@ -1,6 +1,7 @@
 """Takes the whole window back to an earlier epoch, following the pointer as fast as replay allows."""
 
 import time
+from functools import partial
 
 from annstudio.model.project import Project
 from annstudio.ui.core.studio import Studio
@@ -57,9 +58,4 @@ class Rewinder:
                         self._replay()
 
         slow = present.table.row_count * present.graph.size > SLOW_EPOCH_WORK
-        studio.jobs.start(
-            KEY,
-            lambda on_progress: timeline.project_at((epoch, 0), on_progress),
-            show,
-            label="Rewinding" if slow else "",
-        )
+        studio.jobs.start(KEY, partial(timeline.project_at, (epoch, 0)), show, label="Rewinding" if slow else "")

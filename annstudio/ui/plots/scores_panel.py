@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout
 
 from annstudio.analysis.scores.by_target import ClassScores, NumberScores, part_scores
 from annstudio.model.arrays import Ints
@@ -15,11 +15,10 @@ from annstudio.ui.core.memo import Lagging
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.row_points import row_text, rows_near, shown_rows
 from annstudio.ui.plots.score_plots import plot_confusion, plot_predictions
-from annstudio.ui.widgets.basics import LiveLabel, column, label, tooltip
-from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.basics import LiveLabel, column, holding, label, tooltip
+from annstudio.ui.widgets.chart import panel_chart
 from annstudio.ui.widgets.controls import TargetChoice, select_clicked, switch
 from annstudio.ui.widgets.panel import Panel
-from annstudio.ui.widgets.pictures import offer_picture
 
 MANY_ROWS = 50_000
 
@@ -27,9 +26,7 @@ MANY_ROWS = 50_000
 class ScoresPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.chart = Chart(
-            studio.theme, name="scores.chart", description="Predicted against actual. Arrow keys select."
-        )
+        self.chart = panel_chart(studio, "scores.chart", "Predicted against actual. Arrow keys select.", "scores")
         self.chart.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._target = TargetChoice("scores.target", self.refresh)
         self._headings = [label(look="caption") for _ in range(3)]
@@ -46,8 +43,7 @@ class ScoresPanel(Panel):
             ]
             for part, name in PART_NAMES.items()
         }
-        self._summary = QWidget()
-        self._summary.setLayout(self._grid())
+        self._summary = holding(self._grid())
         self.setLayout(column(self._summary, self.chart, spacing=2))
         self._all: Lagging[dict[Split, ClassScores | NumberScores]] = Lagging(studio, "part scores")
         self._shown: ClassScores | NumberScores | None = None
@@ -58,7 +54,6 @@ class ScoresPanel(Panel):
         self.chart.clicked.connect(self._click)
         self.chart.stepped.connect(self._step)
         self.chart.explain = self._explain
-        offer_picture(studio, self.chart, "scores")
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit
 from annstudio.model.data.table import Column, ColumnKind
 from annstudio.model.numbers import exact_text
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row
 from annstudio.ui.widgets.controls import Popup, narrow_choice
 from annstudio.ui.widgets.fields import Choice, NumberField
 
@@ -19,9 +19,7 @@ class SliceValues(Popup):
     def __init__(self, studio: Studio) -> None:
         layout = column(label("The other inputs", "title"), margins=(14, 10))
         super().__init__(studio, "slice", layout)
-        self._search = QLineEdit(placeholderText="Find a column")
-        self._search.setObjectName("slice.search")
-        self._search.setAccessibleName("Find a column")
+        self._search = named(QLineEdit(placeholderText="Find a column"), "slice.search", "Find a column")
         self._search.textChanged.connect(self.refresh)
         self._form, self._more = QFormLayout(), label(look="caption")
         self._fields: dict[str, NumberField | Choice[float]] = {}

@@ -169,15 +169,13 @@ class Autosave(QObject):
                     copy.remove()
             return time.thread_time() - began
 
-        studio.jobs.start(JOB, work, self._written, failed=self._failed)
+        studio.jobs.start(JOB, work, self._written, refused=self._refused)
 
     def _written(self, seconds: float) -> None:
         self._withdraw_warning()
         self.timer.setInterval(round(1000 * max(DELAY_SECONDS, REST_FACTOR * seconds)))
 
-    def _failed(self, problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def _refused(self, problem: StudioError) -> None:
         self.timer.start(round(1000 * RETRY_SECONDS))
         if self._warning is None:
             save = Offer("Save now", lambda: self._studio.trigger("file.save"))

@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog
+from PySide6.QtCore import QTimer
 
 from annstudio.files.exports.formats import Format
 from annstudio.files.opening import PROJECT_SUFFIX
@@ -19,6 +18,7 @@ from annstudio.ui.project_files.recent import remember
 from annstudio.ui.project_files.state import FileState, project_name
 from annstudio.ui.widgets.basics import STRETCH, button, column, enter_typed_text, label, row
 from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.panel import Dialog
 
 Then: TypeAlias = Callable[[], object]
 WRITING = "writing "
@@ -70,12 +70,9 @@ def when_safe(studio: Studio, then: Then) -> None:
         UnsavedQuestion(studio, then).open()
 
 
-class UnsavedQuestion(QDialog):
+class UnsavedQuestion(Dialog):
     def __init__(self, studio: Studio, then: Then) -> None:
-        super().__init__(studio.window)
-        self.setObjectName("unsaved")
-        self.setWindowTitle("Unsaved changes")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(studio, "unsaved", "Unsaved changes")
         # Asking again afterwards catches edits that were made during a slow save.
         keep = button(
             "Save", partial(self._answer, lambda: save(studio, partial(when_safe, studio, then))), name="unsaved.save"
@@ -131,12 +128,10 @@ def _write(studio: Studio, path: Path, then: Then | None, *, overwrite: bool) ->
         if then:
             then()
 
-    def failed(problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def refused(problem: StudioError) -> None:
         offers = [Offer("Save as…", lambda: save_as(studio, then))]
         if isinstance(problem, ChangedOutsideError):
             offers.append(Offer("Overwrite", lambda: _write(studio, path, then, overwrite=True)))
         studio.notify(f"{problem} Your work is still open here.", *offers, is_problem=True)
 
-    studio.jobs.start(f"{WRITING}{path}", work, done, label=f"Saving {path.name}", failed=failed)
+    studio.jobs.start(f"{WRITING}{path}", work, done, label=f"Saving {path.name}", refused=refused)

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
 
 from annstudio.analysis.pruning.path import Stage, prune, stages
 from annstudio.analysis.pruning.saliency import SURGEON_MOST_WEIGHTS, Method, prunable, saliencies, weight_count
@@ -17,11 +15,10 @@ from annstudio.model.project import Project
 from annstudio.model.words import counted
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.pruning.plot import nearest_stage, plot_stages, stage_text
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, row, tooltip
-from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, check_box, column, holding, row
+from annstudio.ui.widgets.chart import panel_chart
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Panel
-from annstudio.ui.widgets.pictures import offer_picture
 
 PRUNING, COLOURING = "prune", "prune.colours"
 METHODS = {Method.MAGNITUDE: "Magnitude", Method.DAMAGE: "Brain Damage", Method.SURGEON: "Brain Surgeon"}
@@ -51,32 +48,25 @@ class PrunePanel(Panel):
         self.stages: list[Stage] = []
         """A background job appends to it."""
         self._hovered: int | None = None
-        self._tint: Floats | None = None
         self._refusal = ""
         self._method = Choice(METHODS, lambda _: self.refresh(), name="prune.method", tip=METHOD_TIP)
         self._method.setAccessibleName("Pruning method")
         self._method.show_value(Method.DAMAGE)
-        self._retrain = QCheckBox("Retrain")
-        self._retrain.setObjectName("prune.retrain")
-        self._retrain.setAccessibleName("Retrain")
-        self._retrain.setChecked(True)
-        self._retrain.setToolTip(tooltip("Train again after each cut, with the project's settings."))
+        tip = "Train again after each cut, with the project's settings."
+        self._retrain = check_box("Retrain", "prune.retrain", tip, checked=True)
         self._one = button("Prune one", self._prune_one, name="prune.one", tip="Remove the weight that matters least.")
         tip = "Plot the error as the weights go. The network changes only when you click a point."
         self._many = button("Prune many", self._prune_many, name="prune.many", tip=tip)
         self._lines = [LiveLabel("x", "caption", name=name) for name in ("prune.summary", "prune.detail")]
-        self._controls = QWidget()
-        self._controls.setLayout(
+        self._controls = holding(
             column(row(self._method, self._retrain), row(self._one, self._many), *self._lines, STRETCH, spacing=4)
         )
-        self.chart = Chart(studio.theme, name="prune.chart", description="Error against weights left")
-        self.chart.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.chart = panel_chart(studio, "prune.chart", "Error against weights left", "pruning", has_keys=True)
         self.chart.explain = lambda x, _: stage_text(self.stages[self._near(x)]) if self.stages else ""
         self.chart.clicked.connect(lambda x, _: self._choose(self._near(x)))
         self.chart.stepped.connect(lambda right, _: self._choose((self._current() or 0) - right))
         self.chart.hovered.connect(lambda x, _: self._hover(self._near(x)))
         self.chart.left.connect(lambda: self._hover(None))
-        offer_picture(studio, self.chart, "pruning")
         self.setLayout(row(self._controls, self.chart, spacing=12, margins=(0, 2, 0, 0)))
         studio.jobs.progressed.connect(self._follow_job)
         studio.opened.connect(self._forget)
@@ -130,21 +120,18 @@ class PrunePanel(Panel):
             self._show_tint(tint_of(saliency[: graph.link_count]))
 
         self.studio.jobs.start(
-            COLOURING, lambda on_progress: saliencies(project, method, on_progress), show, failed=self._refuse
+            COLOURING, lambda on_progress: saliencies(project, method, on_progress), show, refused=self._refuse
         )
 
     def _show_tint(self, tint: Floats | None) -> None:
-        mine, self._tint = self._tint, tint
-        if tint is not None or (mine is not None and self.studio.view.link_tint is mine):
+        if tint is not None or self.studio.view.link_tint is not None:
             self.studio.set_view(link_tint=tint)
 
     def _say(self, *texts: str) -> None:
         for line, text in zip(self._lines, texts, strict=True):
             line.setText(text)
 
-    def _refuse(self, problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def _refuse(self, problem: StudioError) -> None:
         self._refusal = str(problem)
         self._say("", "")
         self._show_tint(None)

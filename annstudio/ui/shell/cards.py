@@ -1,6 +1,6 @@
 """The cards that hold several panels behind tabs."""
 
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.core.studio import Studio
@@ -49,15 +49,10 @@ class TabbedPanels(QStackedWidget):
             self.bring_forward(shown[0])
 
 
-class OutputCard(Panel):
-    def __init__(self, studio: Studio) -> None:
-        super().__init__(studio)
-        panels = TabbedPanels(studio, Area.OUTPUT)
-        header = row(label("Output", "title"), STRETCH, panels.tabs)
-        self.setLayout(column(frame("card", column(header, panels, spacing=6, margins=CARD_MARGINS))))
-
-    def refresh(self) -> None:
-        """The panels inside follow the project themselves."""
+def output_card(studio: Studio) -> QWidget:
+    panels = TabbedPanels(studio, Area.OUTPUT)
+    header = row(label("Output", "title"), STRETCH, panels.tabs)
+    return frame("card", column(header, panels, spacing=6, margins=CARD_MARGINS))
 
 
 class Drawer(Panel):

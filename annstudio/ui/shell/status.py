@@ -1,14 +1,14 @@
 """The status line: where the run stands and why it stopped, and the progress of background work."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar
 
 from annstudio.document.document import Document
 from annstudio.model.run import StopReason
 from annstudio.model.words import counted
 from annstudio.text.runs import run_sentence
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import LiveLabel, button, column, frame, label, row
+from annstudio.ui.widgets.basics import LiveLabel, button, column, frame, holding, label, row
 from annstudio.ui.widgets.panel import Panel
 
 LOADING_POLL_MILLISECONDS = 100
@@ -40,11 +40,9 @@ class StatusLine(Panel):
         self._bar = QProgressBar(maximum=1000, textVisible=False)
         self._bar.setFixedWidth(140)
         self._bar.setAccessibleName("Progress")
-        self._progress = QWidget()
-        self._progress.setLayout(row(self._task, self._bar, button("Cancel", self._cancel, name="cancel", look="link")))
+        self._progress = holding(row(self._task, self._bar, button("Cancel", self._cancel, name="cancel", look="link")))
         self._progress.hide()
-        layout = row(self._text, self._progress, self._summary, spacing=16, margins=(14, 3))
-        layout.setStretch(0, 1)
+        layout = row(self._text, self._progress, self._summary, spacing=16, margins=(14, 3), stretch=(1,))
         self._summary.setMinimumHeight(20)
         self.setLayout(column(frame("status", layout)))
         self._loading = QTimer(self, singleShot=True, interval=LOADING_POLL_MILLISECONDS)

@@ -47,8 +47,8 @@ class Toolbar(Panel):
         ]
         self._optional = {"pace": captioned("Pace", self._pace)}
         self._optional |= {field.spec.name: captioned(field.spec.caption, field.widget) for field in self._settings}
-        optimiser = self._optional["optimizer"].findChild(Choice)
-        assert optimiser is not None
+        optimiser = self._settings[SHOWN_SETTINGS.index("optimizer")].widget
+        assert isinstance(optimiser, Choice)
         optimiser.keep_narrow(5)
         self._more = button("More…", self._open_more, name="setting.more", tip="Every training setting")
         export = button("Export", name="export", look="menu")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from annstudio.ui.core.plugins import Area
 from annstudio.ui.core.preferences import preferences
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.shell.cards import CARD_MARGINS, Drawer, OutputCard
+from annstudio.ui.shell.cards import CARD_MARGINS, Drawer, output_card
 from annstudio.ui.widgets.basics import column, frame
 from annstudio.ui.widgets.panel import Slot
 
@@ -21,10 +21,10 @@ class Workbench(QWidget):
         def card(area: Area) -> QWidget:
             return frame("card", column(Slot(studio, area), margins=CARD_MARGINS))
 
-        self._splitters: list[QSplitter] = []
+        self._splitters: dict[str, QSplitter] = {}
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         middle = self._split("middle", down, {card(Area.NETWORK): 68, Drawer(studio): 32})
-        right = self._split("right", down, {OutputCard(studio): 65, card(Area.ERROR): 35})
+        right = self._split("right", down, {output_card(studio): 65, card(Area.ERROR): 35})
         self.setLayout(
             column(self._split("columns", across, {card(Area.DATA): 19, middle: 52, right: 29}), margins=(GAP,))
         )
@@ -32,8 +32,8 @@ class Workbench(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         stored = preferences()
-        for splitter in self._splitters:
-            stored.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+        for name, splitter in self._splitters.items():
+            stored.setValue(f"layout/{name}", splitter.saveState())
 
     def _split(self, name: str, direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
         splitter = QSplitter(direction, handleWidth=GAP, childrenCollapsible=False)
@@ -43,5 +43,5 @@ class Workbench(QWidget):
         splitter.setSizes([100 * share for share in shares.values()])
         if isinstance(state := preferences().value(f"layout/{name}"), QByteArray):
             splitter.restoreState(state)
-        self._splitters.append(splitter)
+        self._splitters[name] = splitter
         return splitter

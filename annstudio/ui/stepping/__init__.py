@@ -1,1 +1,1 @@
-"""Seeing inside learning: stepping, and the Maths, Unit, Weights and Trace tabs."""
+"""Learning one step at a time: the Step buttons, and the Maths, Unit, Weights and Trace tabs."""

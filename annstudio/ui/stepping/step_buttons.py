@@ -22,13 +22,8 @@ class StepButtons(Panel):
             self._menu.addAction(f"Step by {stride.value}", partial(self._stepping.set_stride, stride))
         self._stride = button("", self._offer_strides, name="step.stride", look="split-end", tip="How far a step goes")
         self._stride.setIcon(studio.theme.icon("down"))
-        self.setLayout(
-            row(
-                studio.shared(Actions).button("train.back", "‹ Back"),
-                row(self._step, self._stride, spacing=0),
-                spacing=6,
-            )
-        )
+        back = studio.shared(Actions).button("train.back", "‹ Back")
+        self.setLayout(row(back, row(self._step, self._stride, spacing=0), spacing=6))
 
     def refresh(self) -> None:
         if self.differs("stride", self._stepping.stride, self.studio.theme):

@@ -37,15 +37,11 @@ class Stepping(QObject):
         self._studio = studio
         self._step_state: StepState | None = None
         self._lit: tuple[StepState, int] | None = None
-        self._rule, self._stride = studio.project.settings.rule, Stride.PHASE
+        self._rule, self.stride = studio.project.settings.rule, Stride.PHASE
         studio.changed.connect(self._follow)
 
-    @property
-    def stride(self) -> Stride:
-        return self._stride
-
     def set_stride(self, stride: Stride) -> None:
-        self._stride = stride
+        self.stride = stride
         self._studio.changed.emit()
 
     @property
@@ -74,7 +70,7 @@ class Stepping(QObject):
         return worksheet(self.step_state.traces, self.step_state.phase, thresholds=self._studio.view.thresholds)
 
     def forward(self, stride: Stride | None = None) -> None:
-        studio, stride = self._studio, stride or self._stride
+        studio, stride = self._studio, stride or self.stride
         if stride is Stride.EPOCH:
             step_epoch(studio)
             return
@@ -96,7 +92,7 @@ class Stepping(QObject):
     def back(self) -> None:
         self._studio.pause()
         if self.can_go_back:
-            self._move(partial(step_back, self.step_state, self._stride, self._studio.document.timeline))
+            self._move(partial(step_back, self.step_state, self.stride, self._studio.document.timeline))
 
     def _move(self, work: Callable[[Progress], StepState]) -> None:
         origin = self._studio.project

@@ -44,11 +44,8 @@ class TraceModel(QAbstractTableModel):
         return len(self.table.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return (
-            self.table.headings[section]
-            if role == Role.DisplayRole and orientation is Qt.Orientation.Horizontal
-            else None
-        )
+        is_heading = role == Role.DisplayRole and orientation is Qt.Orientation.Horizontal
+        return self.table.headings[section] if is_heading else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
@@ -70,8 +67,7 @@ class TracePanel(Panel):
         self._table.setModel(self._model)
         self._table.verticalHeader().hide()
         self._table.verticalHeader().setMinimumSectionSize(10)
-        header = row(self._summary, self._copy)
-        header.setStretch(0, 1)
+        header = row(self._summary, self._copy, stretch=(1,))
         self.setLayout(column(header, self._table, spacing=0))
 
     def refresh(self) -> None:
@@ -95,7 +91,7 @@ class TracePanel(Panel):
                     recent_updates(project, timeline, count, on_progress), thresholds=thresholds
                 ),
                 self._show,
-                failed=self._show_failure,
+                refused=self._show_failure,
             )
 
     def edit_copy(self) -> None:
@@ -117,7 +113,5 @@ class TracePanel(Panel):
         self._model.show_table(table)
         self._table.scrollToBottom()
 
-    def _show_failure(self, problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def _show_failure(self, problem: StudioError) -> None:
         self._show(TraceTable(), str(problem))

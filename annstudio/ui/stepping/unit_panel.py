@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QScrollArea
 
 from annstudio.analysis.worked.pieces import number_text
 from annstudio.analysis.worked.signals import forward_equations, slope
@@ -18,12 +18,11 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.view_state import Flow
 from annstudio.ui.stepping.maths_panel import threshold_switch
 from annstudio.ui.stepping.maths_text import MathsText
-from annstudio.ui.widgets.basics import STRETCH, column, label, named, row
-from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.basics import STRETCH, column, holding, label, named, row
+from annstudio.ui.widgets.chart import panel_chart
 from annstudio.ui.widgets.fields import Choice, NumberField
 from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, Text
 from annstudio.ui.widgets.panel import Panel
-from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.scales import Scale
 
 MOST_FIELDS = 32
@@ -36,7 +35,6 @@ class UnitPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._typed: Floats | None = None
-        self._flow: Flow | None = None
         self._fields: list[NumberField] = []
         self._inputs = named(QScrollArea(widgetResizable=True), "unit.inputs", "Inputs")
         self._name = label(look="strong", name="unit.name")
@@ -46,17 +44,9 @@ class UnitPanel(Panel):
         self._activation.setAccessibleName("Activation")
         self._thresholds = threshold_switch(studio, "unit.thresholds")
         self._text = MathsText("unit.text")
-        self._chart = Chart(studio.theme, name="unit.curve", description="The activation curve")
-        offer_picture(studio, self._chart, "activation")
-        layout = row(
-            self._inputs,
-            column(row(self._name, self._activation, self._thresholds, STRETCH), self._text, spacing=3),
-            self._chart,
-            spacing=12,
-        )
-        layout.setStretch(1, 7)
-        layout.setStretch(2, 3)
-        self.setLayout(layout)
+        self._chart = panel_chart(studio, "unit.curve", "The activation curve", "activation")
+        working = column(row(self._name, self._activation, self._thresholds, STRETCH), self._text, spacing=3)
+        self.setLayout(row(self._inputs, working, self._chart, spacing=12, stretch=(0, 7, 3)))
 
     @property
     def _unit(self) -> int | None:
@@ -95,8 +85,7 @@ class UnitPanel(Panel):
             caption.setMaximumWidth(80)
             form.addRow(caption, field)
             self._fields.append(field)
-        holder = QWidget()
-        holder.setLayout(form)
+        holder = holding(form)
         if old := self._inputs.takeWidget():
             old.deleteLater()
         self._inputs.setWidget(holder)
@@ -131,7 +120,7 @@ class UnitPanel(Panel):
         scaled = any(feature.is_scaled for feature in project.encoding.inputs)
         self._text.show_equations(studio.theme, lines, "The inputs are the scaled ones." if scaled else "")
         self._draw_curve(unit, nets, float(values[unit]))
-        self._show_flow(None if self._typed is None else Flow(values))
+        self._show_flow(None if self._typed is None else Flow(values, is_typed=True))
 
     def _draw_curve(self, unit: int, nets: Floats, value: float) -> None:
         project, theme, net = self.studio.project, self.studio.theme, float(np.clip(nets[unit], -1e100, 1e100))
@@ -153,8 +142,8 @@ class UnitPanel(Panel):
         self._chart.setAccessibleDescription(f"output {value:.4f}, slope {steepness:.4f}")
 
     def _show_flow(self, flow: Flow | None) -> None:
-        shown, self._flow = self._flow, flow
-        if flow is not None or (shown is not None and self.studio.view.flow is shown):
+        shown = self.studio.view.flow
+        if flow is not None or (shown is not None and shown.is_typed):
             self.studio.set_view(flow=flow)
 
     def _type(self, unit: int, value: float) -> None:

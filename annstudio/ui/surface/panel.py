@@ -128,16 +128,14 @@ class SurfacePanel(Panel):
         subject = (project.table, project.encoding, project.graph, project.weights, project.settings)
         if self.differs("asked", *subject, training, *(request.pair or ()), *request.runs):
             work, done = partial(draw_up, request, self._atlas), partial(self._take, time.monotonic())
-            studio.jobs.start(JOB, work, done, failed=self._refuse)
+            studio.jobs.start(JOB, work, done, refused=self._refuse)
 
     def _take(self, began: float, atlas: Atlas) -> None:
         self._atlas, self._refusal = atlas, ""
         self._next_survey = began + max((time.monotonic() - began) / SHARE_WHILE_TRAINING, SHORTEST_REST)
         self.refresh()
 
-    def _refuse(self, problem: Exception) -> None:
-        if not isinstance(problem, StudioError):
-            raise problem
+    def _refuse(self, problem: StudioError) -> None:
         self._atlas, self._refusal = None, str(problem)
         self.refresh()
 

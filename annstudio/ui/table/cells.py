@@ -4,18 +4,14 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import (
-    QAbstractItemDelegate,
-    QHeaderView,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from annstudio.model.data.table import Role
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.table.editors import CellEditors
 from annstudio.ui.table.model import TableModel
+from annstudio.ui.widgets.painting import rounded
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -58,13 +54,8 @@ class CellsView(QTableView):
         selected, marked, parts = model.sheet.selected, model.sheet.marked, model.project.table.parts
         top, rule = self.rowViewportPosition(lines.start), QColor(theme.grid)
         for line, row in zip(lines, model.rows[lines.start : lines.stop].tolist(), strict=True):
-            if (
-                wash := theme.accent_wash
-                if row in selected
-                else theme.bad_wash
-                if row in marked
-                else parts[row] and theme.well
-            ):
+            flagged = theme.accent_wash if row in selected else theme.bad_wash if row in marked else ""
+            if wash := flagged or (parts[row] and theme.well):
                 painter.fillRect(0, top, width, height, QColor(wash))
             painter.fillRect(0, top + height - 1, width, 1, rule)
             yield line, row, top
@@ -176,9 +167,7 @@ def paint_chip(painter: QPainter, theme: Theme, cell: QRectF, width: float, posi
     colour.setAlphaF(1.0 if position is None else 0.34 if theme.name == "dark" else 0.19)
     chip = QRectF(0, 0, min(width, cell.width() - 2), cell.height() - 6)
     chip.moveCenter(cell.center())
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawRoundedRect(chip, 5, 5)
+    rounded(painter, chip, 5, None, colour)
 
 
 def two_lines(title: str) -> list[str]:
@@ -190,8 +179,7 @@ def two_lines(title: str) -> list[str]:
 
 def paint_heading(painter: QPainter, theme: Theme, box: QRect, text: str, pixels: int, descending: bool | None) -> None:
     """With an arrow under it, where the rows are sorted by it."""
-    painter.setFont(theme.font(pixels, bold=True))
-    painter.setPen(QColor(theme.muted if descending is None else theme.accent_text))
+    theme.set_text(painter, theme.muted if descending is None else theme.accent_text, pixels, bold=True)
     metrics, lines = painter.fontMetrics(), [text]
     if metrics.horizontalAdvance(text) > box.width() - 2 and box.height() >= 2 * metrics.height():
         lines = two_lines(text)

@@ -10,7 +10,7 @@ from annstudio.model.edits.rows import EDITED
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.catalogue import ENTRIES, SECTIONS, choose, key_of
 from annstudio.ui.table.thumbnails import Thumbnail
-from annstudio.ui.widgets.basics import column, frame, label
+from annstudio.ui.widgets.basics import column, frame, label, named
 from annstudio.ui.widgets.panel import Panel
 
 FAVOURITES = ("XOR", "circle", "spirals", "moons", "sine")
@@ -68,8 +68,7 @@ class Chooser(QWidget):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio.window, Qt.WindowType.Popup)
-        self.setObjectName("chooser")
-        self.setAccessibleName("Data sets")
+        named(self, "chooser", "Data sets")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._studio = studio
         current, grid, line = key_of(studio.project.table), QGridLayout(), 0

@@ -1,10 +1,10 @@
 """The project's own table, with the menus that sort and filter it and change its columns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
@@ -18,7 +18,7 @@ from annstudio.model.words import listed
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.table.editing import EditableGrid, typical_row
 from annstudio.ui.table.order import Result, RowFilter, RowOrder
-from annstudio.ui.widgets.basics import literal
+from annstudio.ui.widgets.basics import add_checkable, literal, named, popup_menu
 
 ROLE_NAMES = {Role.INPUT: "Input", Role.TARGET: "Target", Role.IGNORED: "Ignored"}
 PART_NAMES = {Split.TRAIN: "Training", Split.VALIDATION: "Validation", Split.TEST: "Testing"}
@@ -86,6 +86,8 @@ class NameField(QLineEdit):
 
 
 class DataGrid(EditableGrid):
+    encoding_requested = Signal(object)
+
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, ProjectSheet(studio), "data")
         self.view.header.menu_requested.connect(self._show_column_menu)
@@ -107,18 +109,18 @@ class DataGrid(EditableGrid):
         self.set_order(RowOrder(self.order.only, column, result, descending))
 
     def show_order_menu(self, place: QPoint) -> None:
-        menu, order = self.new_menu(), self.order
+        menu, order = popup_menu(self), self.order
         for only in RowFilter:
-            _add_choice(menu, only.value, partial(self.show_only, only), only is order.only)
+            add_checkable(menu, only.value, partial(self.show_only, only), only is order.only)
         menu.addSeparator()
-        _add_choice(menu, "In the table’s order", self.sort, not order.is_sorted)
+        add_checkable(menu, "In the table’s order", self.sort, not order.is_sorted)
         for text, result, descending in (
             ("Largest error first", Result.ERROR, True),
             ("Lowest output first", Result.OUTPUT, False),
             ("Highest output first", Result.OUTPUT, True),
         ):
             current = (order.result, order.descending) == (result, descending)
-            _add_choice(menu, text, partial(self.sort, None, result, descending=descending), current)
+            add_checkable(menu, text, partial(self.sort, None, result, descending=descending), current)
         menu.popup(place)
 
     def fill_menu(self, menu: QMenu) -> None:
@@ -139,7 +141,7 @@ class DataGrid(EditableGrid):
             self._fill_column_menu(menu.addMenu(literal(f"Column {self.model.columns[place].name}")), place)
 
     def _show_column_menu(self, place: int, at: QPoint) -> None:
-        menu = self.new_menu()
+        menu = popup_menu(self)
         self._fill_column_menu(menu, place)
         menu.popup(at)
 
@@ -148,21 +150,20 @@ class DataGrid(EditableGrid):
         name = column.name
         for text, descending in (("Sort ascending", False), ("Sort descending", True)):
             current = (order.column, order.descending) == (name, descending)
-            _add_choice(menu, text, partial(self.sort, None if current else name, descending=descending), current)
+            add_checkable(menu, text, partial(self.sort, None if current else name, descending=descending), current)
         menu.addSeparator()
         for role, text in ROLE_NAMES.items():
             change = partial(set_role, name=name, role=role)
-            _add_choice(menu, text, partial(edit, "Change a column’s role", change), role is column.role)
+            add_checkable(menu, text, partial(edit, "Change a column’s role", change), role is column.role)
         menu.addSeparator()
         menu.addAction("Rename", lambda: self._rename(place))
-        menu.addAction("Encoding…", partial(_show_encoding, self.studio, name))
+        menu.addAction("Encoding…", lambda: self.encoding_requested.emit(name))
         menu.addAction("Delete column", lambda: edit("Delete a column", partial(remove_column, name=name)))
 
     def _rename(self, place: int) -> None:
         header, old = self.view.header, self.model.columns[place].name
         field = NameField(old, self)
-        field.setObjectName("data.rename")
-        field.setAccessibleName("Column name")
+        named(field, "data.rename", "Column name")
         left = self.view.x() + max(0, header.sectionViewportPosition(place))
         field.setGeometry(min(left, self.width() - 120), 0, 120, header.height())
 
@@ -176,15 +177,3 @@ class DataGrid(EditableGrid):
         field.selectAll()
         field.show()
         field.setFocus()
-
-
-def _show_encoding(studio: Studio, name: str) -> None:
-    from annstudio.ui.table.encoding_window import show_encoding
-
-    show_encoding(studio, name)
-
-
-def _add_choice(menu: QMenu, text: str, on_choice: Callable[[], object], is_current: bool) -> None:
-    action = menu.addAction(text, on_choice)
-    action.setCheckable(True)
-    action.setChecked(is_current)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from annstudio.model.arrays import Floats
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.thumbnails import ink_picture
-from annstudio.ui.widgets.basics import tooltip
+from annstudio.ui.widgets.basics import named, tooltip
+from annstudio.ui.widgets.painting import rounded, smooth_painter
 
 BRUSH_SHARE = 0.05
 """The pen's radius as a share of the picture's height, which gives strokes like those of scanned digits."""
@@ -22,8 +23,7 @@ class DrawingPad(QWidget):
 
     def __init__(self, studio: Studio, on_stroke: Callable[[Floats], object]) -> None:
         super().__init__()
-        self.setObjectName("predict.pad")
-        self.setAccessibleName("Drawing pad")
+        named(self, "predict.pad", "Drawing pad")
         self.setToolTip(tooltip("Draw with the left button and rub out with the right. Fill the height."))
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setMaximumHeight(LARGEST_SIDE)
@@ -41,11 +41,8 @@ class DrawingPad(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, box = self._studio.theme, QRectF(self.rect())
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.outline))
-            painter.setBrush(QColor(theme.well))
-            painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        with smooth_painter(self) as painter:
+            rounded(painter, box.adjusted(0.5, 0.5, -0.5, -0.5), 4, QPen(QColor(theme.outline)), QColor(theme.well))
             painter.drawImage(box, ink_picture(self._ink, theme))
             if not self._ink.any():
                 painter.setPen(QColor(theme.muted))

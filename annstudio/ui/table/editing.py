@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -18,6 +17,7 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.grid import Grid
 from annstudio.ui.table.model import Sheet
 from annstudio.ui.table.order import RowFilter
+from annstudio.ui.widgets.basics import popup_menu
 
 MOST_CELLS_COPIED_AT_ONCE = 20_000
 
@@ -100,10 +100,6 @@ class EditableGrid(Grid):
 
         self.sheet.edit(f"Duplicate {counted(len(rows), 'row')}", doubled)
 
-    def edit_cut(self) -> None:
-        self.edit_copy()
-        self.edit_delete()
-
     def edit_copy(self) -> None:
         """The whole table, which is also what no selection gives, comes with its header."""
         rows, columns = self.chosen_rows(), self.chosen_columns()
@@ -143,14 +139,9 @@ class EditableGrid(Grid):
             menu.addAction(f"Duplicate {counted(chosen, 'row')}", self.edit_duplicate)
             menu.addAction(f"Delete {counted(chosen, 'row')}", self.remove_chosen_rows)
 
-    def new_menu(self) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu
-
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if event.reason() is QContextMenuEvent.Reason.Keyboard or event.y() >= self.view.header.height():
-            menu = self.new_menu()
+            menu = popup_menu(self)
             self.fill_menu(menu)
             menu.popup(event.globalPos())
 

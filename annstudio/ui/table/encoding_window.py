@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableView, QWidget
 
 from annstudio.model.data.encoding import Scaling
 from annstudio.model.data.table import Column, ColumnKind, Role
@@ -19,9 +19,9 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.commands import MOST_COLUMNS_DERIVED, is_used, number_inputs, toggle_derived
 from annstudio.ui.table.data_grid import ROLE_NAMES
 from annstudio.ui.table.model import ROOT, Index
-from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, frame, label, row, set_look, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, frame, label, named, row, show_text, tooltip
 from annstudio.ui.widgets.fields import Choice, NumberField, TextField
-from annstudio.ui.widgets.panel import Panel
+from annstudio.ui.widgets.panel import Dialog, Panel
 
 KIND_NAMES = {ColumnKind.NUMBER: "Number", ColumnKind.CATEGORY: "Category", ColumnKind.TEXT: "Text"}
 SCALING_NAMES = {Scaling.NONE: "None", Scaling.STANDARD: "Mean 0, spread 1", Scaling.MINMAX: "From 0 to 1"}
@@ -101,9 +101,7 @@ class EncodingPanel(Panel):
         self.setLayout(column(top, self.columns, self._details, derived, spacing=10))
 
     def _columns_view(self) -> QTableView:
-        view = QTableView(showGrid=False, wordWrap=False)
-        view.setObjectName("encoding.columns")
-        view.setAccessibleName("Columns")
+        view = named(QTableView(showGrid=False, wordWrap=False), "encoding.columns", "Columns")
         view.setModel(self._model)
         view.setStyleSheet("QTableView { outline: none; }")
         view.setTabKeyNavigation(False)
@@ -151,8 +149,7 @@ class EncodingPanel(Panel):
         _show_shared(self._kind, {each.kind for each in chosen})
         problem = next((notice.text for notice in self.studio.notices if notice.is_problem), "")
         usual = words.column_note(project, only) if only else "Select one or more columns to change them."
-        self._note.setText(problem or usual)
-        set_look(self._note, "bad" if problem else "muted")
+        show_text(self._note, problem or usual, "bad" if problem else "muted")
         self._show_derived([each.name for each in chosen])
 
     def _show_derived(self, chosen: list[str]) -> None:
@@ -213,11 +210,9 @@ def show_encoding(studio: Studio, name: str | None = None) -> None:
     dialog.panel.choose_column(name)
 
 
-class EncodingDialog(QDialog):
+class EncodingDialog(Dialog):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(studio.window)
-        self.setObjectName("encoding")
-        self.setWindowTitle("Columns and encoding")
+        super().__init__(studio, "encoding", "Columns and encoding", reused=True)
         self.panel = EncodingPanel(studio)
         close = button("Close", self.close, name="encoding.close")
         hint = label("Every change shows at once and can be undone.", "caption")

@@ -1,6 +1,7 @@
 """A table with the network's answers beside it: its layout, order and selection."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, Qt, Signal
@@ -16,7 +17,7 @@ from annstudio.ui.table.margins import Gutter, Results
 from annstudio.ui.table.model import Sheet, TableModel
 from annstudio.ui.table.order import RowFilter, RowOrder, shown_rows
 from annstudio.ui.table.widths import least_width, share_width
-from annstudio.ui.widgets.basics import row
+from annstudio.ui.widgets.basics import named, row
 from annstudio.ui.widgets.panel import Panel
 
 Flag = QItemSelectionModel.SelectionFlag
@@ -33,12 +34,11 @@ class Grid(Panel):
     def __init__(self, studio: Studio, sheet: Sheet, name: str, *, detailed: bool = False) -> None:
         super().__init__(studio)
         self.setObjectName(f"{name}.grid")
-        self.sheet, self._detailed = sheet, detailed
+        self.sheet, self._detailed, self._sorting = sheet, detailed, f"{name}.order"
         self.order = RowOrder()
         self.model = TableModel(sheet, self)
         self.view = CellsView(studio, self.model)
-        self.view.setObjectName(f"{name}.cells")
-        self.view.setAccessibleName("Table")
+        named(self.view, f"{name}.cells", "Table")
         self.gutter, self.results = Gutter(self.view), Results(self.view)
         self._bar = QScrollBar()
         self._chosen_here: frozenset[int] | None = None
@@ -158,18 +158,16 @@ class Grid(Panel):
         kept = self._kept_rows if order.only is RowFilter.SELECTED else frozenset()
         if not self.differs("order", order, answers, kept) and not new_table:
             return False
-        job = f"{self.objectName()}.order"
         same_rows = table.row_count == self.model.project.table.row_count
         if order.needs_answers and answers is None and same_rows and self.studio.jobs.is_busy("scores"):
             self._show(project, self.model.rows)
         elif table.row_count <= MOST_ROWS_SORTED_AT_ONCE or not order.is_sorted:
-            self.studio.jobs.cancel(job)
+            self.studio.jobs.cancel(self._sorting)
             self._show(project, shown_rows(table, order, answers, kept))
         else:
             self._show(project, self.model.rows if same_rows else np.arange(table.row_count))
-            self.studio.jobs.start(
-                job, lambda _: shown_rows(table, order, answers, kept), self._take_sorted, label="Sorting the rows"
-            )
+            sort = partial(shown_rows, table, order, answers, kept)
+            self.studio.jobs.start(self._sorting, lambda _: sort(), self._take_sorted, label="Sorting the rows")
         return True
 
     def _take_sorted(self, rows: Ints) -> None:
@@ -211,11 +209,8 @@ class Grid(Panel):
         overflows = view.header.sizeHint().height() + body > self.height()
         room = self.width() - self.gutter.fit(numbered=numbered) - (SCROLL_BAR if overflows else 0)
         widths = share_width(self.model, theme, room, detailed=self._detailed)
-        view.text_pixels, view.header.titles, self.results.answer_style = (
-            widths.text_pixels,
-            widths.titles,
-            widths.style,
-        )
+        view.text_pixels, view.header.titles = widths.text_pixels, widths.titles
+        self.results.answer_style = widths.style
         view.header.sorted_by = self.order.column, self.order.descending
         self.results.sorted_descending = self.order.descending if self.order.result else None
         self.results.setFixedWidth(widths.results)
@@ -238,10 +233,8 @@ class Grid(Panel):
         self._scrolled()
 
     def _row_height(self) -> int:
-        rows, tall_window = (
-            self.model.project.table.row_count,
-            self.studio.window.height() > 760 * self.studio.theme.zoom,
-        )
+        rows = self.model.project.table.row_count
+        tall_window = self.studio.window.height() > 760 * self.studio.theme.zoom
         if self._detailed:
             return 25
         if self.gutter.shape:

@@ -102,8 +102,7 @@ class Gutter(Margin):
 
     def paint_rows(self, painter: QPainter, bands: list[tuple[int, int, int]]) -> None:
         theme, parts, height = self.view.studio.theme, self.model.project.table.parts, self.view.row_height
-        painter.setFont(theme.font(11))
-        painter.setPen(QColor(theme.muted))
+        theme.set_text(painter, theme.muted, 11)
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         for _, row, top in bands if self._number_width else ():
             painter.drawText(QRect(0, top, self._number_width, height - 1), right, str(row + 1))

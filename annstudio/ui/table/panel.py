@@ -1,9 +1,6 @@
 """The Data panel."""
 
-from functools import partial
-
-from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import QTimer
 
 from annstudio.model.edits.rows import EDITED
 from annstudio.model.words import counted
@@ -13,11 +10,10 @@ from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.card_width import CardWidth
 from annstudio.ui.table.chooser import Favourites
-from annstudio.ui.table.commands import column_entries
 from annstudio.ui.table.data_grid import DataGrid
 from annstudio.ui.table.order import RowFilter, RowOrder
 from annstudio.ui.table.recipe_fields import RecipeFields
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, literal, row, tooltip
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, row, tooltip
 from annstudio.ui.widgets.panel import Panel, Slot
 
 MOST_ROWS_UNCOUNTED = 8
@@ -29,7 +25,7 @@ class DataPanel(Panel):
         actions = studio.shared(Actions)
         self.grid = grid = studio.shared(DataGrid)
         self._name = LiveLabel("", "muted", name="data.name")
-        self._import = actions.button("data.import", "Import…") if "data.import" in actions.records else QWidget()
+        self._import = actions.button("data.import", "Import…")
         self._favourites, self._recipe = Favourites(studio), RecipeFields(studio)
         self._empty = label("No data yet. Choose a picture, import a file, or add a column.", "muted", wrap=True)
         self._count = LiveLabel("0", "caption", name="data.count")
@@ -39,20 +35,19 @@ class DataPanel(Panel):
         )
         self._filter = button("", self._offer_orders, name="data.filter", look="flat", tip="Filter and sort the rows")
         self._encoding = actions.button("data.encoding", "", "flat")
-        title, counts = row(label("Data", "title"), self._name, self._import), row(self._count, self._show_all)
-        title.setStretchFactor(self._name, 1)
-        counts.setStretchFactor(self._count, 1)
+        title = row(label("Data", "title"), self._name, self._import, stretch=(0, 1))
+        counts = row(self._count, self._show_all, stretch=(1,))
         tools = row(self._filter, self._encoding, spacing=0)
         self._add_row = actions.button("data.add_row", "+ Row")
         buttons = row(self._add_row, self._add_column, STRETCH, tools, spacing=5)
-        header, footer = Slot(studio, Area.DATA_HEADER), Slot(studio, Area.DATA_FOOTER)
-        self._header = header
+        self._header, footer = Slot(studio, Area.DATA_HEADER), Slot(studio, Area.DATA_FOOTER)
         self._pictures = actions.button("data.weight_pictures", look="link")
         self._width = CardWidth(self)
-        parts = (title, self._favourites, self._recipe, header, self._empty, grid, counts, buttons)
+        parts = (title, self._favourites, self._recipe, self._header, self._empty, grid, counts, buttons)
         layout = column(*parts, self._pictures, footer, STRETCH, spacing=7)
         layout.setStretchFactor(grid, 1000)
         self.setLayout(layout)
+        grid.encoding_requested.connect(self._show_encoding)
         grid.rows_changed.connect(self._count_rows)
         studio.reveal_requested.connect(self._reveal)
 
@@ -84,6 +79,11 @@ class DataPanel(Panel):
         if any(spec.id == panel_id for spec in self.studio.shared(Panels).in_area(Area.DATA_HEADER)):
             self._header.show()
 
+    def _show_encoding(self, name: str) -> None:
+        from annstudio.ui.table.encoding_window import show_encoding
+
+        show_encoding(self.studio, name)
+
     def _count_rows(self) -> None:
         table, order = self.studio.project.table, self.grid.order
         notes = dict(zip(("validation", "test", "left out"), row_counts(table)[1:], strict=True))
@@ -101,21 +101,7 @@ class DataPanel(Panel):
         self._show_all.setHidden(plain)
 
     def _offer_columns(self) -> None:
-        menu, group = self.grid.new_menu(), None
-        for entry in column_entries(self.studio):
-            if entry.group != group:
-                menu.addSeparator()
-            group = entry.group
-            assert entry.handler is not None
-            action = menu.addAction(literal(entry.text), partial(entry.handler, self.studio))
-            if entry.checked:
-                action.setCheckable(True)
-                action.setChecked(entry.checked(self.studio))
-        menu.popup(_under(self._add_column))
+        self.studio.shared(Actions).pop_up("data.columns", self._add_column)
 
     def _offer_orders(self) -> None:
-        self.grid.show_order_menu(_under(self._filter))
-
-
-def _under(anchor: QPushButton) -> QPoint:
-    return anchor.mapToGlobal(anchor.rect().bottomLeft())
+        self.grid.show_order_menu(self._filter.mapToGlobal(self._filter.rect().bottomLeft()))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout, QWidget
 
 from annstudio.document.document import Edit
 from annstudio.files.atomic import atomic_write
@@ -21,7 +20,7 @@ from annstudio.model.words import counted
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.drawing_pad import DrawingPad
 from annstudio.ui.table.editing import EditableGrid, typical_row, with_predictions
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.basics import STRETCH, button, column, holding, in_grid, label, row
 from annstudio.ui.widgets.file_dialogs import ask_open_path, ask_save_path
 from annstudio.ui.widgets.panel import Panel
 
@@ -117,23 +116,15 @@ class PredictPanel(Panel):
         self.grid.view.edits_at_a_click = True
         self._note = label(HINT, "caption", name="predict.note", wrap=True)
         self._empty = label("The network needs an input and an output before it can predict.", "muted", wrap=True)
-        buttons = QGridLayout()
-        buttons.setSpacing(5)
-        for place, (text, name, on_click, tip) in enumerate(
-            (
-                ("+ Row", "add_row", self.grid.add_row, "Another row to type in"),
-                ("Open…", "open", self._open, "Predict the rows of a file. Columns match by name."),
-                ("Clear", "clear", self._clear, "Go back to one typical row"),
-                ("Save…", "save", self._save, "Save these rows and their predictions as CSV"),
-            )
-        ):
-            buttons.addWidget(button(text, on_click, name=f"predict.{name}", tip=tip), *divmod(place, 2))
-        self._side = QWidget()
-        self._side.setLayout(column(buttons, self._note, STRETCH, spacing=4))
+        buttons = (
+            button("+ Row", self.grid.add_row, name="predict.add_row", tip="Another row to type in"),
+            button("Open…", self._open, name="predict.open", tip="Predict the rows of a file. Columns match by name."),
+            button("Clear", self._clear, name="predict.clear", tip="Go back to one typical row"),
+            button("Save…", self._save, name="predict.save", tip="Save these rows and their predictions as CSV"),
+        )
+        self._side = holding(column(in_grid(buttons, 2, spacing=5), self._note, STRETCH, spacing=4))
         self._pad = DrawingPad(studio, self._take_drawing)
-        layout = row(self._empty, self._pad, self.grid, self._side, spacing=12)
-        layout.setStretchFactor(self.grid, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self._empty, self._pad, self.grid, self._side, spacing=12, stretch=(0, 0, 1)))
         studio.opened.connect(self._clear)
 
     def refresh(self) -> None:

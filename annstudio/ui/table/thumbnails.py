@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -10,10 +11,13 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Table
+from annstudio.ui.core.memo import Memo
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.theme import Theme, image_of
 from annstudio.ui.table.catalogue import Entry
 from annstudio.ui.widgets.basics import enter_typed_text, tooltip
+from annstudio.ui.widgets.marks import clear_pixmap
+from annstudio.ui.widgets.painting import smooth_painter
 
 MOST_DOTS = 250
 TELLING_COLUMNS = {"Iris": (2, 1), "Wine": (0, 6)}
@@ -27,7 +31,7 @@ class Thumbnail(QAbstractButton):
     ) -> None:
         super().__init__()
         self._studio, self._entry, self._captioned = studio, entry, captioned
-        self._picture: tuple[tuple[object, ...], QPixmap] | None = None
+        self._picture: Memo[QPixmap] = Memo()
         self.is_current = False
         self.setText(entry.title if entry else "More")
         self.setAccessibleName(self.text())
@@ -49,8 +53,7 @@ class Thumbnail(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, box = self._studio.theme, QRectF(self.rect())
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             width = 2.0 if self.is_current else 1.0
             edge = theme.text if self.hasFocus() else theme.accent if self.is_current else theme.border
             painter.setPen(QPen(QColor(edge), width))
@@ -67,19 +70,14 @@ class Thumbnail(QAbstractButton):
                 painter.drawText(box.adjusted(0, 0, 0, -3), caption, self.text())
                 box.setBottom(box.bottom() - 14 * theme.zoom)
             inset = min(6.0, box.height() / 8)
-            painter.drawPixmap(0, 0, self._pixmap(self._entry, box.adjusted(inset, inset, -inset, -inset)))
+            draw = partial(self._pixmap, self._entry, box.adjusted(inset, inset, -inset, -inset))
+            painter.drawPixmap(0, 0, self._picture.of(draw, theme, box, self.devicePixelRatioF()))
 
     def _pixmap(self, entry: Entry, box: QRectF) -> QPixmap:
-        key = (self._studio.theme, box, self.devicePixelRatioF())
-        if self._picture is None or self._picture[0] != key:
-            pixmap = QPixmap(self.size() * key[2])
-            pixmap.setDevicePixelRatio(key[2])
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                draw_table(painter, box, entry.make(), key[0])
-            self._picture = key, pixmap
-        return self._picture[1]
+        pixmap = clear_pixmap(self.width(), self.height(), self.devicePixelRatioF())
+        with smooth_painter(pixmap) as painter:
+            draw_table(painter, box, entry.make(), self._studio.theme)
+        return pixmap
 
 
 def draw_table(painter: QPainter, box: QRectF, table: Table, theme: Theme) -> None:

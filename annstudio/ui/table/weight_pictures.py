@@ -12,8 +12,8 @@ from annstudio.model.data.images import image_shape, weight_pictures
 from annstudio.model.errors import StudioError
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.theme import image_of
-from annstudio.ui.widgets.basics import column, label
-from annstudio.ui.widgets.panel import Panel
+from annstudio.ui.widgets.basics import column, label, named
+from annstudio.ui.widgets.panel import Dialog, Panel
 from annstudio.ui.widgets.pictures import offer_picture
 
 MOST_PICTURES = 256
@@ -26,8 +26,7 @@ class WeightPictures(Panel):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.setObjectName("weight_pictures.tiles")
-        self.setAccessibleName("Weights as pictures")
+        named(self, "weight_pictures.tiles", "Weights as pictures")
         self.setMinimumSize(240, 180)
         self.units: Ints = no_ints()
         self.pictures: Floats = np.zeros((0, 1, 1))
@@ -64,8 +63,7 @@ class WeightPictures(Panel):
         theme, graph, chosen = self.studio.theme, self.studio.project.graph, self.studio.view.selection.units
         reach = np.abs(self.pictures).max(axis=(1, 2), keepdims=True).clip(1e-12)
         with QPainter(self) as painter:
-            painter.setFont(theme.font(11))
-            painter.setPen(QColor(theme.muted))
+            theme.set_text(painter, theme.muted, 11)
             if not len(self.units):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, NO_PIXELS)
             shades = theme.shade(self.pictures / reach, -1.0, 1.0)
@@ -91,11 +89,7 @@ def show_weight_pictures(studio: Studio) -> None:
 
 
 def _dialog(studio: Studio) -> QDialog:
-    dialog = QDialog(studio.window)
-    dialog.setObjectName("weight_pictures")
-    dialog.setWindowTitle("Weights as pictures")
-    layout = column(WeightPictures(studio), label(CAPTION, "caption", wrap=True), margins=(12,))
-    layout.setStretch(0, 1)
-    dialog.setLayout(layout)
+    dialog = Dialog(studio, "weight_pictures", "Weights as pictures", reused=True)
+    dialog.setLayout(column(WeightPictures(studio), label(CAPTION, "caption", wrap=True), margins=(12,), stretch=(1,)))
     dialog.resize(round(600 * studio.theme.zoom), round(470 * studio.theme.zoom))
     return dialog

@@ -1,1 +1,1 @@
-"""Small widgets that every feature uses."""
+"""Small widgets that every plugin uses."""

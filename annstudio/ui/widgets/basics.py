@@ -1,7 +1,7 @@
 """Labels, buttons and layouts. Text given to these stays text, whoever wrote it."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -9,17 +9,23 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QCheckBox,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QVBoxLayout,
     QWidget,
 )
 
 W = TypeVar("W", bound=QWidget)
+L = TypeVar("L", bound=QBoxLayout)
+Item = QWidget | QLayout | None
+Sizes = tuple[int, ...]
 STRETCH = None
 """In `row` and `column`, the place that takes up the spare room."""
 
@@ -41,6 +47,11 @@ def set_look(widget: QWidget, look: str) -> None:
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
+
+
+def show_text(shown: QLabel, text: str, look: str) -> None:
+    shown.setText(text)
+    set_look(shown, look)
 
 
 def named(widget: W, name: str, description: str) -> W:
@@ -68,9 +79,7 @@ def button(
     tip: str = "",
     kind: type[QPushButton] = QPushButton,
 ) -> QPushButton:
-    made = kind(literal(text))
-    made.setObjectName(name)
-    made.setAccessibleName(text or tip)
+    made = named(kind(literal(text)), name, text or tip)
     made.setToolTip(tooltip(tip))
     made.setAutoDefault(False)
     # A click leaves the focus in the network or the table, where the Edit commands expect it.
@@ -82,44 +91,56 @@ def button(
     return made
 
 
+def check_box(text: str, name: str, tip: str, *, checked: bool = False) -> QCheckBox:
+    made = named(QCheckBox(text), name, text)
+    made.setToolTip(tooltip(tip))
+    made.setChecked(checked)
+    return made
+
+
 def enter_typed_text() -> None:
     """A rate typed just before Play must count, although neither a button nor a shortcut takes the focus."""
     if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
         field.editingFinished.emit()
 
 
-def frame(look: str, layout: QLayout | None = None) -> QFrame:
+def frame(look: str, layout: QLayout) -> QFrame:
     made = QFrame()
     set_look(made, look)
-    if layout is not None:
-        made.setLayout(layout)
+    made.setLayout(layout)
     return made
 
 
-def row(*items: QWidget | QLayout | None, spacing: int = 8, margins: tuple[int, ...] = (0,)) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, items, spacing, margins)
-    return layout
+def row(*items: Item, spacing: int = 8, margins: Sizes = (0,), stretch: Sizes = ()) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margins, stretch)
 
 
-def column(*items: QWidget | QLayout | None, spacing: int = 8, margins: tuple[int, ...] = (0,)) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, items, spacing, margins)
-    return layout
+def column(*items: Item, spacing: int = 8, margins: Sizes = (0,), stretch: Sizes = ()) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margins, stretch)
+
+
+def in_grid(widgets: Iterable[QWidget], across: int, spacing: int) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(spacing)
+    for place, widget in enumerate(widgets):
+        grid.addWidget(widget, *divmod(place, across))
+    return grid
+
+
+def holding(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
 
 
 def captioned(caption: str, field: QWidget) -> QWidget:
     """A field under its name."""
     field.setAccessibleName(caption)
-    holder = QWidget()
-    holder.setLayout(column(label(caption, "caption"), field, spacing=2))
-    return holder
+    return holding(column(label(caption, "caption"), field, spacing=2))
 
 
-def _fill(
-    layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int, margins: tuple[int, ...]
-) -> None:
-    """Margins are (all,), (sides, top and bottom) or (left, top, right, bottom)."""
+def _filled(layout: L, items: tuple[Item, ...], spacing: int, margins: Sizes, stretch: Sizes) -> L:
+    """Margins are (all,), (sides, top and bottom) or (left, top, right, bottom). `stretch` shares out spare room."""
     layout.setSpacing(spacing)
     layout.setContentsMargins(*(margins * 4)[:4])
     for item in items:
@@ -129,6 +150,21 @@ def _fill(
             layout.addLayout(item)
         else:
             layout.addWidget(item)
+    for place, share in enumerate(stretch):
+        layout.setStretch(place, share)
+    return layout
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def add_checkable(menu: QMenu, text: str, on_choice: Callable[[], object], is_on: bool) -> None:
+    action = menu.addAction(text, on_choice)
+    action.setCheckable(True)
+    action.setChecked(is_on)
 
 
 class LiveLabel(QWidget):

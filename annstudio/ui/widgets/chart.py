@@ -10,14 +10,15 @@ from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView, QSizePolicy, QToolTip
 
+from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.theme import Theme
-from annstudio.ui.widgets.basics import tooltip
-from annstudio.ui.widgets.legend import ROW_PIXELS, Key, Legend, keys_of, note_room
+from annstudio.ui.widgets.basics import named, tooltip
+from annstudio.ui.widgets.legend import ROW_PIXELS, Key, Legend, note_room
 from annstudio.ui.widgets.marks import Mark, draw_text, paint_marks
-from annstudio.ui.widgets.pictures import Picture
+from annstudio.ui.widgets.pictures import Picture, offer_picture
 from annstudio.ui.widgets.scales import Frame, Scale
 
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
@@ -47,8 +48,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, theme: Theme, *, name: str = "", description: str = "") -> None:
         super().__init__(background=theme.card)
-        self.setObjectName(name)
-        self.setAccessibleName(description)
+        named(self, name, description)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
@@ -87,16 +87,13 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         y: Scale,
         marks: Sequence[Mark],
         *,
-        keys: Sequence[Key] | None = None,
+        keys: Sequence[Key] = (),
         note: str = "",
         note_sample: str = "",
         caption: str = "",
     ) -> None:
-        """The legend shows `keys`, or else the marks' labels, and ends in `note`, with room for `note_sample`.
-
-        `caption` stands above the data.
-        """
-        legend = Legend(tuple(keys_of(marks) if keys is None else keys), note_room(note_sample or note, self.theme))
+        """The legend shows `keys`, and ends in `note`, with room for `note_sample`. `caption` is on top."""
+        legend = Legend(tuple(keys), note_room(note_sample or note, self.theme))
         moved = (x, y, legend, "") != (self.frame.x, self.frame.y, self.legend, self.message)
         moved |= bool(caption) != bool(self.caption)
         self.marks, self.legend, self.note, self.caption, self.message = marks, legend, note, caption, ""
@@ -163,16 +160,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             ),
             (y.title, QRectF(0, top, line, height) if long_y else QRectF(0, top - 2, left - 2, line), long_y),
         ]
+        title_room = title_width + 5 + self._text_width(x_ticks[-1][1] if x_ticks else "") / 2
         for axis, scale, ticks, length, clear in (
-            (
-                self._axes[0],
-                x,
-                x_ticks,
-                rect.width(),
-                (title_width + 5 + self._text_width(x_ticks[-1][1] if x_ticks else "") / 2)
-                if x.title and not long_x
-                else 0,
-            ),
+            (self._axes[0], x, x_ticks, rect.width(), title_room if x.title and not long_x else 0),
             (self._axes[1], y, y_ticks, rect.height(), 1.1 * line if y.title and not long_y else 0),
         ):
             places = [(min(max(float(scale.fraction(value)), 1e-6), 1 - 1e-6), text) for value, text in ticks]
@@ -214,19 +204,16 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         painter.setClipping(False)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.message:
-            painter.setFont(theme.font())
-            painter.setPen(QColor(theme.muted))
+            theme.set_text(painter, theme.muted)
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(whole.adjusted(16, 0, -16, 0), flags, self.message)
             return
         paint_marks(painter, self.frame, self.marks)
         self.legend.paint(painter, whole, theme, self.note)
-        painter.setFont(theme.font(12))
-        painter.setPen(QColor(theme.muted))
+        theme.set_text(painter, theme.muted, 12)
         above = QRectF(QPointF(self.frame.rect.left(), 0), self.frame.rect.topRight())
         draw_text(painter, above, self.caption, Qt.AlignmentFlag.AlignLeft)
-        painter.setFont(theme.font(12, bold=True))
-        painter.setPen(QColor(theme.text))
+        theme.set_text(painter, theme.text, 12, bold=True)
         for title, box, upright in self._titles:
             painter.save()
             if upright:
@@ -285,3 +272,12 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             QToolTip.showText(event.globalPos(), tooltip(text) or self.toolTip(), self)
             return True
         return bool(super().viewportEvent(event))
+
+
+def panel_chart(studio: Studio, name: str, description: str, file_name: str, *, has_keys: bool = False) -> Chart:
+    """It can be copied or saved as a picture. With `has_keys`, Tab reaches it."""
+    chart = Chart(studio.theme, name=name, description=description)
+    if has_keys:
+        chart.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    offer_picture(studio, chart, file_name)
+    return chart

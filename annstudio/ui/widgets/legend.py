@@ -1,6 +1,5 @@
 """The key under a chart."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -8,7 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
 from annstudio.ui.core.theme import Theme
-from annstudio.ui.widgets.marks import Bars, Line, Mark, Points, Still, Symbol, draw_text, pen_of
+from annstudio.ui.widgets.marks import Symbol, draw_text, pen_of
 
 ROW_PIXELS, GAP_PIXELS, WIDEST_TEXT, RAMP_PIXELS = 18, 11, 190, 76
 MOST_ROWS = 3
@@ -21,21 +20,8 @@ class Key:
     text: str
     symbol: Symbol | None = None
     line: str = ""
-    dashed: bool = False
     ramp: tuple[str, ...] = ()
     end: str = ""
-
-
-def keys_of(marks: Iterable[Mark]) -> Iterator[Key]:
-    for mark in marks:
-        if isinstance(mark, Still):
-            yield from keys_of(mark.marks)
-        elif isinstance(mark, Line) and mark.label:
-            yield Key(mark.label, line=mark.colour, dashed=mark.dashed)
-        elif isinstance(mark, Points) and mark.label:
-            yield Key(mark.label, mark.symbol)
-        elif isinstance(mark, Bars) and mark.label:
-            yield Key(mark.label, Symbol(mark.colour, "square", 9))
 
 
 @lru_cache(maxsize=32)
@@ -75,8 +61,7 @@ class Legend:
         top = whole.height() - self.height(theme, whole.width())
         for key, box in _arranged(self.keys, theme, whole.width(), self.kept):
             _paint_key(painter, key, box.translated(0, top), theme)
-        painter.setFont(theme.font(12, bold=True))
-        painter.setPen(QColor(theme.text))
+        theme.set_text(painter, theme.text, 12, bold=True)
         draw_text(
             painter, QRectF(0, top, whole.width() - 2, ROW_PIXELS * theme.zoom), note, Qt.AlignmentFlag.AlignRight
         )
@@ -98,10 +83,9 @@ def _paint_key(painter: QPainter, key: Key, box: QRectF, theme: Theme) -> None:
         small = replace(key.symbol, size=9 * theme.zoom, edge_width=min(key.symbol.edge_width, 1.5))
         small.draw(painter, box.left() + 6 * theme.zoom, middle)
     elif key.line:
-        painter.setPen(pen_of(key.line, 2, dashed=key.dashed))
+        painter.setPen(pen_of(key.line, 2))
         painter.drawLine(QLineF(box.left(), middle, box.left() + sample - 5, middle))
-    painter.setFont(theme.font(12))
-    painter.setPen(QColor(theme.muted))
+    theme.set_text(painter, theme.muted, 12)
     draw_text(painter, text_box, key.text, Qt.AlignmentFlag.AlignLeft)
     if key.end:
         draw_text(painter, box.adjusted(sample + text, 0, 0, 0), key.end, Qt.AlignmentFlag.AlignLeft)

@@ -14,7 +14,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from annstudio.model.arrays import Floats
-from annstudio.ui.widgets.images import draw_cells, is_raster
+from annstudio.ui.widgets.painting import draw_cells, is_raster, rounded, smooth_painter
 from annstudio.ui.widgets.scales import Frame
 
 SHAPES = ("square", "circle", "triangle", "diamond", "down", "plus", "pentagon", "cross", "star", "hexagon")
@@ -97,7 +97,7 @@ def _outline(shape: str, radius: float) -> QPainterPath:
     return path
 
 
-def _clear_pixmap(width: float, height: float, density: float) -> QPixmap:
+def clear_pixmap(width: float, height: float, density: float) -> QPixmap:
     pixmap = QPixmap(math.ceil(width * density), math.ceil(height * density))
     pixmap.setDevicePixelRatio(density)
     pixmap.fill(Qt.GlobalColor.transparent)
@@ -107,9 +107,8 @@ def _clear_pixmap(width: float, height: float, density: float) -> QPixmap:
 @lru_cache(maxsize=128)
 def _stamp(symbol: Symbol, density: float) -> QPixmap:
     side = math.ceil(symbol.size * (1 if symbol.shape == "circle" else 1.5) + symbol.edge_width + 1)
-    pixmap = _clear_pixmap(side, side, density)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    pixmap = clear_pixmap(side, side, density)
+    with smooth_painter(pixmap) as painter:
         symbol.draw(painter, side / 2, side / 2)
     return pixmap
 
@@ -119,8 +118,6 @@ class Points:
     x: ArrayLike
     y: ArrayLike
     symbol: Symbol
-    label: str = ""
-    """Its entry in the legend, here and in the other marks."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         x, y = map(np.atleast_1d, frame.pixels(self.x, self.y))
@@ -139,7 +136,6 @@ class Line:
     colour: str
     width: float = 1.8
     dashed: bool = False
-    label: str = ""
     _laid: tuple[Frame, list[QPolygonF]] | None = field(default=None, init=False)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
@@ -206,7 +202,6 @@ class Bars:
     width: float
     colour: str
     base: ArrayLike = 0.0
-    label: str = ""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         x, base = np.atleast_1d(np.asarray(self.x, float)), np.asarray(self.base, float)
@@ -256,11 +251,8 @@ class Text:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         box = self.box(frame)
         if self.plate:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(faded(frame.theme.card, 0.9)))
-            painter.drawRoundedRect(box, 5, 5)
-        painter.setFont(frame.theme.font(12, bold=self.bold))
-        painter.setPen(QColor(self.colour or frame.theme.muted))
+            rounded(painter, box, 5, None, QColor(faded(frame.theme.card, 0.9)))
+        frame.theme.set_text(painter, self.colour or frame.theme.muted, 12, bold=self.bold)
         draw_text(painter, box.adjusted(4, 0, -4, 0), self.text)
 
 
@@ -287,7 +279,7 @@ class Still:
             return
         density = painter.deviceTransform().m11()
         if self._painted is None or self._painted[:2] != (frame, density):
-            pixmap = _clear_pixmap(frame.rect.right() + 12, frame.rect.bottom() + 12, density)
+            pixmap = clear_pixmap(frame.rect.right() + 12, frame.rect.bottom() + 12, density)
             with QPainter(pixmap) as inner:
                 paint_marks(inner, frame, self.marks)
             self._painted = frame, density, pixmap

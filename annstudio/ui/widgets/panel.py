@@ -1,17 +1,18 @@
-"""The base of every view of the project, and the holders that build panels when they are first shown."""
+"""The bases of views and dialogs, and the holders that build panels when they are first shown."""
 
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from annstudio.document.stopwatch import stopwatch
 from annstudio.ui.core.plugins import Area, Panels, PanelSpec
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import column
+from annstudio.ui.widgets.basics import column, named
 
 CHEAP_SECONDS = 0.004
 SHARE_WHILE_TRAINING = 0.25
@@ -68,6 +69,16 @@ def _same(old: object, new: object) -> bool:
     return old is new or (type(old) is type(new) and isinstance(old, int | float | str | frozenset) and old == new)
 
 
+class Dialog(QDialog):
+    """Unless it is to be reused, it is gone once it closes."""
+
+    def __init__(self, studio: Studio, name: str, title: str, *, reused: bool = False) -> None:
+        super().__init__(studio.window)
+        self.setObjectName(name)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, not reused)
+
+
 class PanelHolder(QWidget):
     def __init__(self, studio: Studio, spec: PanelSpec) -> None:
         super().__init__()
@@ -78,8 +89,7 @@ class PanelHolder(QWidget):
     def build(self) -> None:
         if not self._layout.count():
             panel = self.spec.build(self._studio)
-            panel.setObjectName(self.spec.id)
-            panel.setAccessibleName(self.spec.title)
+            named(panel, self.spec.id, self.spec.title)
             self._layout.addWidget(panel)
             panel.show()
 

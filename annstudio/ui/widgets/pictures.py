@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QWidget
 
 from annstudio.files.atomic import write_bytes
 from annstudio.ui.core.studio import Studio
+from annstudio.ui.widgets.basics import popup_menu
 from annstudio.ui.widgets.file_dialogs import ask_save_path
-from annstudio.ui.widgets.images import portable_svg
+from annstudio.ui.widgets.painting import portable_svg
 
 PNG_DENSITY = 2
 SCREEN_DOTS_PER_INCH = 96
@@ -74,15 +75,22 @@ def add_picture_entries(menu: QMenu, studio: Studio, name: str, picture: Callabl
     menu.addAction("Save picture…", lambda: save_picture(studio, name, picture))
 
 
+class Plots:
+    """The widgets that have been through `offer_picture`."""
+
+    def __init__(self, studio: Studio) -> None:
+        self.widgets: list[QWidget] = []
+
+
 def offer_picture(studio: Studio, widget: QWidget, name: str) -> None:
     """Give a plot its right-click menu. `name` is the suggested file name."""
 
     def show_menu(place: QPoint) -> None:
-        menu = QMenu(widget)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(widget)
         add_picture_entries(menu, studio, name, lambda: picture_of(widget, studio.theme.card))
         menu.popup(widget.mapToGlobal(place))
 
+    studio.shared(Plots).widgets.append(widget)
     widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     widget.customContextMenuRequested.connect(show_menu)
 

@@ -15,9 +15,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from annstudio.model.arrays import Floats
 from annstudio.ui.core.theme import Theme
+from annstudio.ui.widgets.basics import named
 from annstudio.ui.widgets.chart import arrow_step
 from annstudio.ui.widgets.legend import Key, Legend, note_room
 from annstudio.ui.widgets.marks import Symbol, draw_text, faded, pen_of, stroke
+from annstudio.ui.widgets.painting import smooth_painter
 from annstudio.ui.widgets.scales import Scale
 
 DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.6, 5.0
@@ -66,8 +68,7 @@ class Scene3D(QWidget):
 
     def __init__(self, theme: Theme, *, name: str = "", description: str = "") -> None:
         super().__init__()
-        self.setObjectName(name)
-        self.setAccessibleName(description)
+        named(self, name, description)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -129,8 +130,7 @@ class Scene3D(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         corners = self._seen(CORNERS)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             self._paint_walls(painter, corners)
             for solid in self.solids:
                 if isinstance(solid, Facets):
@@ -153,8 +153,7 @@ class Scene3D(QWidget):
                 symbol.draw(painter, seen[~hidden, 0], seen[~hidden, 1])
             for axis in range(3):
                 self._paint_axis(painter, corners, axis)
-            painter.setPen(QColor(self.theme.accent_text))
-            painter.setFont(self.theme.font(12, bold=True))
+            self.theme.set_text(painter, self.theme.accent_text, 12, bold=True)
             draw_text(painter, QRectF(0, 0, self.width(), 18 * self.theme.zoom), self.caption)
             self.legend.paint(painter, QRectF(self.rect()), self.theme, self.note)
 
@@ -198,15 +197,13 @@ class Scene3D(QWidget):
             draw_text(painter, QRectF(left, y - height / 2, width, height), text)
             return float(np.abs(outwards) @ (width, height))
 
-        painter.setFont(self.theme.font(11))
-        painter.setPen(QColor(self.theme.muted))
+        self.theme.set_text(painter, self.theme.muted, 11)
         ticks = [(float(scale.fraction(value)), text) for value, text in scale.ticks(length / (50 * zoom))]
         # The three axes meet at corners, where one label is all that fits.
         ticks = [tick for tick in ticks if axis < 2 or tick[0] > 0.05 or len(ticks) < 3]
         written = [(place, write(text, place, 10)) for place, text in ticks]
         depths = [depth if abs(place - 0.5) < 0.4 else 0 for place, depth in written]
-        painter.setFont(self.theme.font(12, bold=True))
-        painter.setPen(QColor(self.theme.text))
+        self.theme.set_text(painter, self.theme.text, 12, bold=True)
         if axis == 2 and len(scale.title) > 3:
             painter.save()
             painter.translate(max(start[0] - max(depths, default=0) - 26 * zoom, 0), start[1])

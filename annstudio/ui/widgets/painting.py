@@ -1,11 +1,23 @@
-"""Drawing images so that they come out the same in an SVG as on screen."""
+"""Painting helpers. Images come out the same in an SVG as on screen."""
 
 import re
 
-from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QImage, QPaintEngine, QPainter
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPaintEngine, QPainter, QPen
 
 PIXELS_PER_POINT = 2
+
+
+def smooth_painter(device: QPaintDevice) -> QPainter:
+    painter = QPainter(device)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
+def rounded(painter: QPainter, box: QRectF, radius: float, line: QPen | None, fill: QColor | None = None) -> None:
+    painter.setPen(Qt.PenStyle.NoPen if line is None else line)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
+    painter.drawRoundedRect(box, radius, radius)
 
 
 def is_raster(painter: QPainter) -> bool:
