@@ -1,8 +1,6 @@
 """The table of conditions. Choosing a row chooses what the plots below it show."""
 
-from typing import TypeAlias
-
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -11,10 +9,8 @@ from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.results import Results
 from annstudio.ui.widgets.basics import named
 from annstudio.ui.widgets.marks import Symbol, draw_text
+from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
 
-Index: TypeAlias = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
 ROW_PIXELS, DOT_ROOM = 27, 34
 ONE_LINE_LETTERS = 9
 
@@ -39,11 +35,15 @@ class TextModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.heading)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        return self.lines[index.row()][index.column()] if role in (Role.DisplayRole, Role.AccessibleTextRole) else None
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> object:
+        return (
+            self.lines[index.row()][index.column()]
+            if role in (ItemRole.DisplayRole, ItemRole.AccessibleTextRole)
+            else None
+        )
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
-        if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> object:
+        if role != ItemRole.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
         text = self.heading[section]
         return "\n".join(text.rsplit(" ", 1)) if len(text) > ONE_LINE_LETTERS else text

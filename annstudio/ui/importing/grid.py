@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
@@ -12,6 +12,7 @@ from annstudio.model.data.table import Column, ColumnKind, Role, Table
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.basics import holding, named, row, tooltip
 from annstudio.ui.widgets.fields import Choice
+from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
 
 SHOWN_ROWS = 100
 ROLES = {Role.INPUT: "Input", Role.TARGET: "Target", Role.IGNORED: "Ignored"}
@@ -21,9 +22,6 @@ _TIPS = (
     "Inputs are what the network is given; targets are what it learns to predict. Select several columns to set all.",
     "A number is an amount. A category is one of a few names, each with its own unit. Text is kept but not used.",
 )
-_NO_PARENT = QModelIndex()
-Index = QModelIndex | QPersistentModelIndex
-Ask = Qt.ItemDataRole
 
 
 class _Rows(QAbstractTableModel):
@@ -31,36 +29,36 @@ class _Rows(QAbstractTableModel):
         super().__init__(parent)
         self.table, self._theme = Table(), theme
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(CHOICE_ROWS) + min(self.table.row_count, SHOWN_ROWS) if self.table.columns else 0
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.table.columns)
 
-    def data(self, index: Index, role: int = Ask.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         column, place = self.table.columns[index.column()], index.row() - len(CHOICE_ROWS)
-        if role == Ask.BackgroundRole and column.role is Role.TARGET:
+        if role == ItemRole.BackgroundRole and column.role is Role.TARGET:
             return QColor(self._theme.high_wash)
         if place < 0:
             return None
-        if role == Ask.DisplayRole:
+        if role == ItemRole.DisplayRole:
             return " ".join(column.text(place)[:200].split()) or "empty"
-        if role == Ask.ForegroundRole and (column.role is Role.IGNORED or not column.text(place)):
+        if role == ItemRole.ForegroundRole and (column.role is Role.IGNORED or not column.text(place)):
             return QColor(self._theme.muted)
-        if role == Ask.FontRole and not column.text(place):
+        if role == ItemRole.FontRole and not column.text(place):
             font = self._theme.font()
             font.setItalic(True)
             return font
-        return Qt.AlignmentFlag.AlignCenter if role == Ask.TextAlignmentRole else None
+        return Qt.AlignmentFlag.AlignCenter if role == ItemRole.TextAlignmentRole else None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Ask.DisplayRole) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical:
             text = CHOICE_ROWS[section] if section < len(CHOICE_ROWS) else str(section - len(CHOICE_ROWS) + 1)
-            return text if role == Ask.DisplayRole else None
-        if role in (Ask.DisplayRole, Ask.ToolTipRole) and section < len(self.table.columns):
+            return text if role == ItemRole.DisplayRole else None
+        if role in (ItemRole.DisplayRole, ItemRole.ToolTipRole) and section < len(self.table.columns):
             name = self.table.columns[section].name
-            return name if role == Ask.DisplayRole else tooltip(name)
-        return QColor(self._theme.text) if role == Ask.ForegroundRole else None
+            return name if role == ItemRole.DisplayRole else tooltip(name)
+        return QColor(self._theme.text) if role == ItemRole.ForegroundRole else None
 
 
 class PreviewGrid(QTableView):
@@ -135,10 +133,8 @@ class PreviewGrid(QTableView):
         name = self._rows.table.columns[place].name
         lists: tuple[QWidget, ...] = role, kind
         for line, (what, choice) in enumerate(zip(CHOICE_ROWS, lists, strict=True)):
-            holder = holding(
-                row(named(choice, f"import.{what.lower()}.{place + 1}", f"{what} of {name}"), margins=(3,))
-            )
-            self.setIndexWidget(self._rows.index(line, place), holder)
+            named(choice, f"import.{what.lower()}.{place + 1}", f"{what} of {name}")
+            self.setIndexWidget(self._rows.index(line, place), holding(row(choice, margins=(3,))))
 
     def _chosen(self, on_choice: Callable[[list[str], Any], None], place: int, value: object) -> None:
         selected = sorted({index.column() for index in self.selectionModel().selectedColumns()})

@@ -21,18 +21,7 @@ from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.lessons.goal_fields import GOAL_KINDS, GoalField
 from annstudio.ui.project_files.commands import open_path
 from annstudio.ui.project_files.saving import WRITING
-from annstudio.ui.widgets.basics import (
-    STRETCH,
-    button,
-    captioned,
-    check_box,
-    column,
-    label,
-    named,
-    row,
-    set_look,
-    show_text,
-)
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, check_box, column, label, named, row, show_text
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.file_dialogs import ask_save_path
 from annstudio.ui.widgets.panel import Dialog
@@ -195,8 +184,8 @@ class ExerciseDialog(Dialog):
                 return
             paths.append(path)
         if paths[1].resolve() in (other.resolve() for other in (paths[0], studio.document.path) if other):
-            self._message.setText(f"The student’s copy would overwrite your own {paths[1].name}. Choose another name.")
-            set_look(self._message, "bad")
+            warning = f"The student’s copy would overwrite your own {paths[1].name}. Choose another name."
+            show_text(self._message, warning, "bad")
             return
         work = partial(_write_copies, self._project, exercise, self._withheld.value, paths)
         self._save.setEnabled(False)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from annstudio.resources import resource_path
 from annstudio.ui.core.theme import Theme
-from annstudio.ui.widgets.basics import named
+from annstudio.ui.widgets.basics import holding, named
 from annstudio.ui.widgets.painting import smooth_painter
 
 TICK_PIXELS = 16
@@ -39,12 +39,10 @@ def tick(theme: Theme, met: bool | None, *, current: bool = False) -> QPixmap:
 
 
 def scrolling(layout: QLayout, name: str) -> QScrollArea:
-    area, holder = QScrollArea(widgetResizable=True), QWidget()
-    named(area, name, "Lesson")
+    area = named(QScrollArea(widgetResizable=True), name, "Lesson")
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    holder.setLayout(layout)
-    area.setWidget(holder)
+    area.setWidget(holding(layout))
     return area
 
 

@@ -1,7 +1,7 @@
 """The table of every hidden unit's output on every row. Only the rows in sight are computed."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -12,12 +12,10 @@ from annstudio.model.project import Project
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.maps import STRENGTH, unit_range
 from annstudio.ui.widgets.basics import named
+from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
 
 ROWS_AT_ONCE = 32
 MOST_BITS_NAMED = 10
-Index = QModelIndex | QPersistentModelIndex
-NO_PARENT = QModelIndex()
-Role = Qt.ItemDataRole
 
 
 class HiddenValues(QAbstractTableModel):
@@ -34,16 +32,16 @@ class HiddenValues(QAbstractTableModel):
         if reshaped:
             self.endResetModel()
 
-    def rowCount(self, parent: Index = NO_PARENT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self._project.table.row_count
 
-    def columnCount(self, parent: Index = NO_PARENT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self._project.graph.hidden)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> str | None:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> str | None:
         """A short truth table's rows are named by their inputs."""
         graph, table = self._project.graph, self._project.table
-        if role != Role.DisplayRole:
+        if role != ItemRole.DisplayRole:
             return None
         if orientation is Qt.Orientation.Horizontal:
             return graph.units[graph.hidden[section]].id
@@ -51,16 +49,16 @@ class HiddenValues(QAbstractTableModel):
             return "".join(column.text(section) or "?" for column in table.inputs)
         return str(section + 1)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role not in (Role.DisplayRole, Role.BackgroundRole):
-            return Qt.AlignmentFlag.AlignCenter if role == Role.TextAlignmentRole else None
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> object:
+        if role not in (ItemRole.DisplayRole, ItemRole.BackgroundRole):
+            return Qt.AlignmentFlag.AlignCenter if role == ItemRole.TextAlignmentRole else None
         block, row = divmod(index.row(), ROWS_AT_ONCE)
         if block not in self._blocks:
             rows = np.arange(block * ROWS_AT_ONCE, min((block + 1) * ROWS_AT_ONCE, self.rowCount()))
             self._blocks = {**dict(list(self._blocks.items())[-8:]), block: values_on(self._project, rows)}
         unit = self._project.graph.hidden[index.column()]
         value = float(self._blocks[block][row, unit])
-        if role == Role.DisplayRole:
+        if role == ItemRole.DisplayRole:
             return short_text(round(value, 2))
         low, high = unit_range(self._project, unit, np.ones(1))
         fraction = 0.5 + STRENGTH * 0.8 * (min(max((value - low) / (high - low), 0), 1) - 0.5)

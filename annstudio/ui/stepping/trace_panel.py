@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QTableView
 
@@ -16,10 +16,8 @@ from annstudio.model.errors import StudioError
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import LiveLabel, button, column, named, row
 from annstudio.ui.widgets.panel import Panel
+from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-TOP = QModelIndex()
 MOST_LINES, MOST_LINES_WHILE_TRAINING = 256, 8
 MOST_WEIGHTS, MOST_ROWS = 2_000, 5_000
 COPIED_DIGITS = 12
@@ -37,23 +35,23 @@ class TraceModel(QAbstractTableModel):
         self.table = table
         self.endResetModel()
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table.lines)
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.table.headings)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        is_heading = role == Role.DisplayRole and orientation is Qt.Orientation.Horizontal
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
+        is_heading = role == ItemRole.DisplayRole and orientation is Qt.Orientation.Horizontal
         return self.table.headings[section] if is_heading else None
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.DisplayRole:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
+        if role == ItemRole.DisplayRole:
             value = self.table.lines[index.row()][index.column()]
             return "" if math.isnan(value) else number_text(value, COPIED_DIGITS if index.column() < 2 else 4)
-        if role == Role.BackgroundRole and self.table.missed[index.row()]:
+        if role == ItemRole.BackgroundRole and self.table.missed[index.row()]:
             return QColor(self._studio.theme.bad_wash)
-        return Qt.AlignmentFlag.AlignCenter if role == Role.TextAlignmentRole else None
+        return Qt.AlignmentFlag.AlignCenter if role == ItemRole.TextAlignmentRole else None
 
 
 class TracePanel(Panel):

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QApplication,
@@ -24,10 +24,7 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import column, label, named, tooltip
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-TOP = QModelIndex()
+from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
 
 
 class WeightMatrix(QAbstractTableModel):
@@ -59,14 +56,14 @@ class WeightMatrix(QAbstractTableModel):
     def value(self, place: int) -> float:
         return self._sign(place) * float(self._studio.project.weights[place]) + 0.0
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.graph.units) - len(self.graph.inputs)
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 1 + self.graph.outputs.start
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if role not in (Role.DisplayRole, Role.ToolTipRole):
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
+        if role not in (ItemRole.DisplayRole, ItemRole.ToolTipRole):
             return None
         if orientation is Qt.Orientation.Vertical:
             text = f"to {self.graph.units[self.graph.inputs.stop + section].id}"
@@ -74,20 +71,23 @@ class WeightMatrix(QAbstractTableModel):
             text = (
                 self.graph.units[section - 1].id if section else "threshold" if self._studio.view.thresholds else "bias"
             )
-        return text if role == Role.DisplayRole else tooltip(text)
+        return text if role == ItemRole.DisplayRole else tooltip(text)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole) or (place := self.place(index)) is None:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
+        if (
+            role not in (ItemRole.DisplayRole, ItemRole.EditRole, ItemRole.ToolTipRole)
+            or (place := self.place(index)) is None
+        ):
             return None
-        if role == Role.ToolTipRole:
+        if role == ItemRole.ToolTipRole:
             return tooltip(f"{self.graph.weight_name(place)} = {exact_text(self._studio.project.weights[place])}")
-        return short_text(self.value(place)) if role == Role.DisplayRole else exact_text(self.value(place))
+        return short_text(self.value(place)) if role == ItemRole.DisplayRole else exact_text(self.value(place))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = Qt.ItemFlag.NoItemFlags if self.place(index) is None else Qt.ItemFlag.ItemIsEditable
         return super().flags(index) | editable
 
-    def setData(self, index: Index, text: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, text: Any, role: int = ItemRole.EditRole) -> bool:
         if (place := self.place(index)) is None:
             return False
         try:

@@ -6,8 +6,9 @@ from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.table.model import Index, TableModel
+from annstudio.ui.table.model import TableModel
 from annstudio.ui.widgets.basics import literal
+from annstudio.ui.widgets.tables import Index
 
 MOST_CHOICES = 40
 

@@ -18,10 +18,10 @@ from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.commands import MOST_COLUMNS_DERIVED, is_used, number_inputs, toggle_derived
 from annstudio.ui.table.data_grid import ROLE_NAMES
-from annstudio.ui.table.model import ROOT, Index
 from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, frame, label, named, row, show_text, tooltip
 from annstudio.ui.widgets.fields import Choice, NumberField, TextField
 from annstudio.ui.widgets.panel import Dialog, Panel
+from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
 
 KIND_NAMES = {ColumnKind.NUMBER: "Number", ColumnKind.CATEGORY: "Category", ColumnKind.TEXT: "Text"}
 SCALING_NAMES = {Scaling.NONE: "None", Scaling.STANDARD: "Mean 0, spread 1", Scaling.MINMAX: "From 0 to 1"}
@@ -59,16 +59,16 @@ class ColumnsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(FACTS)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         across = orientation is Qt.Orientation.Horizontal
-        return list(FACTS)[section] if across and role == Qt.ItemDataRole.DisplayRole else None
+        return list(FACTS)[section] if across and role == ItemRole.DisplayRole else None
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
+        if role not in (ItemRole.DisplayRole, ItemRole.ToolTipRole):
             return None
         if (key := (index.row(), index.column())) not in self._texts:
             self._texts[key] = list(FACTS.values())[key[1]](self.project, self.project.table.columns[key[0]])
-        return self._texts[key] if role == Qt.ItemDataRole.DisplayRole else tooltip(self._texts[key])
+        return self._texts[key] if role == ItemRole.DisplayRole else tooltip(self._texts[key])
 
 
 class EncodingPanel(Panel):

@@ -1,10 +1,10 @@
 """Qt's view of a table's arrays."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from annstudio.document.document import Edit
 from annstudio.model.arrays import Ints, no_ints
@@ -13,9 +13,8 @@ from annstudio.model.edits.rows import Cell, set_cells, two_choices
 from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
 from annstudio.ui.widgets.basics import tooltip
+from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
 
-Index: TypeAlias = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 SAMPLE_ROWS = 60
 FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
@@ -70,23 +69,23 @@ class TableModel(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return FLAGS
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical or section >= len(self.columns):
             return None
         column = self.columns[section]
-        if role == Qt.ItemDataRole.ToolTipRole:
+        if role == ItemRole.ToolTipRole:
             return tooltip(f"{column.name}: {column.role}, {column.kind}")
-        return column.name if role == Qt.ItemDataRole.DisplayRole else None
+        return column.name if role == ItemRole.DisplayRole else None
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         if not index.isValid():
             return None
         column, row = self.columns[index.column()], int(self.rows[index.row()])
-        if role == Qt.ItemDataRole.ToolTipRole:
+        if role == ItemRole.ToolTipRole:
             return tooltip(self._explanation(column, row))
-        return column.text(row) if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole) else None
+        return column.text(row) if role in (ItemRole.DisplayRole, ItemRole.EditRole) else None
 
-    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
         name, row = self.columns[index.column()].name, int(self.rows[index.row()])
         return self.sheet.edit("Edit a cell", lambda project: set_cells(project, row, {name: str(value)}))
 
