@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from annstudio.ui.core.theme import load_theme
 from annstudio.ui.widgets.chart import Chart
+from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Bars, Line, Points, Symbol
 from annstudio.ui.widgets.scales import Scale
 from annstudio.ui.widgets.scene3d import Scene3D
@@ -45,8 +46,8 @@ def test_a_spike_survives_the_thinning_of_a_long_curve(qapp):
 
 def test_a_drawing_is_vectors_and_keeps_the_users_text_as_text(qapp):
     chart, x = Chart(load_theme("light")), np.linspace(0, 1, 100)
-    marks = [Points(x, x, Symbol("red"), "<i>a</i>"), Bars([0.5], [0.5], 0.1, "blue")]
-    chart.plot(Scale(title="<b>x</b> & y"), Scale.of_names(["<p>", "q"]), marks)
+    marks = [Points(x, x, Symbol("red")), Bars([0.5], [0.5], 0.1, "blue")]
+    chart.plot(Scale(title="<b>x</b> & y"), Scale.of_names(["<p>", "q"]), marks, keys=[Key("<i>a</i>", Symbol("red"))])
     drawing = chart.picture(QSize(400, 300)).svg()
     assert {"<b>x</b> & y", "<i>a</i>", "<p>"} <= {text.strip() for text in ElementTree.fromstring(drawing).itertext()}
     assert b"<image" not in drawing
