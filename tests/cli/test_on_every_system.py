@@ -36,7 +36,7 @@ def test_a_command_that_draws_has_letters_to_draw_with():
     script = (
         "import os\n"
         "os.environ.pop('QT_QPA_FONTDIR', None)\n"
-        "from annstudio.ui.export.pictures import start_drawing\n"
+        "from annstudio.ui.app.offscreen import start_drawing\n"
         "start_drawing()\n"
         "from PySide6.QtGui import QFont, QFontMetrics\n"
         "metrics = QFontMetrics(QFont())\n"
