@@ -21,7 +21,7 @@ from annstudio.cli.output import print_json, print_table, progress
 from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 from annstudio.model.words import counted, listed
 

@@ -9,7 +9,7 @@ from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note
 from annstudio.cli.reading import open_model, read_data, read_rows
 from annstudio.defaults.configure import apply_options
-from annstudio.defaults.options import OPTIONS, SWITCH, Options, parse_option
+from annstudio.defaults.options import OPTIONS, SECTIONS, Options, parse_option
 from annstudio.files.naming import naming
 from annstudio.files.opening import FileKind, kind_of, load_model
 from annstudio.files.tables.matching import attach_test_rows
@@ -53,13 +53,15 @@ class Source:
 def add_source_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE", type=Path, help="a project or a data file")
     add_reading_options(parser)
-    titles = {"data": "scaling and held-out rows", "network": "network", "learning": "learning", "stopping": "stopping"}
-    groups = {key: parser.add_argument_group(title) for key, title in titles.items()}
-    for option in OPTIONS.values():
-        form: dict[str, Any] = {"action": BooleanOptionalAction} if option.form == SWITCH else {"metavar": option.form}
-        groups[option.group].add_argument(option.flag, help=option.help, **form)
-    groups["data"].add_argument("--test", metavar="FILE", type=Path, help="rows to score, but never to learn from")
-    groups["network"].add_argument(
+    groups = {title: parser.add_argument_group(title.lower()) for title in SECTIONS}
+    for title, options in SECTIONS.items():
+        for option in options:
+            form: dict[str, Any] = (
+                {"action": BooleanOptionalAction} if option.kind.is_switch else {"metavar": option.kind.form}
+            )
+            groups[title].add_argument(option.flag, help=option.help, **form)
+    groups["Data"].add_argument("--test", metavar="FILE", type=Path, help="rows to score, but never to learn from")
+    groups["Network"].add_argument(
         "--start", metavar="W.json", type=Path, help="take the network, weights, columns and encoding of this file"
     )
 

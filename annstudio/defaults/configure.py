@@ -1,6 +1,6 @@
-"""Apply named options to a project or a table. What they leave open is filled in to go with what they say."""
+"""Apply named options to a table or a project. What they leave open is filled in to go with what they say."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from annstudio.defaults.options import Options
@@ -13,13 +13,16 @@ from annstudio.model.edits.properties import change_units, set_activation
 from annstudio.model.edits.splitting import holds_classes, split_table
 from annstudio.model.edits.training import after_edit, change_settings, reseed
 from annstudio.model.errors import StudioError
+from annstudio.model.methods import Loss, Optimizer
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, architecture_of, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Rule, Settings, StopRule
+from annstudio.model.settings import SETTINGS, Settings, StopRule
 
-PROBABILITIES = (Activation.SIGMOID, Activation.SOFTMAX)
-SETTING_NAMES = frozenset(field.name for field in fields(Settings))
+
+def propose(table: Table, seed: int = 0) -> Project:
+    """The project that a table gets when nothing else is asked for."""
+    return apply_options(table, {"seed": seed})
 
 
 def apply_options(source: Project | Table, options: Options, *, as_given: bool = False) -> Project:
@@ -34,21 +37,23 @@ def apply_options(source: Project | Table, options: Options, *, as_given: bool =
 
 def _for_table(table: Table, options: Options) -> Project:
     proposal = proposal_for(table)
-    perceptron = options.get("rule") is Rule.PERCEPTRON
+    single_layer = not options.get("rule", Settings.rule).record.follows_slope
     classifies = all(map(holds_classes, table.targets))
     base, shape = proposal.settings, proposal.shape
-    if perceptron:
-        base = Settings(epochs=base.epochs, tolerance=base.tolerance)
+    if single_layer:
+        base = Settings(epochs=base.epochs, tolerance=base.tolerance, shuffle=base.shuffle)
         shape = Architecture(output_activation=Activation.STEP if classifies else None)
     elif "loss" in options and classifies:
-        shape = replace(shape, output_activation=Activation.SIGMOID if options["loss"] is Loss.SQUARED else None)
+        shape = replace(
+            shape, output_activation=None if options["loss"].record.needs_probabilities else Activation.SIGMOID
+        )
     elif "activation" in options and not shape.hidden:
         shape = replace(shape, hidden=classroom_hidden(table))
     shape = _shape_with(shape, options)
     if shape.hidden or shape.output_activation not in (None, Activation.LINEAR):
         # Only a linear network can be held to the close fit that is proposed for rows on a line.
         base = replace(base, tolerance=Settings().tolerance)
-    settings = replace(base, **{"shuffle": True, **_setting_changes(base, options)})
+    settings = replace(base, **_setting_changes(base, options))
     if (share := _validation_share(table, options, settings, proposal.validation)) is not None:
         table = split_table(table, share, settings.seed)
     scaling = proposal.scaling
@@ -56,10 +61,10 @@ def _for_table(table: Table, options: Options) -> Project:
         # A bounded output can only reach targets that lie within its bounds.
         scaling = Scaling.MINMAX
     encoding = _encoding_for(fit_encoding(table, options.get("scale", scaling)), shape)
-    if shape.hidden and "hidden" not in options:
+    if "hidden" not in options:
         shape = within_limits(shape, encoding)
     project = _with_stop_rule(new_project(table, shape, settings, encoding), options)
-    return project if "rate" in options or (perceptron and classifies) else _with_suited_rate(project)
+    return project if "rate" in options or (single_layer and classifies) else _with_suited_rate(project)
 
 
 def _for_project(old: Project, options: Options, as_given: bool) -> Project:
@@ -83,19 +88,17 @@ def _setting_changes(base: Settings, options: Options) -> dict[str, Any]:
     implied: dict[str, Any] = {}
     if "momentum" in options:
         implied["optimizer"] = Optimizer.SGD
-    if options.get("optimizer", base.optimizer) is not base.optimizer and options["optimizer"] is Optimizer.RPROP:
-        implied["batch"] = ALL_ROWS
-    if options.get("rule") is Rule.PERCEPTRON:
-        implied |= {"optimizer": Optimizer.SGD, "loss": Loss.SQUARED, "momentum": 0.0, "l1": 0.0, "l2": 0.0, "batch": 1}
-    elif (outputs := options.get("output_activation")) is Activation.SOFTMAX:
+    if (outputs := options.get("output_activation")) is Activation.SOFTMAX:
         implied["loss"] = Loss.CROSS_ENTROPY
-    elif outputs is not None and outputs not in PROBABILITIES:
+    elif outputs is not None and not base.loss.suits(outputs):
         implied["loss"] = Loss.SQUARED
+    if (rule := options.get("rule", base.rule)) is not base.rule:
+        implied |= rule.record.usual
     if "patience" in options:
         implied["stop"] = StopRule.EARLY
     if "goal" in options:
         implied["stop"] = StopRule.ERROR
-    return implied | {name: value for name, value in options.items() if name in SETTING_NAMES}
+    return implied | {name: value for name, value in options.items() if name in SETTINGS}
 
 
 def _validation_share(table: Table, options: Options, settings: Settings, proposed: float | None) -> float | None:

@@ -4,13 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from annstudio.defaults.proposal import proposal_for, propose, suited_rate, within_limits
+from annstudio.defaults.configure import apply_options
+from annstudio.defaults.proposal import proposal_for, suited_rate, within_limits
 from annstudio.model.data.table import Table
+from annstudio.model.methods import ALL_ROWS, Loss, Optimizer
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, architecture_of, layered_graph, new_project
-from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.network.graph import Graph
 from annstudio.model.network.initializers import random_weights
 from annstudio.model.project import Project
-from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Settings
+from annstudio.model.settings import Settings
 
 _POINTS = Settings(rate=0.3, batch=10, init_range=None, epochs=2000)
 _TANH = Activation.TANH
@@ -37,8 +40,7 @@ def suited_project(table: Table, seed: int = 0) -> Project:
         return new_project(table, shape, replace(settings, seed=seed))
     if key == "encoder":
         return new_project(table, _encoder_shape(table), replace(CLASSROOM, seed=seed))
-    project = propose(table, seed)
-    return replace(project, settings=replace(project.settings, shuffle=False)) if key else project
+    return apply_options(table, {"seed": seed, "shuffle": False} if key else {"seed": seed})
 
 
 def start_afresh(project: Project, table: Table) -> Project:

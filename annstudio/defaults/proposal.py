@@ -10,12 +10,13 @@ from annstudio.model.data.encode import encode_answers, encode_inputs, true_answ
 from annstudio.model.data.encoding import Encoding, Scaling
 from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.data.table import ColumnKind, Split, Table
-from annstudio.model.edits.splitting import holds_classes, split_table
-from annstudio.model.edits.training import USUAL_RATES
-from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation, UnitKind
+from annstudio.model.edits.splitting import holds_classes
+from annstudio.model.methods import Loss, Optimizer
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.build import Architecture
+from annstudio.model.network.graph import UnitKind
 from annstudio.model.project import Project
-from annstudio.model.settings import ALL_ROWS, Gradient, Loss, Optimizer, Settings, StopRule
+from annstudio.model.settings import Gradient, Settings, StopRule
 
 TINY_ROWS = 30
 """Up to here, too few rows would be held back to tell anything."""
@@ -31,17 +32,6 @@ class Proposal:
     scaling: Scaling
     validation: float | None
     """None keeps the split that the table has."""
-
-
-def propose(table: Table, seed: int = 0) -> Project:
-    proposal = proposal_for(table)
-    if proposal.validation is not None:
-        table = split_table(table, proposal.validation, seed)
-    encoding = fit_encoding(table, proposal.scaling)
-    project = new_project(
-        table, within_limits(proposal.shape, encoding), replace(proposal.settings, seed=seed), encoding
-    )
-    return replace(project, settings=replace(project.settings, rate=suited_rate(project)))
 
 
 def proposal_for(table: Table) -> Proposal:
@@ -104,6 +94,8 @@ def _hidden_sizes(table: Table, rows: int) -> tuple[int, ...]:
 
 def within_limits(shape: Architecture, encoding: Encoding) -> Architecture:
     """Narrower, where a very wide table leaves little room for hidden units."""
+    if not shape.hidden:
+        return shape
     ends = len(encoding.inputs) + sum(target.unit_count for target in encoding.targets)
     room = min((limits.UNITS.most - ends) // len(shape.hidden), limits.LINKS.most // max(ends + sum(shape.hidden), 1))
     return replace(shape, hidden=tuple(min(size, room) for size in shape.hidden) if room > 1 else ())
@@ -129,13 +121,11 @@ def is_complete_truth_table(table: Table) -> bool:
 
 def suited_rate(project: Project) -> float:
     """A learning rate for the project's optimiser, batch and network."""
-    settings, classroom = project.settings, is_classroom(project.table)
+    settings, classroom = project.settings.in_effect, is_classroom(project.table)
     rows = max(len(project.table.rows(Split.TRAIN)), 1)
-    batch = rows if settings.batch == ALL_ROWS else min(settings.batch, rows)
-    if settings.optimizer is Optimizer.RPROP:
-        return USUAL_RATES[Optimizer.RPROP]
-    if settings.optimizer is Optimizer.ADAM:
-        return 0.05 if classroom else 0.01 if batch == rows else 0.003 if batch >= 8 else 0.001
+    batch = settings.batch_rows(rows)
+    if suited := settings.optimizer.record.suited_rate:
+        return suited(classroom, batch, rows)
     if classroom and project.encoding.classifies:
         # Measurements reach further than 0 and 1, and the classroom's rate would drive sigmoids into their flat ends.
         return Settings().rate if all(map(holds_classes, project.table.inputs)) else 0.1

@@ -9,7 +9,6 @@ import numpy as np
 
 from annstudio.analysis.effort import nanoseconds_per_row
 from annstudio.document.timeline import Checkpoint, Timeline
-from annstudio.engine.readiness import batch_rows
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.table import Split
 from annstudio.model.network.graph import Graph
@@ -73,7 +72,7 @@ def _early_positions(project: Project) -> Iterator[Position]:
     if project.graph.size > MOST_REPLAYED_WEIGHTS:
         return
     rows = len(project.table.rows(Split.TRAIN))
-    batch = batch_rows(project.settings, rows)
+    batch = project.settings.batch_rows(rows)
     per_epoch, update = math.ceil(rows / batch), 0
     while update * batch * nanoseconds_per_row(project.graph) < REPLAY_NANOSECONDS:
         yield update // per_epoch, update % per_epoch * batch

@@ -5,7 +5,6 @@ from enum import Enum
 
 from annstudio.analysis.worked.phases import Phase, phases_of
 from annstudio.document.timeline import Timeline
-from annstudio.engine.readiness import batch_rows
 from annstudio.engine.stepping import UpdateTrace, next_update
 from annstudio.model.data.table import Split
 from annstudio.model.progress import Progress, silent
@@ -66,7 +65,7 @@ def can_go_back(project: Project, timeline: Timeline) -> bool:
 
 def updates_earlier(project: Project, count: int) -> Position:
     rows = max(1, len(project.table.rows(Split.TRAIN)))
-    batch = batch_rows(project.settings, rows)
+    batch = project.settings.batch_rows(rows)
     per_epoch = -(-rows // batch)
     epoch, update = divmod(max(0, project.run.epoch * per_epoch - (-project.run.row // batch) - count), per_epoch)
     return epoch, update * batch

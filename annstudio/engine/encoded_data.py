@@ -55,7 +55,7 @@ def encode_rows(
 ) -> EncodedData:
     table, encoding, activations = project.table, project.encoding, project.output_activations
     widths = len(encoding.inputs), len(activations)
-    inputs, targets = (_spacious_rows(len(rows), width, precision) for width in widths)
+    inputs, targets = (spacious_rows(len(rows), width, precision) for width in widths)
     step = max(2048, CELLS_PER_STEP // max(1, sum(widths)))
     # A number too large for the precision becomes infinite, and the run then stops as diverged.
     with np.errstate(over="ignore"):
@@ -67,7 +67,7 @@ def encode_rows(
     return EncodedData(rows, training_count, inputs, targets)
 
 
-def _spacious_rows(count: int, width: int, precision: Precision) -> RealArray:
+def spacious_rows(count: int, width: int, precision: Precision) -> RealArray:
     return aligned_zeros((count + SPARE_ROWS) * width, precision).reshape(count + SPARE_ROWS, width)[:count]
 
 

@@ -6,27 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
-
-TIE_MARGIN = 1e-9
-
-
-def activate(activation: str, net: Floats, fire_at_ties: bool = True) -> Floats:
-    """Softmax works along the first axis."""
-    if activation == "sigmoid":
-        return np.asarray(1.0 / (1.0 + np.exp(-np.maximum(net, -709.0)))) * (net > -709.0)
-    if activation == "tanh":
-        return np.tanh(net)
-    if activation == "relu":
-        return np.maximum(net, 0.0)
-    if activation == "softmax":
-        powers = np.exp(net - net.max(axis=0))
-        return np.asarray(powers / powers.sum(axis=0))
-    if activation in ("step", "sign"):
-        fires = net >= (-TIE_MARGIN if fire_at_ties else TIE_MARGIN)
-        return np.where(fires, 1.0, 0.0 if activation == "step" else -1.0)
-    return net
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +67,7 @@ def sums_and_values(project: Project, inputs: Floats) -> tuple[Floats, Floats]:
             net = weights[stage.places] @ values[sources]
             net += biases[units]
             nets[units] = net = net if np.isfinite(net).all() else np.nan_to_num(net)
-            values[units] = activate(stage.activation, net, project.settings.fire_at_ties)
+            values[units] = stage.activation.apply(net, project.settings.fires_from)
     return nets.T, values.T
 
 

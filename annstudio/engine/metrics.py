@@ -8,10 +8,8 @@ from annstudio.engine.forward import sums_and_values
 from annstudio.model.arrays import Bools, Floats, Ints
 from annstudio.model.data.encode import decode_outputs, encode_answers, encode_inputs, true_answers
 from annstudio.model.data.table import Split
-from annstudio.model.network.graph import Activation
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss
 
 VALUES_PER_TILE = 500_000
 LARGEST_LOSS = 1e300
@@ -79,13 +77,8 @@ def evaluate(
 
 
 def row_losses(project: Project, nets: Floats, outputs: Floats, targets: Floats) -> Floats:
-    """From the output units' sums and values, all [row, output unit]. Cross-entropy uses the sums, to stay finite."""
-    losses = 0.5 * (targets - outputs) ** 2
-    if project.settings.loss is Loss.CROSS_ENTROPY:
-        sigmoid = np.array([activation is Activation.SIGMOID for activation in project.output_activations], bool)
-        losses[:, sigmoid] = np.logaddexp(0.0, nets[:, sigmoid]) - targets[:, sigmoid] * nets[:, sigmoid]
-        first = project.graph.outputs.start
-        for span in (slice(group.start - first, group.stop - first) for group in project.softmax_groups):
-            total = np.logaddexp.reduce(nets[:, span], axis=1, keepdims=True)
-            losses[:, span] = targets[:, span] * (total - nets[:, span])
+    """From the output units' sums and values, all [row, output unit]."""
+    losses, terms = np.empty(outputs.shape), project.settings.loss.record.terms
+    for activation, span in project.output_groups:
+        losses[:, span] = terms(activation, nets[:, span], outputs[:, span], targets[:, span])
     return np.asarray(np.fmin(np.where(np.isnan(targets), 0.0, losses).sum(axis=1), LARGEST_LOSS))

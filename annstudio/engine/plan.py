@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from annstudio.engine.state import ACTIVATION_CODES, Block, WeightPanel
+from annstudio.engine.state import Block, WeightPanel, code_of
 from annstudio.model.arrays import Ints
 from annstudio.model.network.graph import Graph
 
@@ -76,7 +76,7 @@ def plan_of(graph: Graph, softmax_groups: tuple[range, ...], lanes: int) -> Plan
     blocks = {
         "slot": first_slots[:-1],
         "size": sizes,
-        "activation": [ACTIVATION_CODES[graph.units[units[0]].activation] for units in groups],
+        "activation": [code_of(graph.units[units[0]].activation) for units in groups],
         "start": starts[:-1],
         "strip_size": strip_sizes,
         "first_panel": panel_bounds[:-1],

@@ -7,9 +7,10 @@ import numpy as np
 from annstudio.model.arrays import Ints
 from annstudio.model.data.table import Split
 from annstudio.model.errors import NotReadyError, Remedy
-from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.methods import Rule
+from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
-from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Precision, Rule, Settings
+from annstudio.model.settings import Precision
 from annstudio.model.words import listed
 
 
@@ -17,12 +18,6 @@ def precision_of(project: Project) -> Precision:
     """The margin at a tie is finer than single precision, so step and sign units always get double."""
     computed = project.graph.units[project.graph.inputs.stop :]
     return Precision.DOUBLE if any(unit.activation.is_hard for unit in computed) else project.settings.precision
-
-
-def batch_rows(settings: Settings, training_rows: int) -> int:
-    """The rows in one update. Rprop follows the signs of the whole gradient, so it always takes them all."""
-    rprop = settings.rule is Rule.BACKPROP and settings.optimizer is Optimizer.RPROP
-    return training_rows if rprop or settings.batch == ALL_ROWS else min(settings.batch, training_rows)
 
 
 def check_ready(project: Project) -> None:
@@ -46,8 +41,8 @@ def check_ready(project: Project) -> None:
         )
     if lone := [group[0] for group in project.softmax_groups if len(group) == 1]:
         raise NotReadyError(f"Softmax needs one output per class; alone, {_names(graph, lone)} is always 1.", lone)
-    if project.settings.rule is Rule.PERCEPTRON:
-        _check_perceptron(graph, learners)
+    if not project.settings.rule.record.follows_slope:
+        _check_single_layer(graph, project.settings.rule, learners)
     else:
         _check_backprop(project, np.flatnonzero(heard & working.reached_from(learners.tolist())))
 
@@ -75,10 +70,10 @@ def _check_rows(project: Project) -> None:
                 )
 
 
-def _check_perceptron(graph: Graph, learners: Ints) -> None:
+def _check_single_layer(graph: Graph, rule: Rule, learners: Ints) -> None:
     if len(hidden := learners[learners < graph.outputs.start]):
         raise NotReadyError(
-            f"The perceptron rule cannot train hidden units ({_names(graph, hidden)}). "
+            f"The {rule} rule cannot train hidden units ({_names(graph, hidden)}). "
             "Use back-propagation, or freeze their weights and biases.",
             hidden,
             [Remedy.SINGLE_LAYER, Remedy.BACKPROP],
@@ -94,11 +89,10 @@ def _check_backprop(project: Project, passed_through: Ints) -> None:
             hard,
             [Remedy.SOFTEN] if graph.hidden else [Remedy.SOFTEN, Remedy.PERCEPTRON],
         )
-    suited = (Activation.SIGMOID, Activation.SOFTMAX)
-    others = [unit for unit in graph.outputs if graph.units[unit].activation not in suited]
-    if others and project.settings.loss is Loss.CROSS_ENTROPY:
+    loss = project.settings.loss
+    if others := [unit for unit in graph.outputs if not loss.suits(graph.units[unit].activation)]:
         raise NotReadyError(
-            f"Cross-entropy needs sigmoid or softmax outputs, unlike {_names(graph, others)}. "
+            f"{loss.record.label} needs sigmoid or softmax outputs, unlike {_names(graph, others)}. "
             "Change the activation, or use squared error.",
             others,
             [Remedy.SQUARED_ERROR],

@@ -1,18 +1,21 @@
 """The records that Python and the compiled kernels share, laid out as C structs of 8-byte fields."""
 
 import ctypes
+import zlib
 from typing import Generic, Protocol, TypeVar
 
-from annstudio.model.network.graph import Activation
 from annstudio.model.run import StopReason
 
 T = TypeVar("T")
 
-STEP, SIGN, SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(7)
-ACTIVATION_CODES = {activation: code for code, activation in enumerate(Activation)}
-RUNNING, SOLVED, LIMIT, EARLY, CYCLE, DIVERGED = range(6)
-STOPPED_BY_CODE = (None, *StopReason)
-SGD, ADAM, RPROP = range(3)
+
+def code_of(name: str) -> int:
+    """The kernels' number for an activation, loss, optimiser, rule or stop reason. No order of a list can shift it."""
+    return zlib.crc32(name.encode()) >> 1
+
+
+RUNNING = 0
+STOPPED_BY_CODE = {RUNNING: None} | {code_of(reason): reason for reason in StopReason}
 TRAIN, PROBE, SURVEY = range(3)
 """Tasks: go on with the run; add up the gradient without an update; measure the error at many weight vectors."""
 NEVER = 2**62
@@ -133,9 +136,13 @@ class KernelState(ctypes.Structure):
     """0, 1, 2 and so on: the order that changes nothing."""
 
     # The settings.
-    perceptron: int
+    loss: int
+    delta: int
+    """The code of the loss, or of a rule that gives the outputs deltas of its own."""
+    through_softmax: int
+    """The deltas have to be taken back through softmax, as nothing cancels its slope."""
+    can_cycle: int
     optimizer: int
-    cross_entropy: int
     rate: float
     momentum: float
     l1: float

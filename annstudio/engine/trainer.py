@@ -5,19 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from annstudio.engine import state as codes
 from annstudio.engine.compiler.loader import prepare
 from annstudio.engine.encoded_data import encoded_data
-from annstudio.engine.readiness import batch_rows, check_ready, precision_of
-from annstudio.engine.state import CURVE_ROOM, NEVER
+from annstudio.engine.readiness import check_ready, precision_of
+from annstudio.engine.state import CURVE_ROOM, NEVER, RUNNING, STOPPED_BY_CODE, code_of
 from annstudio.engine.workspace import Workspace
 from annstudio.model.arrays import Floats
+from annstudio.model.methods import Optimizer
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.run import Curve, Position, RunState, StopReason
-from annstudio.model.settings import Gradient, Optimizer, StopRule
+from annstudio.model.settings import Gradient, StopRule
 
-OPTIMIZER_CODES = {Optimizer.SGD: codes.SGD, Optimizer.ADAM: codes.ADAM, Optimizer.RPROP: codes.RPROP}
 LONGEST_CALL = 0.05
 """Seconds. Between calls to the kernels, Python can notice Ctrl+C and report progress."""
 BRIEF_EPOCH = 20_000_000
@@ -56,7 +55,7 @@ class Trainer:
 
     @property
     def stopped(self) -> StopReason | None:
-        return codes.STOPPED_BY_CODE[self._state.stopped]
+        return STOPPED_BY_CODE[self._state.stopped]
 
     @property
     def training_rows(self) -> int:
@@ -92,15 +91,23 @@ class Trainer:
         state, workspace, settings = self._state, self.workspace, self._project.settings
         weights = workspace.unload("weights", self._given)
         first = workspace.unload("first_memory") if state.updates else None
-        second = workspace.unload("second_memory") if state.updates and state.optimizer != codes.SGD else None
+        second = (
+            workspace.unload("second_memory")
+            if state.updates and len(settings.in_effect.optimizer.record.state) > 1
+            else None
+        )
         if not all(vector is None or np.isfinite(vector).all() for vector in (weights, first, second)):
             # The kernels stop before a growing error overflows. Only one absurd step can get past them.
-            state.stopped, weights, first, second = codes.DIVERGED, self._finite, None, None
+            state.stopped, weights, first, second = code_of(StopReason.DIVERGED), self._finite, None, None
         self._finite = weights
         best = workspace.unload("best", self._given) if state.best_error < np.inf else None
         last = None
-        if best is not None and settings.stop is StopRule.EARLY and state.stopped in (codes.EARLY, codes.LIMIT):
-            weights, last = best, weights if state.stopped == codes.LIMIT else None
+        if (
+            best is not None
+            and settings.stop is StopRule.EARLY
+            and self.stopped in (StopReason.EARLY, StopReason.LIMIT)
+        ):
+            weights, last = best, weights if self.stopped is StopReason.LIMIT else None
         curve, length = self._curve, state.curve_length
         validation = curve.validation[: length if state.validation_rows else 0]
         run = RunState(
@@ -124,18 +131,16 @@ class Trainer:
         return replace(self._project, weights=weights, run=run, settings=settings)
 
     def _apply_settings(self, stop_rules: bool) -> None:
-        state, settings = self._state, self._project.settings
-        state.rate, state.tolerance = settings.rate, settings.tolerance
-        if not state.perceptron:
-            state.optimizer = OPTIMIZER_CODES[settings.optimizer]
-            state.momentum, state.l1, state.l2 = settings.momentum, settings.l1, settings.l2
-        state.plain = state.optimizer == codes.SGD and not (state.l1 or state.l2 or self.workspace.plan.gated)
-        state.batch = batch_rows(settings, state.training_rows)
+        state, settings = self._state, self._project.settings.in_effect
+        state.rate, state.tolerance, state.optimizer = settings.rate, settings.tolerance, code_of(settings.optimizer)
+        state.momentum, state.l1, state.l2 = settings.momentum, settings.l1, settings.l2
+        state.plain = settings.optimizer is Optimizer.SGD and not (state.l1 or state.l2 or self.workspace.plan.gated)
+        state.batch = settings.batch_rows(state.training_rows)
         state.row_by_row = state.batch == 1
         state.mean_gradient = settings.gradient is Gradient.MEAN
         state.shuffle = settings.shuffle and state.batch < state.training_rows
         state.tracks_best = state.validation_rows > 0 or settings.stop is StopRule.EARLY
-        unwatched = settings.stop is StopRule.NONE and not (state.tracks_best or state.perceptron)
+        unwatched = settings.stop is StopRule.NONE and not (state.tracks_best or state.can_cycle)
         brief = state.training_rows * state.weight_count <= BRIEF_EPOCH
         state.skips_errors = unwatched and brief and (state.row_by_row or state.batch < state.training_rows)
         rule = settings.stop if stop_rules else StopRule.NONE
@@ -149,7 +154,7 @@ class Trainer:
         state = self._state
         self._given = self._finite = weights
         self._start = weights if run.start is None else run.start
-        state.seed, state.ordered_epoch, state.stopped = self._seed, -1, codes.RUNNING
+        state.seed, state.ordered_epoch, state.stopped = self._seed, -1, RUNNING
         state.rows_done = state.gradient_ready = state.hopeless = 0
         state.epoch, state.row, state.updates = run.epoch, min(max(run.row, 0), state.training_rows), run.updates
         self.workspace.load("first_memory", run.first_memory)

@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annstudio.engine import state as codes
 from annstudio.engine.compiler.loader import kernels_for
 from annstudio.engine.encoded_data import DTYPES, SPARE_ROWS, EncodedData, aligned_zeros
-from annstudio.engine.forward import TIE_MARGIN
 from annstudio.engine.plan import plan_of
-from annstudio.engine.state import TILE, KernelState
+from annstudio.engine.state import TILE, TRAIN, KernelState, code_of
 from annstudio.model.arrays import Floats
+from annstudio.model.methods import Loss, Rule
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss, Precision, Rule
+from annstudio.model.settings import Precision
 
 WEIGHTS_PER_LOOK = 100_000
 
@@ -39,9 +38,7 @@ class Workspace:
             output_count=len(graph.outputs),
             training_rows=data.training_count,
             validation_rows=len(data.rows) - data.training_count,
-            perceptron=settings.rule is Rule.PERCEPTRON,
-            cross_entropy=settings.loss is Loss.CROSS_ENTROPY,
-            fires_from=-TIE_MARGIN if settings.fire_at_ties else TIE_MARGIN,
+            fires_from=settings.fires_from,
             rows_per_look=max(1, WEIGHTS_PER_LOOK // plan.weight_count),
             clock=clock_address(),
         )
@@ -57,6 +54,12 @@ class Workspace:
         self.attach(ones=np.ones(TILE, DTYPES[precision]))
         self.add_weight_arrays("weights", "neg_gradient")
         self.load_weights(project.weights)
+        self.use(settings.rule, settings.loss)
+
+    def use(self, rule: Rule, loss: Loss) -> None:
+        state, descends = self.state, rule.record.follows_slope
+        state.loss, state.delta, state.can_cycle = code_of(loss), code_of(loss if descends else rule), not descends
+        state.through_softmax = descends and not loss.record.needs_probabilities
 
     def attach(self, **arrays: NDArray[Any]) -> None:
         for name, array in arrays.items():
@@ -66,7 +69,7 @@ class Workspace:
     def add_weight_arrays(self, *names: str) -> None:
         self.attach(**{name: aligned_zeros(self.plan.weight_count, self.precision) for name in names})
 
-    def run(self, task: int = codes.TRAIN) -> None:
+    def run(self, task: int = TRAIN) -> None:
         self.state.task = task
         self._kernels.run(self._address)
 

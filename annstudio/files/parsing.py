@@ -23,7 +23,7 @@ WORDING = {
 
 
 def parse_json(data: bytes, model: type[Model], kind: str, context: object = None) -> Model:
-    """`model` has the fields `format` and `version`, each of which allows one value."""
+    """`model` has the fields `format` and `version`, which list their values."""
     try:
         value = json.loads(data, object_pairs_hook=_object_of)
     except json.JSONDecodeError as error:
@@ -32,13 +32,13 @@ def parse_json(data: bytes, model: type[Model], kind: str, context: object = Non
         raise StudioError(f"byte {error.start + 1:,} is not UTF-8 text. Save the file as UTF-8.") from None
     except (ValueError, RecursionError):
         raise StudioError("the JSON is nested too deeply, or holds a number that is far too long.") from None
-    (wanted,), (newest,) = (model.model_fields[name].annotation.__args__ for name in ("format", "version"))  # type: ignore[union-attr]
+    (wanted,), (*_, newest) = (model.model_fields[name].annotation.__args__ for name in ("format", "version"))  # type: ignore[union-attr]
     if not isinstance(value, dict) or value.get("format") != wanted:
         raise StudioError(f'this is not an ANN Studio {kind} file: it lacks "format": "{wanted}".')
     if isinstance(version := value.get("version"), int | float) and version > newest:
         raise StudioError(
             f"this is a version {version} {kind} file, from a newer ANN Studio. "
-            f"This one ({__version__}) reads version {newest}; update it to open the file."
+            f"This one ({__version__}) reads up to version {newest}; update it to open the file."
         )
     try:
         return model.model_validate(value, context=context)

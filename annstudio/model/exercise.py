@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from annstudio.model.data.encoding import Target
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import Loss
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
 
 
 class Lock(StrEnum):

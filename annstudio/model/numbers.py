@@ -1,22 +1,42 @@
 """Numbers as people type and read them, the same in every locale."""
 
 import math
+import re
 
 from annstudio.model.errors import StudioError
 
 STEPS_ACROSS = 300
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,\s]\d{3})+(\.\d*)?")
 
 
 def parse_number(text: str) -> float:
-    """Read `0.5`, `0,5`, `1/2` or `5e-1`."""
-    top, slash, bottom = text.strip().replace("−", "-").replace(",", ".").partition("/")
+    """Read `0.5`, `0,5`, `1/2`, `5e-1` or `1,234.5`."""
+    top, slash, bottom = text.strip().replace("−", "-").partition("/")
     try:
-        value = float(top) / float(bottom) if slash else float(top)
+        value = _plain(top) / _plain(bottom) if slash else _plain(top)
     except (ValueError, ZeroDivisionError):
         value = math.nan
     if not math.isfinite(value) or "_" in text:
         raise StudioError(f"'{text}' is not a number. Type it like 0.5, 1/2 or 5e-1.")
     return value
+
+
+def _plain(text: str) -> float:
+    if not GROUPED.fullmatch(text := text.strip()):
+        return float(text.replace(",", "."))
+    if text.count(",") == 1 and "." not in text:
+        raise StudioError(f"'{text}' could be {text.replace(',', '')} or {text.replace(',', '.')}. Type one of those.")
+    return float(re.sub(r"[,\s]", "", text))
+
+
+def parse_whole(text: str) -> int:
+    """In a count, a comma or a space before three digits can only group thousands."""
+    plain = re.sub(r"[,\s]", "", text) if GROUPED.fullmatch(text.strip()) else text.strip()
+    if re.fullmatch(r"\d{1,30}", plain):
+        return int(plain)
+    if not (value := parse_number(plain)).is_integer() or value < 0:
+        raise StudioError(f"'{text}' is not a whole number of 0 or more.")
+    return int(value)
 
 
 def exact_text(value: float) -> str:

@@ -1,6 +1,7 @@
 """Everything that is saved and undone, as one immutable value."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from annstudio.model.data.encoding import Encoding
 from annstudio.model.data.table import Table
 from annstudio.model.exercise import Exercise
 from annstudio.model.experiment import Experiment
-from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph
 from annstudio.model.run import KeptRun, RunState
 from annstudio.model.settings import Settings
 
@@ -41,6 +43,16 @@ class Project:
     @property
     def output_activations(self) -> list[Activation]:
         return [self.graph.units[unit].activation for unit in self.graph.outputs]
+
+    @property
+    def output_groups(self) -> list[tuple[Activation, slice]]:
+        """The places among the outputs, in runs that can be computed together: one activation, and one softmax."""
+        group_of = {unit: group.start for group in self.softmax_groups for unit in group}
+        runs = groupby(
+            enumerate(self.graph.outputs), lambda it: (self.graph.units[it[1]].activation, group_of.get(it[1]))
+        )
+        places = [(activation, [place for place, _ in run]) for (activation, _), run in runs]
+        return [(activation, slice(run[0], run[-1] + 1)) for activation, run in places]
 
     @property
     def softmax_groups(self) -> list[range]:

@@ -1,12 +1,13 @@
 """Where a run stands. With the project that holds it, this is all that training needs to go on to the same bits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TypeAlias
 
 import numpy as np
 
 from annstudio.model.arrays import Floats, Ints, no_floats, no_ints
+from annstudio.model.methods import Optimizer
 
 Position: TypeAlias = tuple[int, int]
 """Epochs finished, and rows of the next epoch that have been learnt from."""
@@ -43,9 +44,8 @@ class RunState:
     """The weights that Reset goes back to. None until the run has begun."""
     start_error: float | None = None
     first_memory: Floats | None = None
-    """Per weight: the previous change (sgd), the mean gradient (Adam) or the previous gradient (Rprop). None is 0."""
     second_memory: Floats | None = None
-    """Per weight: the mean squared gradient (Adam) or the step size (Rprop, where 0 means not yet begun)."""
+    """What the optimiser remembers about each weight, in the order of its record's `state`. None is all zeros."""
     best: Floats | None = None
     """The weights at `best_epoch`, the epoch with the lowest validation error so far."""
     best_epoch: int = 0
@@ -65,6 +65,14 @@ class RunState:
     @property
     def has_begun(self) -> bool:
         return self.position != (0, 0)
+
+    def memory_of(self, optimizer: Optimizer, place: int) -> dict[str, float]:
+        """The optimiser's state for one weight, by name."""
+        vectors = zip(optimizer.record.state, (self.first_memory, self.second_memory), strict=False)
+        return {name: 0.0 if vector is None else float(vector[place]) for name, vector in vectors}
+
+    def without_memory(self) -> "RunState":
+        return replace(self, first_memory=None, second_memory=None, updates=0)
 
 
 PER_WEIGHT_FIELDS = ("start", "first_memory", "second_memory", "best", "last", "anchor")

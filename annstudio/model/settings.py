@@ -1,29 +1,12 @@
 """How a network learns. The defaults are the classroom's."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
-from annstudio.model.errors import StudioError
-
-ALL_ROWS = 0
-"""The batch size that means one update per epoch."""
-
-
-class Rule(StrEnum):
-    BACKPROP = "backprop"
-    PERCEPTRON = "perceptron"
-
-
-class Optimizer(StrEnum):
-    SGD = "sgd"
-    ADAM = "adam"
-    RPROP = "rprop"
-
-
-class Loss(StrEnum):
-    SQUARED = "squared"
-    CROSS_ENTROPY = "cross-entropy"
+from annstudio.model.methods import ALL_ROWS, Loss, Optimizer, Rule
+from annstudio.model.network.activations import TIE_MARGIN
+from annstudio.model.option import BATCH_SIZE, NUMBER, NUMBER_OR_SUITED, SUITED, WHOLE, Option, choice, switch
 
 
 class Gradient(StrEnum):
@@ -67,19 +50,173 @@ class Settings:
     patience: int = 20
 
     def __post_init__(self) -> None:
-        spread = self.init_range or 0.0
-        for name, value, allowed, wanted in (
-            ("learning rate", self.rate, self.rate > 0, "above 0"),
-            ("momentum", self.momentum, 0 <= self.momentum < 1, "at least 0 and below 1"),
-            ("L1 penalty", self.l1, self.l1 >= 0, "0 or more"),
-            ("L2 penalty", self.l2, self.l2 >= 0, "0 or more"),
-            ("batch size", self.batch, 0 <= self.batch < 2**62, "a number of rows"),
-            ("seed", self.seed, 0 <= self.seed < 2**62, "a whole number from 0 to 2^62"),
-            ("start range", spread, 0 <= spread <= 1e6, "from 0 to 1,000,000"),
-            ("epoch limit", self.epochs, 0 <= self.epochs <= 10**12, "from 0 to 10^12"),
-            ("tolerance", self.tolerance, self.tolerance >= 0, "0 or more"),
-            ("error goal", self.goal, self.goal >= 0, "0 or more"),
-            ("patience", self.patience, 1 <= self.patience <= 10**12, "from 1 to 10^12"),
-        ):
-            if not allowed or not math.isfinite(value):
-                raise StudioError(f"The {name} must be {wanted}, not {value}.")
+        for option in SETTINGS.values():
+            option.check(getattr(self, option.name))
+
+    @cached_property
+    def in_effect(self) -> "Settings":
+        """What training really uses. What the rule or optimiser ignores is kept for when it counts again."""
+        used = replace(self, **self.rule.record.ignores)
+        return replace(used, batch=ALL_ROWS) if used.optimizer.record.takes_all_rows else used
+
+    @property
+    def fires_from(self) -> float:
+        """The least sum at which a step or sign unit fires."""
+        return -TIE_MARGIN if self.fire_at_ties else TIE_MARGIN
+
+    def batch_rows(self, training_rows: int) -> int:
+        """The rows in one update."""
+        return training_rows if self.in_effect.batch == ALL_ROWS else min(self.batch, training_rows)
+
+    def applies(self, option: Option) -> bool:
+        is_needed = all(test(getattr(self.in_effect, name)) for name, test in option.needs.items())
+        return is_needed and option.name not in self.rule.record.ignores
+
+
+NOT_NEGATIVE = "0 or more", lambda value: value >= 0
+STOP_LABELS = {
+    StopRule.SOLVED: "Solved",
+    StopRule.ERROR: "Error is under the goal",
+    StopRule.EARLY: "Validation stops improving",
+    StopRule.NONE: "The limit is reached",
+}
+LEARNING = (
+    Option(
+        "rule",
+        "Rule",
+        "Back-propagation trains hidden units too. The perceptron rule corrects the output units after each mistake.",
+        choice(Rule, {rule: rule.record.label for rule in Rule}),
+    ),
+    Option(
+        "rate",
+        "Learning rate",
+        "The size of each step. Too small is slow; too large overshoots.",
+        NUMBER,
+        allows=("above 0", lambda rate: rate > 0),
+    ),
+    Option(
+        "momentum",
+        "Momentum",
+        "The share of the previous change that gradient descent adds to the next, from 0 up to but not including 1.",
+        NUMBER,
+        allows=("at least 0 and below 1", lambda momentum: 0 <= momentum < 1),
+        needs={"optimizer": lambda optimizer: optimizer is Optimizer.SGD},
+        sweep="0, 0.9, 0.99",
+    ),
+    Option(
+        "batch",
+        "Update after",
+        "How many rows are seen before the weights change.",
+        BATCH_SIZE,
+        noun="batch size",
+        allows=("a number of rows", lambda size: 0 <= size < 2**62),
+        needs={"optimizer": lambda optimizer: not optimizer.record.takes_all_rows},
+        sweep="1, 8, 32, all",
+    ),
+    Option(
+        "optimizer",
+        "Optimiser",
+        "Gradient descent follows the slope. The others suit the step to each weight.",
+        choice(Optimizer, {optimizer: optimizer.record.label for optimizer in Optimizer}),
+        sweep=", ".join(Optimizer),
+    ),
+    Option(
+        "loss",
+        "Error",
+        "The error that training makes small. Cross-entropy goes with sigmoid or softmax outputs.",
+        choice(Loss, {loss: loss.record.label for loss in Loss}),
+        noun="loss",
+    ),
+    Option(
+        "gradient",
+        "Batch gradient",
+        "Whether the rows of a batch are averaged, or added up as some textbooks do.",
+        choice(Gradient, {Gradient.MEAN: "Mean", Gradient.SUM: "Sum"}),
+        needs={"batch": lambda size: size != 1},
+    ),
+    Option(
+        "shuffle",
+        "Row order",
+        "Shuffling gives each epoch a new order.",
+        switch("As listed", "Shuffled"),
+        noun="shuffle",
+    ),
+)
+WEIGHTS = (
+    Option(
+        "init_range",
+        "Start range ±",
+        f"New random weights lie within plus or minus this. Type {SUITED} to suit it to each unit's number of links.",
+        NUMBER_OR_SUITED,
+        noun="start range",
+        allows=("from 0 to 1,000,000", lambda reach: reach is None or 0 <= reach <= 1e6),
+        sweep="0.1, 0.5, 1, 3",
+    ),
+    Option(
+        "seed",
+        "Seed",
+        "The same seed gives the same random start and row order.",
+        WHOLE,
+        allows=("a whole number from 0 to 2^62", lambda seed: 0 <= seed < 2**62),
+    ),
+    Option(
+        "l2",
+        "Weight decay (L2)",
+        "Pulls all weights towards 0, against overfitting.",
+        NUMBER,
+        noun="weight decay",
+        allows=NOT_NEGATIVE,
+        sweep="0, 0.0001, 0.001, 0.01",
+    ),
+    Option("l1", "L1 penalty", "Pushes weights of little use to 0.", NUMBER, noun="L1 penalty", allows=NOT_NEGATIVE),
+    Option(
+        "fire_at_ties",
+        "At the threshold",
+        "Whether a step or sign unit fires when its sum is exactly 0.",
+        switch("Stay off", "Fire"),
+        noun="firing at the threshold",
+    ),
+    Option(
+        "precision",
+        "Precision",
+        "Single precision is faster on large networks.",
+        choice(Precision, {Precision.DOUBLE: "Double", Precision.SINGLE: "Single"}),
+    ),
+)
+STOPPING = (
+    Option(
+        "stop", "Stop when", "The test that is made after every epoch.", choice(StopRule, STOP_LABELS), noun="stop rule"
+    ),
+    Option(
+        "epochs",
+        "Epoch limit",
+        "An epoch is one pass over the training rows.",
+        WHOLE,
+        allows=("from 0 to 10^12", lambda epochs: 0 <= epochs <= 10**12),
+    ),
+    Option(
+        "tolerance",
+        "Tolerance",
+        "Solved means that every output is this close to its target.",
+        NUMBER,
+        allows=NOT_NEGATIVE,
+    ),
+    Option(
+        "goal",
+        "Error goal",
+        "The mean error to get under.",
+        NUMBER,
+        allows=NOT_NEGATIVE,
+        needs={"stop": lambda stop: stop is StopRule.ERROR},
+    ),
+    Option(
+        "patience",
+        "Patience",
+        "Epochs without a better validation error before the best weights are restored.",
+        WHOLE,
+        allows=("from 1 to 10^12", lambda epochs: 1 <= epochs <= 10**12),
+        needs={"stop": lambda stop: stop is StopRule.EARLY},
+    ),
+)
+SECTIONS = {"Learning": LEARNING, "Weights": WEIGHTS, "Stopping": STOPPING}
+SETTINGS = {option.name: option for section in SECTIONS.values() for option in section}

@@ -9,7 +9,8 @@ from annstudio.model.data.table import Column
 from annstudio.model.edits.units import fresh_units
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Lock
-from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
 
 LOCKED = {

@@ -10,10 +10,10 @@ from annstudio.model.data.encode import true_answers
 from annstudio.model.data.encoding import Encoding, Target
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Yardstick
-from annstudio.model.network.graph import Activation
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss
 
 LEAST_CHANCE = 1e-15
 LARGEST_LOSS = 1e300
@@ -86,9 +86,8 @@ def _class_losses(votes: Floats, truth: Floats, activation: Activation, loss: Lo
 
 def _losses(outputs: Floats, wanted: Floats, activation: Activation, loss: Loss) -> Floats:
     """Both are [row, output unit]. The outputs need not be probabilities, so cross-entropy first makes them so."""
-    if loss is Loss.SQUARED or activation not in (Activation.SIGMOID, Activation.SOFTMAX):
-        return np.asarray(0.5 * ((wanted - outputs) ** 2).sum(axis=1))
+    if not (loss.record.needs_probabilities and loss.suits(activation)):
+        return np.asarray(loss.record.terms(activation, outputs, outputs, wanted).sum(axis=1))
     chances = outputs.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
-    if activation is Activation.SOFTMAX:
-        return np.asarray(-(wanted * np.log(chances / chances.sum(axis=1, keepdims=True))).sum(axis=1))
-    return np.asarray(-(wanted * np.log(chances) + (1 - wanted) * np.log1p(-chances)).sum(axis=1))
+    nets = np.log(chances if activation is Activation.SOFTMAX else chances / (1 - chances))
+    return np.asarray(loss.record.terms(activation, nets, chances, wanted).sum(axis=1))

@@ -23,7 +23,7 @@ int ann_predict(const double cells[ANN_COLUMNS], double answers[ANN_TARGETS], do
 double ann_category(int column, const char *text);
 const char *ann_class(int target, double answer);
 
-enum { ANN_STEP, ANN_SIGN, ANN_SIGMOID, ANN_TANH, ANN_RELU, ANN_LINEAR, ANN_SOFTMAX };
+enum { $activations };
 enum { ANN_PLAIN, ANN_SQUARE, ANN_PRODUCT, ANN_SINE };
 
 /* A column's categories, and a target's classes, are word_count entries of ann_words from first_word on. */
@@ -66,15 +66,12 @@ static double ann_read(const AnnReading *reading, const double *cells)
     return reading->is_test ? cell == reading->equals : (cell - reading->offset) / reading->scale;
 }
 
+/* Softmax waits until all the sums of its target are known. */
 static double ann_activate(int activation, double net)
 {
     switch (activation) {
-    case ANN_STEP: return net >= ANN_FIRES_FROM ? 1.0 : 0.0;
-    case ANN_SIGN: return net >= ANN_FIRES_FROM ? 1.0 : -1.0;
-    case ANN_SIGMOID: return 1.0 / (1.0 + exp(-net));
-    case ANN_TANH: return tanh(net);
-    case ANN_RELU: return net > 0.0 ? net : 0.0;
-    default: return net; /* Softmax waits until all the sums of its target are known. */
+$cases
+    default: return NAN;
     }
 }
 

@@ -9,7 +9,7 @@ from annstudio.analysis.scores.by_target import part_scores
 from annstudio.engine.metrics import evaluate
 from annstudio.model.data.encoding import Scaling
 from annstudio.model.data.table import Split
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from tests.ui.plots.projects import numbers, one_unit, three_classes
 
 

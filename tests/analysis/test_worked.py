@@ -12,9 +12,10 @@ from annstudio.engine.stepping import next_update
 from annstudio.model.data.table import Column, ColumnKind, Role, table_of
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.training import change_settings
+from annstudio.model.methods import Loss, Optimizer, Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import Gradient, Loss, Optimizer, Rule, Settings
+from annstudio.model.settings import Gradient, Settings
 
 PYTHON_SIGNS = str.maketrans({"−": "-", "·": "*", "^": "**", "²": "**2", "√": "sqrt"})
 CALCULATOR = {"e": math.e, "sqrt": math.sqrt, "tanh": math.tanh, "step": lambda net: float(net >= 0)}

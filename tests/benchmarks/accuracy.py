@@ -20,8 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from annstudio.defaults.configure import apply_options
-from annstudio.defaults.proposal import propose
+from annstudio.defaults.configure import apply_options, propose
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
 from annstudio.files.tables.options import ReadOptions

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 from annstudio.model.data.table import Column, ColumnKind, Role, table_of
 from annstudio.model.edits.layers import resize_layer
 from annstudio.model.edits.properties import set_weights
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Settings
 from tests.driver import Driver
 

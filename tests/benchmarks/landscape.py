@@ -17,8 +17,8 @@ from annstudio.document.pace import Pace
 from annstudio.engine.trainer import train
 from annstudio.model.data.table import Column, Role, table_of
 from annstudio.model.edits.training import change_settings
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.progress import silent
 from annstudio.model.settings import Settings, StopRule
 from annstudio.ui.app.startup import SWITCH_SECONDS

@@ -27,9 +27,10 @@ import numpy as np
 from annstudio.document.worker import SLICE_SECONDS
 from annstudio.engine.trainer import Trainer, train
 from annstudio.model.edits.training import change_settings
-from annstudio.model.network.graph import Activation
+from annstudio.model.methods import Loss, Optimizer
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.initializers import random_weights
-from annstudio.model.settings import Loss, Optimizer, Precision, StopRule
+from annstudio.model.settings import Precision, StopRule
 from tests.benchmarks.training_peers import PEERS, UnavailableError
 from tests.benchmarks.training_workloads import WORKLOADS, Workload, as_table, as_vector
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from annstudio.model.settings import Loss
+from annstudio.model.methods import Loss
 from tests.benchmarks.training_workloads import MOMENTUM, RATE
 
 

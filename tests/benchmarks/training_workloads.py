@@ -7,8 +7,8 @@ import numpy as np
 
 from annstudio.datasets.truth_tables import input_rows
 from annstudio.model.data.table import Column, ColumnKind, Role, table_of
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Settings, StopRule
 
 RATE, MOMENTUM = 0.05, 0.9

@@ -11,15 +11,16 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from annstudio.datasets.generators import generate
 from annstudio.datasets.starter import starter_project
-from annstudio.defaults.proposal import propose
+from annstudio.defaults.configure import propose
 from annstudio.files.tables.write import table_pieces
 from annstudio.model.data.table import Column, ColumnKind, Recipe, Role, table_of
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.edits.training import change_settings
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import Loss, Settings, StopRule
+from annstudio.model.settings import Settings, StopRule
 from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.plots.rewinding import Rewinder
 from annstudio.ui.project_files.commands import open_path

@@ -12,7 +12,7 @@ from annstudio.model.data.table import Recipe, Split
 from annstudio.model.edits.properties import change_links, set_activation, set_weights
 from annstudio.model.edits.rows import add_rows, flip_cells
 from annstudio.model.edits.training import change_settings, reseed
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.run import StopReason
 
 TABLES = {key: generate(usual_recipe(key)) for key in GENERATORS}

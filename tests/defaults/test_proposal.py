@@ -3,13 +3,14 @@ import pytest
 
 from annstudio.datasets.starter import starter_project
 from annstudio.datasets.truth_tables import input_rows, truth_table
-from annstudio.defaults.configure import apply_options
+from annstudio.defaults.configure import apply_options, propose
 from annstudio.defaults.options import OPTIONS, options_of, parse_option
-from annstudio.defaults.proposal import is_classroom, propose
+from annstudio.defaults.proposal import is_classroom
 from annstudio.model.data.table import Column, Role, Split, Table, table_of
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import Loss, Settings, StopRule
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
+from annstudio.model.settings import Settings, StopRule
 from tests.files.networks import random_table
 
 

@@ -1,7 +1,8 @@
 import numpy as np
 
 from annstudio.model.data.table import Role
-from annstudio.model.network.graph import Activation, UnitKind
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import UnitKind
 from annstudio.model.run import PER_WEIGHT_FIELDS
 
 

@@ -24,8 +24,9 @@ from annstudio.model.edits.splitting import split
 from annstudio.model.edits.structure import connect
 from annstudio.model.edits.training import change_method, reseed, reset
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import Loss, Optimizer, Rule, StopRule
+from annstudio.model.methods import Loss, Optimizer, Rule
+from annstudio.model.network.activations import Activation
+from annstudio.model.settings import StopRule
 from tests.document.invariants import check_project
 
 SEEDS = 4

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, table_of
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
-from annstudio.model.settings import Loss, Settings
+from annstudio.model.network.graph import Graph, Unit, UnitKind
+from annstudio.model.settings import Settings
 
 SMOOTH = (Activation.SIGMOID, Activation.TANH, Activation.LINEAR)
 

@@ -4,18 +4,19 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from annstudio.engine.derivatives import errors_at, gradient, output_jacobian
 from annstudio.engine.forward import output_values, sums_and_values
 from annstudio.engine.metrics import evaluate
+from annstudio.engine.objective import Objective
 from annstudio.engine.stepping import SHOWN_ROWS, next_update
 from annstudio.engine.trainer import train
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.data.table import Column, ColumnKind, Role, Split
 from annstudio.model.edits.properties import set_activation
 from annstudio.model.edits.training import change_settings
+from annstudio.model.methods import ALL_ROWS, Loss, Optimizer
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import ALL_ROWS, Gradient, Loss, Optimizer, Precision, Settings, StopRule
+from annstudio.model.settings import Gradient, Precision, Settings, StopRule
 from tests.engine.random_projects import numeric_table, random_project, small_project
 from tests.engine.scalar_reference import reference_weights
 
@@ -36,7 +37,7 @@ def training_error(project):
 def test_gradient_matches_finite_differences(seed):
     project = random_project(seed, loss=LOSSES[seed % 2], rows=[5, 150][seed % 3 == 0], batch=ALL_ROWS)
     expected = slopes_of(training_error, project)
-    assert_allclose(gradient(project), expected, atol=1e-8)
+    assert_allclose(Objective(project).gradient(project.weights), expected, atol=1e-8)
     assert_allclose(next_update(project).change, -0.05 * expected * project.graph.trainable, atol=1e-9)
 
 
@@ -46,15 +47,17 @@ def test_jacobian_matches_finite_differences(seed):
     rows = np.arange(project.table.row_count)[::-1]
     inputs = encode_inputs(project.encoding, project.table, rows)
     expected = slopes_of(lambda nudged: output_values(nudged, inputs), project)
-    assert_allclose(output_jacobian(project, rows), expected.transpose(1, 2, 0), atol=1e-8)
+    assert_allclose(Objective(project, rows).jacobian(project.weights), expected.transpose(1, 2, 0), atol=1e-8)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_errors_at_many_weight_vectors(seed):
     project = random_project(seed, loss=LOSSES[seed % 2], rows=90, validation=0.2)
     vectors = np.random.default_rng(seed).normal(size=(5, project.graph.size))
-    assert_allclose(errors_at(project, vectors), [training_error(replace(project, weights=w)) for w in vectors], 1e-12)
-    assert np.isfinite(errors_at(project, vectors * 1e300)).all()
+    assert_allclose(
+        Objective(project).losses(vectors), [training_error(replace(project, weights=w)) for w in vectors], 1e-12
+    )
+    assert np.isfinite(Objective(project).losses(vectors * 1e300)).all()
 
 
 @pytest.mark.parametrize("seed", range(72))
@@ -119,7 +122,7 @@ def test_kernels_agree_with_the_numpy_forward_pass_and_metrics(seed):
     assert_allclose(trace.nets, nets, atol=1e-13)
     assert_allclose(trace.values, values, atol=1e-13)
     if trace.batch_size <= SHOWN_ROWS:
-        assert_allclose(trace.gradient, gradient(project, trace.rows), atol=1e-13)
+        assert_allclose(trace.gradient, Objective(project, trace.rows).gradient(project.weights), atol=1e-13)
         assert not trace.deltas[:, : len(project.graph.inputs)].any()
     done = train(project)
     expected = [evaluate(done).score(part).error for part in (Split.TRAIN, Split.VALIDATION)]

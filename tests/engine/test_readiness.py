@@ -9,9 +9,9 @@ from annstudio.engine.trainer import Trainer, train
 from annstudio.model.edits.properties import change_links, change_units, set_activation, soften_hard_units
 from annstudio.model.edits.training import change_settings
 from annstudio.model.errors import NotReadyError
-from annstudio.model.network.graph import Activation
+from annstudio.model.methods import Loss, Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss, Rule
 
 XOR = starter_project()
 HIDDEN, OUTPUT = (2, 3, 4, 5), (6,)

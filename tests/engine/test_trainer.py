@@ -14,10 +14,11 @@ from annstudio.engine.trainer import Trainer, train
 from annstudio.model.data.table import Split
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.edits.training import after_edit, change_settings, reseed
-from annstudio.model.network.graph import Activation
+from annstudio.model.methods import ALL_ROWS, Loss, Optimizer, Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.progress import CancelledError
 from annstudio.model.run import Curve, RunState, StopReason
-from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Precision, Rule, StopRule
+from annstudio.model.settings import Precision, StopRule
 from tests.engine.random_projects import random_project, small_project
 
 

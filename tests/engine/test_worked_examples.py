@@ -11,10 +11,11 @@ from annstudio.engine.stepping import next_update
 from annstudio.engine.trainer import Trainer, train
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.training import change_settings
-from annstudio.model.network.graph import Activation
+from annstudio.model.methods import ALL_ROWS, Loss, Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.initializers import random_weights
 from annstudio.model.run import StopReason
-from annstudio.model.settings import ALL_ROWS, Gradient, Loss, Precision, Rule, StopRule
+from annstudio.model.settings import Gradient, Precision, StopRule
 from tests.engine.random_projects import small_project
 
 PAIRS = input_rows(2)

@@ -8,8 +8,9 @@ import numpy as np
 from annstudio.model.data.encoding import Derivation, Scaling
 from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.data.table import Column, ColumnKind, Role, table_of
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.network.graph import Graph
 from annstudio.model.settings import Settings
 
 PLAIN = ("length", "width", "colour", "ripe", "kind", "price", "red", "green", "blue")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from annstudio.model.data.table import Split
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.ui.widgets.marks import Line
 from tests.ui.canvas.driving import new_network, set_activation
 from tests.ui.experiments.driving import run, vary

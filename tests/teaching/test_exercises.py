@@ -19,7 +19,7 @@ from annstudio.model.edits.training import change_settings, reseed
 from annstudio.model.edits.units import place_units
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Lock, Start
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 from annstudio.teaching.goals import goal_text, judge, value_text
 from annstudio.teaching.locks import LockedError

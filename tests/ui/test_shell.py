@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import set_activation
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import ALL_ROWS, Optimizer
+from annstudio.model.methods import ALL_ROWS, Optimizer
+from annstudio.model.network.activations import Activation
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.app.faults import FaultHook, log_path
 from annstudio.ui.core.plugins import LazyModule, Panels

@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from annstudio.model.edits.training import change_method
+from annstudio.defaults.configure import apply_options
 from annstudio.model.edits.units import set_frozen
-from annstudio.model.network.graph import Activation
+from annstudio.model.methods import Optimizer
+from annstudio.model.network.activations import Activation
 from annstudio.model.run import StopReason
-from annstudio.model.settings import Optimizer
 from annstudio.ui.core.theme import PROJECTOR_ZOOM, load_theme
 from annstudio.ui.table.answers import confidence
 from annstudio.ui.table.catalogue import choose
@@ -36,7 +36,7 @@ def test_a_frozen_network_offers_to_thaw(app):
 
 
 def test_the_toolbar_names_adam_in_place_of_momentum(app):
-    app.studio.edit("Adam", lambda project: change_method(project, optimizer=Optimizer.ADAM))
+    app.studio.edit("Adam", lambda project: apply_options(project, {"optimizer": Optimizer.ADAM}))
     app.settle()
     assert app.find("setting.optimizer").currentText() == "Adam"
     assert not app.is_showing("setting.momentum")

@@ -11,11 +11,12 @@ from annstudio.analysis.logic.separability import Witness, decide
 from annstudio.model.data.table import Split
 from annstudio.model.edits.rows import move_rows
 from annstudio.model.edits.training import change_settings, reset, with_best_weights
-from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph
 from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
 from annstudio.model.run import StopReason
-from annstudio.model.settings import Loss, Rule, Settings, StopRule
+from annstudio.model.settings import Settings, StopRule
 from annstudio.model.words import counted, listed
 
 LARGE_INPUT, TINY_SPREAD = 15.0, 0.01
@@ -42,17 +43,16 @@ def targets_out_of_range(case: Case) -> Diagnosis | None:
     for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
         unit, wanted = graph.outputs[span.start], case.wanted[:, span.start]
         activation, wanted = graph.units[unit].activation, wanted[~np.isnan(wanted)]
-        if target.classes or activation is Activation.LINEAR or not len(wanted):
+        if target.classes or not len(wanted):
             continue
-        high = np.inf if activation is Activation.RELU else 1.0
-        beyond = wanted - wanted.clip(activation.low, high)
+        beyond = wanted - wanted.clip(*activation.record.bounds)
         if np.abs(beyond).max() > project.settings.tolerance and (beyond**2).mean() > 0.05 * wanted.var():
             units.append(unit)
             worst = float(wanted[np.abs(beyond).argmax()])
             needs, gives = (tidy_text(v * target.scale + target.offset) for v in (worst, worst - max(beyond, key=abs)))
             sentence = sentence or (
                 f"{target.column} has targets out of reach: one is {needs}, "
-                f"and its {activation} output cannot go {'above' if worst > high else 'below'} {gives}."
+                f"and its {activation} output cannot go {'above' if worst > activation.record.bounds[1] else 'below'} {gives}."
             )
     if not units:
         return None
@@ -147,7 +147,7 @@ def inseparable(case: Case) -> Diagnosis | None:
 def _witness(case: Case) -> tuple[tuple[int], tuple[int, ...]] | None:
     """An output, and the rows that it cannot separate."""
     project = case.project
-    if not (case.wants_every_row or project.settings.rule is Rule.PERCEPTRON):
+    if not (case.wants_every_row or not project.settings.rule.record.follows_slope):
         return None
     if len(project.graph.inputs) > MOST_PROVED_INPUTS:
         return None
@@ -171,7 +171,7 @@ def overfitting(case: Case) -> Diagnosis | None:
     seen_then = float(np.interp(run.best_epoch, run.curve.epochs, train))
     # Beside the error of always guessing the mean. Cross-entropy grows without bound on a single confident miss.
     guessing = float(np.ma.masked_invalid(case.wanted).var(axis=0).sum()) / 2
-    margin = guessing * (4.0 if project.settings.loss is Loss.CROSS_ENTROPY else 0.4)
+    margin = guessing * project.settings.loss.record.overfit_margin
     if unseen < max(1.4 * run.best_error, run.best_error + margin, 2 * seen) or seen > 0.7 * seen_then:
         return None
     sentence = (

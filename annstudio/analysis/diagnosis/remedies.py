@@ -12,10 +12,11 @@ from annstudio.model.edits.binding import refit
 from annstudio.model.edits.layers import rebuild, resize_layer
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.training import change_settings, reseed, reset
+from annstudio.model.methods import Loss, Optimizer, Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, architecture_of
-from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss, Optimizer, Rule, Settings
+from annstudio.model.settings import Settings
 from annstudio.model.words import counted
 
 WIDEST_LAYER = 128
@@ -97,7 +98,7 @@ def is_linear(project: Project) -> bool:
 
 def larger_networks(project: Project) -> list[Remedy]:
     graph, sizes = project.graph, architecture_of(project.graph).hidden
-    if graph.layers and not is_linear(project) and project.settings.rule is Rule.BACKPROP:
+    if graph.layers and not is_linear(project) and project.settings.rule.record.follows_slope:
         widths = [width for width in (max(2 * min(sizes), 4), max(4 * min(sizes), 8)) if width <= WIDEST_LAYER]
         remedies = [_widened(width) for width in widths]
     else:
@@ -121,7 +122,7 @@ def _rebuilt(project: Project, hidden: tuple[int, ...]) -> Remedy:
 
     def apply(old: Project) -> Project:
         built = rebuild(old if plain else change_settings(old, init_range=None), shape)
-        if old.settings.rule is Rule.PERCEPTRON:
+        if not old.settings.rule.record.follows_slope:
             usual = {"momentum": Settings.momentum, "epochs": max(old.settings.epochs, Settings.epochs)}
             built = change_settings(built, rule=Rule.BACKPROP, optimizer=Optimizer.SGD, **usual)
             built = reseed(change_settings(built, init_range=Settings.init_range), old.settings.seed)

@@ -8,19 +8,17 @@ from annstudio.analysis.diagnosis.direct_checks import unit_names
 from annstudio.analysis.diagnosis.finding import Cause, Diagnosis
 from annstudio.defaults.proposal import suited_rate
 from annstudio.model.arrays import Bools, Floats
-from annstudio.model.network.graph import Activation, Graph
-from annstudio.model.settings import Loss, Optimizer, Rule, Settings
+from annstudio.model.methods import Optimizer
+from annstudio.model.network.graph import Graph
+from annstudio.model.settings import SETTINGS, Settings
 
-FLAT_SUM = {Activation.SIGMOID: 5.0, Activation.TANH: 2.5}
-"""Beyond this sum, the slope is under 3% of the steepest."""
 RESTARTS = 5
 
 
 def _flat(graph: Graph, sums: Floats) -> Bools:
     """[row, unit]: it has next to no slope there."""
-    reach = np.array([FLAT_SUM.get(unit.activation, np.inf) for unit in graph.units])
-    relu = np.array([unit.activation is Activation.RELU for unit in graph.units])
-    return np.asarray(np.where(relu, sums <= 0, np.abs(sums) > reach))
+    low, high = np.array([unit.activation.record.steep for unit in graph.units]).T
+    return np.asarray((sums <= low) | (sums > high))
 
 
 def saturated_units(case: Case, going_on: float) -> Diagnosis | None:
@@ -34,7 +32,9 @@ def saturated_units(case: Case, going_on: float) -> Diagnosis | None:
         first = graph.outputs.start
         wrong = np.abs(values[:, first:] - case.wanted) > 0.5
         pinned = (wrong & flat[:, first:]).sum(axis=0) > 0.9 * wrong.sum(axis=0)
-        units = (first + np.flatnonzero(pinned)).tolist() if project.settings.loss is Loss.SQUARED else []
+        units = (
+            (first + np.flatnonzero(pinned)).tolist() if not project.settings.loss.record.needs_probabilities else []
+        )
     if not units:
         return None
     options = remedies.new_starts(project, 2, "Start from small weights", init_range=None)
@@ -43,7 +43,7 @@ def saturated_units(case: Case, going_on: float) -> Diagnosis | None:
     if not (remedy := case.cure_among(options, going_on)):
         return None
     names, (are, they) = unit_names(graph, units), ("are", "they") if len(units) > 1 else ("is", "it")
-    if graph.units[units[0]].activation is Activation.RELU:
+    if not graph.units[units[0]].activation.is_bounded:
         state = f"dead: {they} {are} stuck at 0"
     else:
         state = f"saturated: large weights hold {'them' if len(units) > 1 else 'it'} at the flat end of the curve"
@@ -58,7 +58,7 @@ def oscillation(case: Case, going_on: float) -> Diagnosis | None:
     if _is_jagged(project.run.curve.train):
         options += [remedies.going_back(f"Go back with rate {rate:g}", rate=rate) for rate in rates[1:]]
     steps = f"rate {settings.rate:g}"
-    if settings.optimizer is Optimizer.SGD and settings.momentum > Settings.momentum:
+    if settings.applies(SETTINGS["momentum"]) and settings.momentum > Settings.momentum:
         steps += f" with momentum {settings.momentum:g}"
     remedy = case.cure_among(options, going_on)
     sentence = f"The weights oscillate instead of settling: at {steps}, the steps jump across the valley."
@@ -74,7 +74,7 @@ def _is_jagged(errors: Floats) -> bool:
 def small_rate(case: Case, going_on: float) -> Diagnosis | None:
     """Only up to about the usual rate: a far larger one may jolt a run out of a minimum, which is another cause."""
     settings, usual = case.project.settings, suited_rate(case.project)
-    if settings.rule is Rule.BACKPROP and settings.optimizer is Optimizer.RPROP:
+    if settings.in_effect.optimizer is Optimizer.RPROP:
         return None
     rates = {remedies.round_rate(rate) for rate in (usual / 10, usual, usual * 4) if rate >= 5 * settings.rate}
     options = [remedies.going_on(f"Raise the rate to {rate:g}", rate=rate) for rate in sorted(rates)]

@@ -18,23 +18,15 @@ RIGHT_SIDE = "side"
 """As a tolerance: an output need only be nearer to its target than to the other class."""
 CONDITIONS = limits.Limit(1_000, "combinations of settings")
 
-CAPTIONS = {
-    "rate": "Learning rate",
-    "hidden": "Hidden units",
-    "optimizer": "Optimiser",
-    "batch": "Batch size",
-    "init_range": "Start range",
-    "l1": "L1 penalty",
-    "l2": "Weight decay",
-    "bias": "Biases",
-    "inputs": "Inputs",
-    "training": "Training data",
-    "epochs": "Epoch limit",
-}
+PROBLEM_WORDS = {"training": "training data"}
+
+
+def words_for(name: str) -> str:
+    return OPTIONS[name].words if name in OPTIONS else PROBLEM_WORDS.get(name, name)
 
 
 def caption(name: str) -> str:
-    return CAPTIONS.get(name, name.replace("_", " ").capitalize())
+    return words_for(name)[:1].upper() + words_for(name)[1:]
 
 
 def _function(text: str) -> str:
@@ -69,18 +61,18 @@ def parse_value(name: str, text: str) -> tuple[str, Any]:
         return key, PROBLEM_OPTIONS[key](text)
     if (key, text.lower()) in (("hidden", PER_ROW), ("tolerance", RIGHT_SIDE)):
         return key, text.lower()
-    return parse_option(name, text)
+    option = OPTIONS.get(key.replace("-", "_"))
+    return parse_option(name, text.replace(",", ".") if option and option.kind.has_fractions else text)
 
 
 def parse_factor(name: str, text: str) -> Factor:
-    """Values stand apart by commas. Where spaces or semicolons part them, a comma between digits is a decimal point."""
+    """Commas part the values. Where spaces or semicolons do, a comma between digits is part of a number."""
     spaced = re.sub(r"\s*([x×/])\s*(?=\d)", r"\1", re.sub(r"\s+%", "%", text.strip()))
-    option = OPTIONS.get(name.strip().lower().replace("-", "_"))
-    takes_fractions = option is not None and option.parse is parse_number
-    has_decimal_commas = takes_fractions and re.fullmatch(r"\d+([,.]\d+)?(,?[\s;]+\d+([,.]\d+)?)+", spaced)
-    words = [word for word in re.split(r",?[\s;]+" if has_decimal_commas else r"[\s;,]+", spaced) if word]
+    is_spaced = name != "hidden" and re.fullmatch(r"\d+([,.]\d+)*(,?[\s;]+\d+([,.]\d+)*)+", spaced)
+    # No value begins with 0 and a further digit, so the comma in 0,05 or 10,000 never parts two.
+    words = [word for word in re.split(r",?[\s;]+" if is_spaced else r"[\s;]+|,(?!0\d)", spaced) if word]
     if not words:
-        raise StudioError(f"Give {caption(name).lower()} at least one value, such as 1, 2, 4.")
+        raise StudioError(f"Give {words_for(name)} at least one value, such as 1, 2, 4.")
     CONDITIONS.check(len(words))
     spelt: dict[Any, str] = {}
     for word in words:
@@ -116,7 +108,7 @@ def describe(factors: Iterable[Factor], values: Iterable[str]) -> str:
 
 
 def _phrase(name: str, value: str) -> str:
-    words = caption(name).lower()
+    words = words_for(name)
     if name not in ("hidden", "inputs"):
         return f"{words} {value}"
     return f"1 {words.removesuffix('s')}" if value == "1" else f"{'no' if value == 'none' else value} {words}"

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from annstudio.datasets.presets import PRESETS
 from annstudio.model.data.table import Recipe, Table
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import architecture_of, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
 

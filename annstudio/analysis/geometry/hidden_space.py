@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from annstudio.engine.forward import activate, unit_values
+from annstudio.engine.forward import unit_values
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.encode import encode_inputs
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 
 
@@ -46,7 +46,9 @@ def outputs_over(project: Project, target: int, given: dict[int, Floats]) -> tup
                 if (link := graph.find_link(unit, output)) is not None:
                     sums[place] += weights[link] * values
         sums = np.nan_to_num(sums)
-        activations, ties = [graph.units[output].activation for output in outputs], project.settings.fire_at_ties
+        activations = [graph.units[output].activation for output in outputs]
         if activations[0] is Activation.SOFTMAX:
-            return sums, activate(Activation.SOFTMAX, sums)
-        return sums, np.array([activate(kind, net, ties) for kind, net in zip(activations, sums, strict=True)])
+            return sums, Activation.SOFTMAX.apply(sums)
+        return sums, np.array(
+            [kind.apply(net, project.settings.fires_from) for kind, net in zip(activations, sums, strict=True)]
+        )

@@ -10,7 +10,7 @@ from annstudio.model.arrays import Floats
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.data.encoding import Encoding
 from annstudio.model.data.table import Column, ColumnKind, Table
-from annstudio.model.network.graph import Activation, Unit, UnitKind
+from annstudio.model.network.graph import Unit, UnitKind
 from annstudio.model.project import Project
 
 
@@ -91,8 +91,8 @@ def value_range(unit: Unit, least: float, most: float) -> tuple[float, float]:
     """The ends of a unit's scale: what its activation can give, or else a range about 0 that holds its values."""
     if unit.kind is UnitKind.INPUT and least < most:
         return least, most
-    if unit.kind is not UnitKind.INPUT and unit.activation not in (Activation.LINEAR, Activation.RELU):
-        return unit.activation.low, 1.0
+    if unit.kind is not UnitKind.INPUT and unit.activation.is_bounded:
+        return unit.activation.record.bounds
     size = min(max(-least, most), 1e300) or 1.0
     return -size, size
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annstudio.analysis.effort import nanoseconds_per_row, sample_of
-from annstudio.engine.derivatives import errors_at
+from annstudio.engine.objective import Objective
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Split
 from annstudio.model.progress import Progress, silent
@@ -103,9 +103,10 @@ def survey(
     rows = sample_of(training, max(affordable, FEWEST_ROWS))
     across, up = (np.linspace(*span, cells) for span in spans)
     places = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+    objective = Objective(project, rows)
     errors, step = np.empty(len(places)), max(NUMBERS_AT_ONCE // graph.size, 1)
     for start in range(0, len(places), step):
         on_progress(start / len(places))
-        errors[start : start + step] = errors_at(project, plane.weights_at(places[start : start + step]), rows)
+        errors[start : start + step] = objective.losses(plane.weights_at(places[start : start + step]))
     heights = errors.clip(0, LARGEST_ERROR).reshape(cells, cells)
     return Surface(plane, across, up, heights, len(rows), len(rows) < len(training))

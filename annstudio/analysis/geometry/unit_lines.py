@@ -10,7 +10,7 @@ from annstudio.analysis.geometry.plane import Plane
 from annstudio.analysis.logic.explanation import sum_text
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.edits.properties import set_weights
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.numbers import rounded, tidy_text
 from annstudio.model.project import Project
 

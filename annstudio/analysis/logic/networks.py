@@ -21,7 +21,7 @@ from annstudio.datasets.truth_tables import truth_table
 from annstudio.model import limits
 from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.words import listed, unused_name

@@ -8,14 +8,16 @@ import numpy as np
 
 from annstudio.analysis.logic.circuit import Gate
 from annstudio.analysis.logic.problem import Problem
+from annstudio.defaults.configure import apply_options
 from annstudio.model import limits
 from annstudio.model.data.encoding import Encoding
-from annstudio.model.edits.training import change_method, restart
+from annstudio.model.edits.training import restart
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.methods import Loss, Rule
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph, Unit, UnitKind
 from annstudio.model.network.layout import tidy_positions
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss, Rule
 from annstudio.model.words import unused_name
 
 _GAIN_STEP = 10
@@ -56,12 +58,9 @@ def with_network(project: Project, built: Project) -> Project:
     """Take a built network, with a learning rule that suits its units. The other settings stay."""
     if built.table is not project.table:
         raise StudioError("The table changed while the network was being built. Build it again.")
-    if built.output_activations[0].is_hard:
-        project = change_method(
-            project, rule=Rule.BACKPROP if built.graph.hidden else Rule.PERCEPTRON, loss=Loss.SQUARED
-        )
-    else:
-        project = change_method(project, rule=Rule.BACKPROP)
+    is_hard = built.output_activations[0].is_hard
+    rule = Rule.PERCEPTRON if is_hard and not built.graph.hidden else Rule.BACKPROP
+    project = apply_options(project, {"rule": rule, "loss": Loss.SQUARED if is_hard else project.settings.loss})
     project = restart(project, project.weights)
     return replace(
         project, encoding=built.encoding, graph=built.graph, weights=built.weights, positions=built.positions

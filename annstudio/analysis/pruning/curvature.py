@@ -9,20 +9,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from annstudio.analysis.effort import sample_of
-from annstudio.engine.derivatives import output_jacobian
 from annstudio.engine.metrics import evaluate
+from annstudio.engine.objective import Objective
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.table import Split
-from annstudio.model.network.graph import Activation
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss
 
 MOST_SLOPES = 30_000_000
 FEWEST_ROWS, MOST_ROWS = 200, 5_000
 """A large problem's curvature comes from a sample of its rows: as many as `MOST_SLOPES` allows, within these."""
 SLOPES_PER_TILE = 2_000_000
-SMALLEST_SPREAD = 1e-12
 
 
 def hessian(project: Project, places: Ints, on_progress: Progress = silent) -> Floats:
@@ -43,7 +40,7 @@ def hessian_diagonal(project: Project, on_progress: Progress = silent) -> Floats
 
 def decay_of(project: Project) -> Floats:
     """Per weight, the curvature of the L2 penalty, which leaves the biases alone."""
-    return np.where(np.arange(project.graph.size) < project.graph.link_count, project.settings.l2, 0.0)
+    return np.where(np.arange(project.graph.size) < project.graph.link_count, project.settings.in_effect.l2, 0.0)
 
 
 def sample_rows(project: Project) -> Ints:
@@ -58,15 +55,12 @@ def _scaled_slopes(project: Project, on_progress: Progress) -> Iterator[Floats]:
     evaluation = evaluate(project, rows)
     counts = [target.unit_count for target in project.encoding.targets]
     scale = np.repeat(~np.isnan(evaluation.truth), counts, axis=1) / np.sqrt(len(rows))
-    if project.settings.loss is Loss.CROSS_ENTROPY:
-        outputs, kinds = evaluation.outputs, np.array(project.output_activations)
-        spread = np.select(
-            [kinds == Activation.SIGMOID, kinds == Activation.SOFTMAX], [outputs * (1 - outputs), outputs], 1
-        )
-        scale /= np.sqrt(np.maximum(spread, SMALLEST_SPREAD))
+    for activation, span in project.output_groups:
+        scale[:, span] *= np.sqrt(project.settings.loss.record.curvature(activation, evaluation.outputs[:, span]))
+    objective = Objective(project, rows)
     step = max(1, SLOPES_PER_TILE // (graph.size * len(graph.outputs)))
     for start in range(0, len(rows), step):
         on_progress(start / len(rows))
-        slopes = output_jacobian(project, rows[start : start + step])
+        slopes = objective.jacobian(project.weights, slice(start, start + step))
         slopes *= scale[start : start + step, :, None]
         yield slopes.reshape(-1, graph.size)

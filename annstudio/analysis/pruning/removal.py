@@ -49,4 +49,4 @@ def _without_constant_links(project: Project) -> Project:
 
 def forget_momentum(project: Project) -> Project:
     """The optimiser's memory belongs to weights that have since been moved."""
-    return replace(project, run=replace(project.run, first_memory=None, second_memory=None, updates=0), undamaged=None)
+    return replace(project, run=project.run.without_memory(), undamaged=None)

@@ -6,7 +6,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from annstudio.analysis.pruning.curvature import decay_of, hessian, hessian_diagonal, sample_rows
-from annstudio.engine.derivatives import errors_at
+from annstudio.engine.objective import Objective
 from annstudio.model.arrays import Bools, Floats, Ints
 from annstudio.model.data.table import Split
 from annstudio.model.errors import LimitError, StudioError
@@ -91,7 +91,11 @@ def penalised_errors(project: Project, vectors: Floats, rows: Ints | None = None
     """What training makes small, for each of [vector, weight]."""
     with np.errstate(over="ignore", invalid="ignore"):
         sizes = np.abs(vectors[:, : project.graph.link_count]).sum(axis=1)
-        errors = errors_at(project, vectors, rows) + vectors**2 @ decay_of(project) / 2 + project.settings.l1 * sizes
+        errors = (
+            Objective(project, rows).losses(vectors)
+            + vectors**2 @ decay_of(project) / 2
+            + project.settings.in_effect.l1 * sizes
+        )
     return np.asarray(np.nan_to_num(errors, nan=np.inf))
 
 

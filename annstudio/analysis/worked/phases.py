@@ -13,7 +13,6 @@ from annstudio.engine.stepping import UpdateTrace
 from annstudio.model.arrays import Ints
 from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
-from annstudio.model.settings import Rule
 from annstudio.model.words import counted
 
 MOST_EQUATIONS_ON_A_SHEET = 400
@@ -28,7 +27,7 @@ class Phase(Enum):
 
 
 def phases_of(project: Project) -> list[Phase]:
-    blames_hidden = project.graph.hidden and project.settings.rule is Rule.BACKPROP
+    blames_hidden = project.graph.hidden and project.settings.rule.record.follows_slope
     return [phase for phase in Phase if phase is not Phase.HIDDEN_ERROR or blames_hidden]
 
 

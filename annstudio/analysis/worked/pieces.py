@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from string import Formatter
 from typing import TypeAlias
 
 MOST_TERMS = 8
@@ -45,6 +46,16 @@ class Equation:
 
 def product(*factors: float) -> Formula:
     return joined(" · ", ([Number(factor)] for factor in factors))
+
+
+def fill(template: str, piece: Callable[[str], Symbol | Number]) -> Formula:
+    """A record's formula, with a piece for each {name}. `e^{name}` is a power."""
+    pieces: list[str | Symbol | Number | Power] = []
+    for text, name, _, _ in Formatter().parse(template):
+        pieces += filter(None, [text.removesuffix("e^")])
+        if name:
+            pieces += [Symbol("e"), Power([piece(name)])] if text.endswith("e^") else [piece(name)]
+    return pieces
 
 
 def joined(separator: str, parts: Iterable[Formula]) -> Formula:
@@ -151,7 +162,7 @@ class LatexStyle(TextStyle):
         return re.sub(r"e\+?(-?\d+)", r"\\times 10^{\1}", text.replace("−", "-"))
 
     def operators(self, text: str) -> str:
-        return re.sub(r"[a-z]{2,}", r"\\operatorname{\g<0>}", text).translate(LATEX_SIGNS)
+        return re.sub(r"[a-z][a-z-]+", r"\\operatorname{\g<0>}", text).translate(LATEX_SIGNS)
 
     def power(self, exponent: str) -> str:
         return f"^{{{exponent}}}"

@@ -2,22 +2,21 @@
 
 import numpy as np
 
-from annstudio.analysis.worked.pieces import Equation, Formula, Number, Power, Symbol, joined, product, sum_of_products
+from annstudio.analysis.worked.pieces import (
+    Equation,
+    Formula,
+    Number,
+    Symbol,
+    fill,
+    joined,
+    sum_of_products,
+)
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.network.graph import Activation, Graph
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss, Rule
 
 T, O = Symbol("T"), Symbol("O")  # noqa: E741
-
-
-def slope(activation: Activation, value: float) -> float:
-    """g′(in), from the unit's value. For softmax, the slope against the unit's own sum."""
-    if activation in (Activation.SIGMOID, Activation.SOFTMAX):
-        return value * (1 - value)
-    if activation is Activation.TANH:
-        return 1 - value * value
-    return float(activation is Activation.LINEAR or (activation is Activation.RELU and value > 0))
 
 
 def forward_equations(project: Project, unit: int, nets: Floats, values: Floats, *, thresholds: bool) -> list[Equation]:
@@ -39,12 +38,12 @@ def forward_equations(project: Project, unit: int, nets: Floats, values: Floats,
 
 def output_delta(project: Project, unit: int, values: Floats, targets: Floats, deltas: Floats) -> Equation:
     name, activation = project.graph.units[unit].id, project.graph.units[unit].activation
-    is_perceptron = project.settings.rule is Rule.PERCEPTRON
-    delta = Symbol("Err" if is_perceptron else "Δ", name)
+    rule = project.settings.rule.record
+    delta = Symbol(rule.delta_symbol, name)
     if np.isnan(targets[unit]):
         return Equation(delta, [], [], deltas[unit])
     residual: Formula = [Number(targets[unit], bare=True), " − ", Number(values[unit])]
-    if is_perceptron or project.settings.loss is Loss.CROSS_ENTROPY:
+    if not rule.follows_slope or project.settings.loss.record.needs_probabilities:
         return Equation(delta, [T, " − ", O], residual, deltas[unit])
     if activation is Activation.SOFTMAX:
         group = _softmax_group(project, unit)
@@ -74,17 +73,14 @@ def _softmax_group(project: Project, unit: int) -> list[int]:
 
 
 def _activation_filled(project: Project, unit: int, nets: Floats) -> Formula:
-    activation, net = project.graph.units[unit].activation, Number(nets[unit], bare=True)
-    if activation is Activation.SIGMOID:
-        return ["1 / (1 + ", Symbol("e"), Power([Number(-nets[unit], bare=True)]), ")"]
+    activation = project.graph.units[unit].activation
+
+    def filled(net: float) -> Formula:
+        return fill(activation.record.formula, lambda name: Number({"net": net, "minus_net": -net}[name], bare=True))
+
     if activation is Activation.SOFTMAX:
-        powers: list[Formula] = [
-            [Symbol("e"), Power([Number(nets[other], bare=True)])] for other in _softmax_group(project, unit)
-        ]
-        return [Symbol("e"), Power([net]), " / (", *joined(" + ", powers), ")"]
-    if activation is Activation.RELU:
-        return ["max(0, ", net, ")"]
-    return [] if activation is Activation.LINEAR else [f"{activation}(", net, ")"]
+        return [*filled(nets[unit]), " / (", *joined(" + ", map(filled, nets[_softmax_group(project, unit)])), ")"]
+    return filled(nets[unit])
 
 
 def _slope_symbol(name: str) -> Formula:
@@ -92,8 +88,5 @@ def _slope_symbol(name: str) -> Formula:
 
 
 def _slope_filled(activation: Activation, value: float) -> Formula:
-    if activation is Activation.SIGMOID:
-        return [Number(value), " · (1 − ", Number(value), ")"]
-    if activation is Activation.TANH:
-        return ["(1 − ", Number(value), "²)"]
-    return product(slope(activation, value))
+    numbers = {"value": value, "slope": activation.record.slope(value)}
+    return fill(activation.record.slope_formula, lambda name: Number(numbers[name]))

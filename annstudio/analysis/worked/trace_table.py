@@ -8,7 +8,6 @@ import numpy as np
 
 from annstudio.analysis.worked.updates import weight_symbol
 from annstudio.engine.stepping import UpdateTrace
-from annstudio.model.settings import Rule
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def trace_table(traces: Sequence[UpdateTrace], *, thresholds: bool = False) -> T
     missed: list[bool] = []
     mistakes = Counter[int]()
     for trace in traces:
-        epoch, is_perceptron = trace.before.run.epoch + 1, trace.before.settings.rule is Rule.PERCEPTRON
+        epoch, is_perceptron = trace.before.run.epoch + 1, not trace.before.settings.rule.record.follows_slope
         targets, outputs = trace.targets[:, graph.outputs.start :], trace.values[:, graph.outputs.start :]
         answers = np.stack([targets, outputs, targets - outputs], axis=2).reshape(len(trace.rows), -1)
         weights = np.full((len(trace.rows), len(places)), np.nan)

@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from annstudio.analysis.worked.pieces import Equation, Formula, Number, Symbol, joined, product, sum_of_products
+from annstudio.analysis.worked.pieces import Equation, Formula, Number, Symbol, fill, joined, product, sum_of_products
 from annstudio.engine.stepping import UpdateTrace
-from annstudio.model.arrays import Floats
+from annstudio.model.methods import Optimizer, WeightUpdate
 from annstudio.model.network.graph import Graph
-from annstudio.model.settings import Gradient, Optimizer, Rule
+from annstudio.model.settings import Gradient
 
 RATE = Symbol("α")
-ADAM_DECAYS = (0.9, 0.999)
-ADAM_FLOOR = 1e-8
 
 
 def weight_symbol(graph: Graph, place: int, *, thresholds: bool) -> Symbol:
@@ -22,40 +20,30 @@ def weight_symbol(graph: Graph, place: int, *, thresholds: bool) -> Symbol:
 
 def update_equations(trace: UpdateTrace, place: int, *, thresholds: bool) -> list[Equation]:
     """The last one gives the new weight."""
-    before, settings = trace.before, trace.before.settings
+    before, settings = trace.before, trace.before.settings.in_effect
     sign = before.graph.notation_sign(place, thresholds=thresholds)
     weight = weight_symbol(before.graph, place, thresholds=thresholds)
     old, new = sign * before.weights[place], sign * trace.after.weights[place]
     pull, pull_filled = _pull(trace, place, sign)
-    optimizer = Optimizer.SGD if settings.rule is Rule.PERCEPTRON else settings.optimizer
     steps: list[Equation] = []
-    if optimizer is Optimizer.SGD:
+    if settings.optimizer is Optimizer.SGD:
         change: Formula = [RATE, " · ", *pull]
         filled: Formula = [Number(settings.rate), " · ", *pull_filled]
-        if settings.momentum and settings.rule is Rule.BACKPROP:
+        if settings.momentum:
+            previous = before.run.memory_of(settings.optimizer, place)["change"]
             change = [*change, " + ", Symbol("m"), " · ", Symbol("δ", "previous")]
-            filled = [*filled, " + ", *product(settings.momentum, sign * _held(before.run.first_memory, place))]
+            filled = [*filled, " + ", *product(settings.momentum, sign * previous)]
     else:
-        downhill = Symbol("d", weight.index)
-        steps.append(Equation(downhill, pull, pull_filled, sign * _downhill(trace, place)))
-        if optimizer is Optimizer.ADAM:
-            change, filled = _adam(trace, place, sign, steps)
-        else:
-            # Where the slope has just turned, Rprop shrinks its step and rests for this epoch.
-            size, direction = _held(trace.after.run.second_memory, place), np.sign(sign * trace.change[place])
-            change, filled = ["step · direction"], product(size, direction)
+        downhill = Equation(Symbol("d", weight.index), pull, pull_filled, sign * _downhill(trace, place))
+        steps, change, filled = _adaptive_update(trace, place, sign, downhill)
     renewed = Symbol(f"{weight.letter}′", weight.index)
     return [*steps, Equation(renewed, [weight, " + ", *change], [Number(old, bare=True), " + ", *filled], new)]
 
 
-def _held(memory: Floats | None, place: int) -> float:
-    return 0.0 if memory is None else float(memory[place])
-
-
 def _penalties(trace: UpdateTrace, place: int) -> list[tuple[Formula, float, float]]:
     """Each one's formula, strength and factor."""
-    settings, weight = trace.before.settings, float(trace.before.weights[place])
-    if settings.rule is Rule.PERCEPTRON or place >= trace.before.graph.link_count:
+    settings, weight = trace.before.settings.in_effect, float(trace.before.weights[place])
+    if place >= trace.before.graph.link_count:
         return []
     both: list[tuple[Formula, float, float]] = [
         ([Symbol("λ", "2"), " · ", Symbol("W")], settings.l2, weight),
@@ -74,7 +62,7 @@ def _pull(trace: UpdateTrace, place: int, sign: float) -> tuple[Formula, Formula
     unit, is_link = graph.owner[place], place < graph.link_count
     inputs = trace.values[:, graph.source[place]] if is_link else np.full(len(trace.rows), sign)
     source = Symbol("a", graph.units[graph.source[place]].id) if is_link else Number(sign)
-    formula: Formula = [source, " · ", Symbol("Err" if settings.rule is Rule.PERCEPTRON else "Δ", graph.units[unit].id)]
+    formula: Formula = [source, " · ", Symbol(settings.rule.record.delta_symbol, graph.units[unit].id)]
     filled = sum_of_products(inputs.tolist(), trace.deltas[:, unit].tolist())
     if trace.batch_size > 1:
         is_mean = settings.gradient is Gradient.MEAN
@@ -86,43 +74,20 @@ def _pull(trace: UpdateTrace, place: int, sign: float) -> tuple[Formula, Formula
     return formula, filled
 
 
-def _adam(trace: UpdateTrace, place: int, sign: float, steps: list[Equation]) -> tuple[Formula, Formula]:
-    """Adds the two running means to `steps`, whose last equation is the downhill slope."""
-    downhill, before, after = steps[-1], trace.before.run, trace.after.run
-    # The engine keeps the mean of the gradient, which points uphill.
-    first = [-sign * _held(run.first_memory, place) for run in (before, after)]
-    second = [_held(run.second_memory, place) for run in (before, after)]
-    mean, spread = Symbol("M", downhill.name.index), Symbol("V", downhill.name.index)
-    for symbol, decay, (old, new), power in ((mean, ADAM_DECAYS[0], first, ""), (spread, ADAM_DECAYS[1], second, "²")):
-        kept, taken = f"{decay:g} · ", f" + {1 - decay:g} · "
-        formula: Formula = [kept, Symbol(symbol.letter, "previous"), taken, downhill.name, power]
-        steps.append(Equation(symbol, formula, [kept, Number(old), taken, Number(downhill.result), power], new))
-    shares = [Number(1 - decay**after.updates) for decay in ADAM_DECAYS]
+def _adaptive_update(
+    trace: UpdateTrace, place: int, sign: float, downhill: Equation
+) -> tuple[list[Equation], Formula, Formula]:
+    """From the optimiser's record: the equations that lead up to the change, and the change in symbols and numbers."""
+    settings, record = trace.before.settings, trace.before.settings.optimizer.record
+    old, new = (project.run.memory_of(settings.optimizer, place) for project in (trace.before, trace.after))
+    update = WeightUpdate(old, new, trace.after.run.updates, sign * trace.change[place], sign)
+    numbers = {"α": settings.rate, "d": downhill.result, **record.numbers(update)}
 
-    def change(*parts: Symbol | Number) -> Formula:
-        return [
-            parts[0],
-            " · (",
-            parts[1],
-            " / ",
-            parts[2],
-            ") / (√(",
-            parts[3],
-            " / ",
-            parts[4],
-            ") + ",
-            parts[5],
-            ")",
-        ]
+    def symbol(name: str) -> Symbol:
+        return Symbol(name, downhill.name.index) if name in ("d", *record.equations) else Symbol(*name.split("_"))
 
-    return (
-        change(RATE, mean, Symbol("c", "1"), spread, Symbol("c", "2"), Symbol("ε")),
-        change(
-            Number(trace.before.settings.rate),
-            Number(first[1]),
-            shares[0],
-            Number(second[1]),
-            shares[1],
-            Number(ADAM_FLOOR),
-        ),
-    )
+    def both(template: str) -> tuple[Formula, Formula]:
+        return fill(template, symbol), fill(template, lambda name: Number(numbers[name]))
+
+    steps = [Equation(symbol(name), *both(template), numbers[name]) for name, template in record.equations.items()]
+    return [downhill, *steps], *both(record.change)

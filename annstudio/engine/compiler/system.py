@@ -1,4 +1,4 @@
-"""The clock, and the processor's floating-point mode."""
+"""The clock, the processor's floating-point mode, and its count of bits."""
 
 # numba's extension interface has no annotations.
 # mypy: allow-untyped-calls, allow-untyped-decorators
@@ -35,3 +35,8 @@ def swap_float_mode(builder: Code, mode: Code) -> Code:
     builder.store(builder.trunc(mode, WORD), cell)
     builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.sse.ldmxcsr"), [cell])
     return builder.zext(old, INDEX)
+
+
+@primitive(int, int)
+def bit_length(builder: Code, number: Code) -> Code:
+    return builder.sub(INDEX(64), builder.ctlz(number, ir.IntType(1)(0)))

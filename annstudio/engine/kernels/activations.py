@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from annstudio.engine.compiler.dispatch import dispatch
 from annstudio.engine.compiler.numba_ext import DOUBLE, inlined
 from annstudio.engine.compiler.vectors import (
     EXPONENT_BIAS,
@@ -18,7 +19,8 @@ from annstudio.engine.compiler.vectors import (
     minimum,
     where,
 )
-from annstudio.engine.state import LINEAR, RELU, SIGMOID, SIGN, STEP, TANH
+from annstudio.engine.state import code_of
+from annstudio.model.network.activations import Activation
 
 LN2 = math.log(2) if DOUBLE else float(np.float32(math.log(2)))
 LN2_SHORTFALL = float(Decimal(2).ln() - Decimal(LN2))
@@ -28,6 +30,7 @@ VANISHES = EXPONENT_BIAS * LN2
 """The x at which the power of two in exp(-x) becomes exactly 0."""
 TANH_IS_ONE = 20.0
 LOG_TERMS = 11 if DOUBLE else 5
+SIGMOID, SOFTMAX = code_of(Activation.SIGMOID), code_of(Activation.SOFTMAX)
 
 
 @inlined
@@ -69,29 +72,73 @@ def log_one_plus(x: Vector) -> Vector:
 
 
 @inlined
-def activate(activation: int, net: Vector, fires_from: float) -> Vector:
-    """Softmax needs a whole block, and is finished in `learning`."""
-    if activation == SIGMOID:
-        # Choosing afterwards keeps the limits off the chain of steps that wait for each other.
-        scale, even, odd = exp_neg_parts(net)
-        value = (even + odd) / (scale * (even - odd) + (even + odd))
-        return where(magnitude(net) > VANISHES, where(net > 0.0, 1.0, 0.0), value)
-    if activation == TANH:
-        scale, even, odd = exp_neg_parts(maximum(minimum(net + net, 2 * TANH_IS_ONE), -2 * TANH_IS_ONE))
-        return (even * (1.0 - scale) + odd * (1.0 + scale)) / (even * (1.0 + scale) + odd * (1.0 - scale))
-    if activation == RELU:
-        return maximum(net, 0.0)
-    if activation <= SIGN:
-        return where(net >= fires_from, 1.0, 0.0 if activation == STEP else -1.0)
+def step(net: Vector, fires_from: float) -> Vector:
+    return where(net >= fires_from, 1.0, 0.0)
+
+
+@inlined
+def sign(net: Vector, fires_from: float) -> Vector:
+    return where(net >= fires_from, 1.0, -1.0)
+
+
+@inlined
+def no_slope(value: Vector) -> Vector:
+    return broadcast(0.0)
+
+
+@inlined
+def sigmoid(net: Vector, fires_from: float) -> Vector:
+    # Choosing afterwards keeps the limits off the chain of steps that wait for each other.
+    scale, even, odd = exp_neg_parts(net)
+    value = (even + odd) / (scale * (even - odd) + (even + odd))
+    return where(magnitude(net) > VANISHES, where(net > 0.0, 1.0, 0.0), value)
+
+
+@inlined
+def sigmoid_slope(value: Vector) -> Vector:
+    return value - value * value
+
+
+@inlined
+def tanh(net: Vector, fires_from: float) -> Vector:
+    scale, even, odd = exp_neg_parts(maximum(minimum(net + net, 2 * TANH_IS_ONE), -2 * TANH_IS_ONE))
+    return (even * (1.0 - scale) + odd * (1.0 + scale)) / (even * (1.0 + scale) + odd * (1.0 - scale))
+
+
+@inlined
+def tanh_slope(value: Vector) -> Vector:
+    return 1.0 - value * value
+
+
+@inlined
+def relu(net: Vector, fires_from: float) -> Vector:
+    return maximum(net, 0.0)
+
+
+@inlined
+def relu_slope(value: Vector) -> Vector:
+    return where(value > 0.0, 1.0, 0.0)
+
+
+@inlined
+def linear(net: Vector, fires_from: float) -> Vector:
     return net
 
 
 @inlined
-def slope(activation: int, value: Vector) -> Vector:
-    if activation == SIGMOID:
-        return value - value * value
-    if activation == TANH:
-        return 1.0 - value * value
-    if activation == RELU:
-        return where(value > 0.0, 1.0, 0.0)
-    return broadcast(1.0 if activation >= LINEAR else 0.0)
+def linear_slope(value: Vector) -> Vector:
+    return broadcast(1.0)
+
+
+KERNELS = {
+    Activation.STEP: (step, no_slope),
+    Activation.SIGN: (sign, no_slope),
+    Activation.SIGMOID: (sigmoid, sigmoid_slope),
+    Activation.TANH: (tanh, tanh_slope),
+    Activation.RELU: (relu, relu_slope),
+    Activation.LINEAR: (linear, linear_slope),
+    # It needs a whole block, and is finished in `backprop`.
+    Activation.SOFTMAX: (linear, linear_slope),
+}
+activate = dispatch(Activation, {activation: pair[0] for activation, pair in KERNELS.items()})
+slope = dispatch(Activation, {activation: pair[1] for activation, pair in KERNELS.items()})

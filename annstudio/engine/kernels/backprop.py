@@ -19,9 +19,10 @@ from annstudio.engine.compiler.vectors import (
     store,
     where,
 )
-from annstudio.engine.kernels.activations import activate, exp_neg, log_one_plus, slope
+from annstudio.engine.kernels.activations import SOFTMAX, activate, exp_neg, log_one_plus, slope
+from annstudio.engine.kernels.losses import loss_term, output_delta
 from annstudio.engine.kernels.products import row_errors, row_sums, tile_errors, tile_sums
-from annstudio.engine.state import SIGMOID, SOFTMAX, Block, KernelState
+from annstudio.engine.state import Block, KernelState
 
 HOPELESS_RESIDUAL = 1e100 if DOUBLE else 1e15
 CALM_RESIDUAL = 8.0
@@ -84,15 +85,14 @@ def backward(state: KernelState, stride: int) -> None:
     """Find every delta. No weight changes until they are all known."""
     for number in steps(state.first_output_block, state.block_count, 1):
         block = state.blocks[number]
-        cancels = state.perceptron or (state.cross_entropy and block.activation in (SIGMOID, SOFTMAX))
         begin, end = span(block, stride)
         for at in steps(begin, end, LANES):
             targets, value = load(state.targets, at), load(state.values, at)
             residual = where(is_number(targets), targets - value, 0.0)
-            store(state.deltas, at, residual if cancels else residual * slope(block.activation, value))
+            store(state.deltas, at, output_delta(state.delta, block.activation, residual, value))
             if not every(magnitude(residual) < HOPELESS_RESIDUAL):
                 state.hopeless = 1
-        if block.activation == SOFTMAX and not cancels:
+        if block.activation == SOFTMAX and state.through_softmax:
             back_through_softmax(state, block, stride)
     for number in range(state.first_output_block - 1, -1, -1):
         block = state.blocks[number]
@@ -117,28 +117,21 @@ def is_calm(state: KernelState) -> bool:
 
 @kernel
 def score(state: KernelState) -> tuple[float, float]:
-    """A tile's summed loss and its largest miss. Cross-entropy works from the sums, and so stays finite."""
+    """A tile's summed loss and its largest residual."""
     stride, loss, worst = state.stride, broadcast(0.0), broadcast(0.0)
     for number in steps(state.first_output_block, state.block_count, 1):
         block = state.blocks[number]
         begin, end = span(block, stride)
-        activation = block.activation if state.cross_entropy else -1
         for first in steps(begin, begin + stride, LANES):
             top, log_total = broadcast(-math.inf), broadcast(0.0)
-            if activation == SOFTMAX:
+            if block.activation == SOFTMAX:
                 largest = broadcast(0.0)
                 for at in steps(first, end, stride):
                     top, largest = maximum(load(state.nets, at), top), maximum(load(state.values, at), largest)
                 log_total = log_one_plus((1.0 - largest) / largest)
             for at in steps(first, end, stride):
-                targets, net = load(state.targets, at), load(state.nets, at)
-                residual = targets - load(state.values, at)
-                if activation == SOFTMAX:
-                    term = targets * (top - net + log_total)
-                elif activation == SIGMOID:
-                    term = maximum(net, 0.0) - targets * net + log_one_plus(exp_neg(magnitude(net)))
-                else:
-                    term = 0.5 * residual * residual
-                loss += where(is_number(targets), term, 0.0)
-                worst = maximum(worst, magnitude(residual))
+                target, net, value = load(state.targets, at), load(state.nets, at), load(state.values, at)
+                term = loss_term(state.loss, block.activation, target, net, value, top - net + log_total)
+                loss += where(is_number(target), term, 0.0)
+                worst = maximum(worst, magnitude(target - value))
     return first_lane(lane_sum(loss)), first_lane(lane_max(worst))

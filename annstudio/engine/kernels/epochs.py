@@ -3,13 +3,16 @@
 import math
 
 import numpy as np
-from llvmlite import ir
 
 from annstudio.engine.compiler.loops import steps
-from annstudio.engine.compiler.numba_ext import INDEX, Code, inlined, kernel, primitive
+from annstudio.engine.compiler.numba_ext import inlined, kernel
+from annstudio.engine.compiler.system import bit_length
 from annstudio.engine.compiler.vectors import LANES, every, load, magnitude, store
-from annstudio.engine.state import CYCLE, DIVERGED, EARLY, RUNNING, SOLVED, KernelState, Reals
+from annstudio.engine.state import RUNNING, KernelState, Reals, code_of
+from annstudio.model.run import StopReason
 
+SOLVED, LIMIT, EARLY = code_of(StopReason.SOLVED), code_of(StopReason.LIMIT), code_of(StopReason.EARLY)
+CYCLE, DIVERGED = code_of(StopReason.CYCLE), code_of(StopReason.DIVERGED)
 DIVERGENCE_FACTOR = 1e6
 REPEAT_MARGIN = 1e-9
 """As a share of the rate. Adding 0.1 and taking it away again does not always give the same float."""
@@ -35,11 +38,6 @@ def arrange_rows(state: KernelState) -> None:
         other = int(((scramble(counter) >> np.uint64(32)) * np.uint64(row + 1)) >> np.uint64(32))
         order[row] = order[other]
         order[other] = row
-
-
-@primitive(int, int)
-def bit_length(builder: Code, number: Code) -> Code:
-    return builder.sub(INDEX(64), builder.ctlz(number, ir.IntType(1)(0)))
 
 
 @inlined
@@ -109,7 +107,7 @@ def conclude(state: KernelState, tested: bool) -> None:
     if state.tracks_best and watched < state.best_error:
         state.best_error, state.best_epoch = watched, state.epoch
         keep_weights(state, state.best)
-    repeats = state.perceptron != 0 and not state.shuffle and state.row == 0 and weights_repeat(state)
+    repeats = state.can_cycle != 0 and not state.shuffle and state.row == 0 and weights_repeat(state)
     solved = state.worst_residual <= state.tolerance
     if starting or not tested:
         return

@@ -2,6 +2,7 @@
 
 import math
 
+from annstudio.engine.compiler.dispatch import dispatch
 from annstudio.engine.compiler.loops import steps
 from annstudio.engine.compiler.numba_ext import inlined, kernel
 from annstudio.engine.compiler.vectors import (
@@ -15,9 +16,10 @@ from annstudio.engine.compiler.vectors import (
     store,
     where,
 )
-from annstudio.engine.state import ADAM, SGD, KernelState
+from annstudio.engine.state import KernelState, code_of
+from annstudio.model.methods import EPSILON, MEAN_DECAY, SQUARE_DECAY, Optimizer
 
-MEAN_DECAY, SQUARE_DECAY, EPSILON = 0.9, 0.999, 1e-8
+ADAM = code_of(Optimizer.ADAM)
 GROWTH, SHRINKAGE, LARGEST_STEP, SMALLEST_STEP = 1.2, 0.5, 50.0, 1e-6
 
 
@@ -48,6 +50,11 @@ def momentum_change(state: KernelState, at: int, push: Vector) -> Vector:
 
 
 @inlined
+def sgd_change(state: KernelState, at: int, gradient: Vector) -> Vector:
+    return momentum_change(state, at, -state.rate * gradient)
+
+
+@inlined
 def adam_change(state: KernelState, at: int, gradient: Vector) -> Vector:
     mean = MEAN_DECAY * load(state.first_memory, at) + (1 - MEAN_DECAY) * gradient
     square = SQUARE_DECAY * load(state.second_memory, at) + (1 - SQUARE_DECAY) * gradient * gradient
@@ -69,6 +76,9 @@ def rprop_change(state: KernelState, at: int, gradient: Vector) -> Vector:
     return -step * sign(gradient)
 
 
+change_by = dispatch(Optimizer, {Optimizer.SGD: sgd_change, Optimizer.ADAM: adam_change, Optimizer.RPROP: rprop_change})
+
+
 @inlined
 def move(
     state: KernelState, at: int, neg_gradient: Vector, factor: Vector, plain: bool, gated: bool, penalised: bool
@@ -83,11 +93,7 @@ def move(
         gradient += state.l2 * weight + state.l1 * sign(weight)
     if gated:
         gradient = where(load(state.gates, at) > 0.0, gradient, 0.0)
-    if state.optimizer == SGD:
-        change = momentum_change(state, at, -state.rate * gradient)
-    else:
-        change = adam_change(state, at, gradient) if state.optimizer == ADAM else rprop_change(state, at, gradient)
-    store(state.weights, at, weight + change)
+    store(state.weights, at, weight + change_by(state.optimizer, state, at, gradient))
 
 
 @inlined

@@ -4,11 +4,11 @@ from annstudio.engine.compiler.numba_ext import inlined, kernel
 from annstudio.engine.compiler.system import FLUSH_DENORMALS, read_clock, swap_float_mode
 from annstudio.engine.compiler.vectors import LANES
 from annstudio.engine.kernels.backprop import backward, forward, is_calm, score
-from annstudio.engine.kernels.epochs import arrange_rows, conclude, curve_keeps
+from annstudio.engine.kernels.epochs import DIVERGED, LIMIT, arrange_rows, conclude, curve_keeps
 from annstudio.engine.kernels.gradients import accumulate
 from annstudio.engine.kernels.optimizers import update
 from annstudio.engine.kernels.products import fetch_row, fetch_tile
-from annstudio.engine.state import DIVERGED, LIMIT, PROBE, SURVEY, TILE, Indices, KernelState
+from annstudio.engine.state import PROBE, SURVEY, TILE, Indices, KernelState
 
 
 @inlined

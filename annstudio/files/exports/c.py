@@ -9,12 +9,11 @@ from string import Template
 
 import numpy as np
 
-from annstudio.engine.forward import TIE_MARGIN
 from annstudio.files.exports.plan import layers_of, readings_of
 from annstudio.files.weights.description import check_exportable, empty_table
 from annstudio.model.data.encoding import Feature
 from annstudio.model.data.table import Column
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 from annstudio.resources import resource_path
 
@@ -30,11 +29,14 @@ def c_source(project: Project) -> str:
         "INPUTS": len(graph.inputs),
         "UNITS": len(graph.units) - len(graph.inputs),
         "OUTPUTS": len(graph.outputs),
-        "FIRES_FROM": f"({-TIE_MARGIN if project.settings.fire_at_ties else TIE_MARGIN})",
+        "FIRES_FROM": f"({project.settings.fires_from})",
     }
     tables = [*_end_tables(project, columns), *_input_tables(project, columns), *_unit_tables(project)]
     return Template(resource_path("exports", "network.c").read_text("utf-8")).substitute(
-        sizes="\n".join(f"#define ANN_{name} {value}" for name, value in sizes.items()), tables="\n\n".join(tables)
+        sizes="\n".join(f"#define ANN_{name} {value}" for name, value in sizes.items()),
+        tables="\n\n".join(tables),
+        activations=", ".join(map(_literal, Activation)),
+        cases="\n".join(f"    case {_literal(activation)}: return {activation.record.c};" for activation in Activation),
     )
 
 

@@ -10,23 +10,15 @@ from numpy.typing import ArrayLike
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from annstudio import __version__
-from annstudio.engine.forward import TIE_MARGIN
 from annstudio.files.exports.plan import layers_of, readings_of
 from annstudio.files.weights.description import check_exportable, empty_table
 from annstudio.model.data.encoding import Derivation, Encoding, Feature, Target
 from annstudio.model.data.table import Column, ColumnKind
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 
 OPSET, ML_OPSET, IR_VERSION = 17, 2, 8
 ML_DOMAIN = "ai.onnx.ml"
-OPERATORS = {
-    Activation.SIGMOID: "Sigmoid",
-    Activation.TANH: "Tanh",
-    Activation.RELU: "Relu",
-    Activation.LINEAR: "Identity",
-    Activation.SOFTMAX: "Softmax",
-}
 ABOUT = (
     "Inputs: 'numbers' (NaN is an empty cell) and 'categories' ('' is an empty cell), one row per case, with the "
     "columns that the metadata lists. Outputs: 'outputs', the output units' values, then 'answer:NAME' per target."
@@ -136,11 +128,7 @@ def _forward(builder: Builder, project: Project, values: str) -> None:
         if not len(sources):
             sources, weights = np.zeros(1, np.int64), np.zeros((len(layer.units), 1))
         net = builder.add("Gemm", builder.pick(values, sources), weights, layer.biases, transB=1)
-        if layer.activation.is_hard:
-            fires = builder.add("GreaterOrEqual", net, -TIE_MARGIN if project.settings.fire_at_ties else TIE_MARGIN)
-            result = builder.add("Where", fires, 1.0, layer.activation.low)
-        else:
-            result = builder.add(OPERATORS[layer.activation], net)
+        result = layer.activation.record.onnx(builder.add, net, project.settings.fires_from)
         values = builder.add("Concat", values, result, axis=1)
         place[layer.units] = width + np.arange(len(layer.units))
         width += len(layer.units)

@@ -10,7 +10,7 @@ from annstudio.engine.forward import stages_of
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.encoding import Feature
 from annstudio.model.data.table import Column
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 
 

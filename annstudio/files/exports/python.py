@@ -1,10 +1,8 @@
-"""A network as one Python file: its numbers, the app's own `activate`, and resources/exports/network.py.in."""
+"""A network as one Python file: its numbers and activations, in resources/exports/network.py.in."""
 
-import inspect
 from collections.abc import Iterable
 from string import Template
 
-from annstudio.engine import forward
 from annstudio.files.exports.plan import Layer, layers_of
 from annstudio.files.tables.cells import EMPTY, NO_NUMBER, TRUTH
 from annstudio.files.tables.predictions import prediction_names
@@ -27,6 +25,7 @@ def python_source(project: Project) -> str:
             outputs[-1]["second_from"] = project.output_activations[span.start].middle
     columns = [column for column in project.table.columns if column.name in encoding.input_columns]
     quoted = {name: _csv([name]) for target in encoding.targets for name in target.classes if _csv([name]) != name}
+    used = dict.fromkeys(unit.activation for unit in graph.units[graph.inputs.stop :])
     tables = [
         _assignments(
             COLUMNS=[column.name for column in columns],
@@ -37,13 +36,16 @@ def python_source(project: Project) -> str:
         "# Each unit of a layer has one row of weights, with one weight per source.\n"
         + _listing("LAYERS", (_layer(layer, ids) for layer in layers_of(project))),
         _listing("OUTPUTS", map(repr, outputs)),
-        _assignments(FIRE_AT_TIES=project.settings.fire_at_ties, TIE_MARGIN=forward.TIE_MARGIN),
+        _assignments(FIRES_FROM=project.settings.fires_from),
+        "ACTIVATIONS = {\n"
+        + "".join(f"    {name.value!r}: lambda net: {name.record.python},\n" for name in used)
+        + "}",
         "# How cells are read, and how names are printed so that a spreadsheet takes them as text.\n"
         + _assignments(EMPTY=sorted(EMPTY), NO_NUMBER=sorted(NO_NUMBER), TRUTH=TRUTH, TOTAL=TOTAL.pattern),
         _assignments(CSV_HEADER=_csv(prediction_names(project)), CSV_CELLS=quoted),
     ]
     template = Template(resource_path("exports", "network.py.in").read_text("utf-8"))
-    return template.substitute(tables="\n\n".join(tables), activate=inspect.getsource(forward.activate))
+    return template.substitute(tables="\n\n".join(tables))
 
 
 def _csv(cells: list[str]) -> str:

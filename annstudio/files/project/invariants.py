@@ -13,7 +13,8 @@ from annstudio.model.data.encoding import Derivation, Encoding, Feature, Target
 from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import OUTCOMES, Base, Experiment
-from annstudio.model.network.graph import Activation, Graph, UnitKind
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph, UnitKind
 from annstudio.model.project import Project
 from annstudio.model.run import PER_WEIGHT_FIELDS, Curve, RunState
 

@@ -28,7 +28,7 @@ def describe(project: Project) -> dict[str, Any]:
         ids[graph.index["bias"]] = unused_name("bias", graph.index)
     return {
         "format": "annstudio-weights",
-        "version": 1,
+        "version": max(unit.activation.record.file_version for unit in graph.units),
         **({} if project.settings.fire_at_ties else {"fire_at_ties": False}),
         "inputs": [{"id": name, **feature_entry(feature)} for name, feature in zip(ids, encoding.inputs, strict=False)],
         "units": _units(project, ids),

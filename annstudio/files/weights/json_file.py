@@ -18,7 +18,8 @@ from annstudio.model.data.encode import UNKNOWN_CLASS, encode_inputs, true_answe
 from annstudio.model.data.encoding import Derivation, Encoding, Feature, Scaling, Target
 from annstudio.model.data.table import Role, Table
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph, Unit, UnitKind
 from annstudio.model.network.layout import tidy_positions
 from annstudio.model.numbers import exact_text, parse_number
 from annstudio.model.project import Project

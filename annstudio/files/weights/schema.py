@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 
 BIAS = "bias"
 Name = Annotated[str, Field(min_length=1)]
@@ -64,7 +64,7 @@ class WeightsFile(BaseModel):
     model_config = ConfigDict(title="ANN Studio weights", strict=True)
 
     format: Literal["annstudio-weights"]
-    version: Literal[1]
+    version: Literal[1, 2]
     fire_at_ties: bool = Field(True, description="Step and sign units fire from -1e-9 up; if false, from 1e-9 up.")
     inputs: list[InputEntry] = Field(min_length=1)
     units: list[UnitEntry] = Field(min_length=1)

@@ -8,7 +8,7 @@ from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.encoding import Derivation, Encoding, Feature
 from annstudio.model.data.table import Column, ColumnKind, Table
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 
 EVERY_ROW = slice(None)
 UNKNOWN_CLASS = -1.0

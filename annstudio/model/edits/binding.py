@@ -13,11 +13,13 @@ from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.structure import NEW, arrange_units, connect
 from annstudio.model.edits.training import change_settings
 from annstudio.model.errors import StudioError
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import suited_activation
-from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.graph import Graph, Unit, UnitKind
 from annstudio.model.network.layout import ROW_GAP, tidy_positions
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss, Settings
+from annstudio.model.settings import Settings
 from annstudio.model.words import unused_name
 
 LINEAR_OUTPUT_RATE = 0.02
@@ -79,11 +81,11 @@ def suit_outputs(project: Project, columns: Collection[str]) -> Project:
     """
     for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
         activation = project.output_activations[span.start]
-        if target.column in columns and not target.classes and activation is not Activation.LINEAR:
+        if target.column in columns and not target.classes:
             low, high = ((end - target.offset) / target.scale for end in project.table.column(target.column).span)
-            if low < activation.low or (high > 1 and activation is not Activation.RELU):
+            if low < activation.record.bounds[0] or high > activation.record.bounds[1]:
                 project = calm_rate(change_units(project, project.graph.outputs[span], activation=Activation.LINEAR))
-    if columns and not {Activation.SIGMOID, Activation.SOFTMAX}.issuperset(project.output_activations):
+    if columns and not all(map(project.settings.loss.suits, project.output_activations)):
         return change_settings(project, loss=Loss.SQUARED)
     return project
 

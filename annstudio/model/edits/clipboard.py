@@ -10,7 +10,8 @@ from annstudio.model.data.table import Table
 from annstudio.model.edits.properties import change_links, set_weights
 from annstudio.model.edits.structure import add_hidden_units, add_links
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph, Unit, UnitKind
 from annstudio.model.network.layout import COLUMN_GAP, clear_of
 from annstudio.model.project import Project
 from annstudio.model.words import numbered_names

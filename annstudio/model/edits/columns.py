@@ -16,8 +16,8 @@ from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.rows import as_edited, cell_code
 from annstudio.model.edits.training import change_settings, restart
 from annstudio.model.errors import StudioError
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import suited_activation
-from annstudio.model.network.graph import Activation
 from annstudio.model.numbers import exact_text, parse_number
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule

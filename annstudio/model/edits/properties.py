@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from annstudio.model.arrays import Ints
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation, UnitKind
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import UnitKind
 from annstudio.model.project import Project
 
 
@@ -57,7 +58,7 @@ def set_activation(project: Project, units: Collection[int], activation: Activat
 
 def soften_hard_units(project: Project) -> Project:
     """Swap step units for sigmoids and sign units for tanh, so that back-propagation can train them."""
-    for hard, soft in ((Activation.STEP, Activation.SIGMOID), (Activation.SIGN, Activation.TANH)):
+    for hard in (activation for activation in Activation if activation.is_hard):
         units = [n for n, unit in enumerate(project.graph.units) if unit.activation is hard]
-        project = set_activation(project, units, soft)
+        project = set_activation(project, units, Activation(hard.record.smooth))
     return project

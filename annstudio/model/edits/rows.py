@@ -13,7 +13,7 @@ from annstudio.model.data.fitting import fit_target
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.binding import suit_outputs
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.numbers import exact_text, parse_number
 from annstudio.model.project import Project
 
@@ -157,6 +157,6 @@ def _following(target: Target, column: Column, activation: Activation) -> Target
         known = column.values[~np.isnan(column.values)]
         if np.isin(known, [column.code_of(name) for name in target.classes]).all():
             return target
-    elif activation in (Activation.LINEAR, Activation.RELU) or target != Target(column.name):
+    elif not activation.is_bounded or target != Target(column.name):
         return target
     return fit_target(column, np.zeros(0, np.int64), Scaling.NONE)

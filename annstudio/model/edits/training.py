@@ -9,10 +9,9 @@ from annstudio.model.arrays import Floats
 from annstudio.model.network.initializers import random_weights
 from annstudio.model.project import Project
 from annstudio.model.run import KeptRun, RunState
-from annstudio.model.settings import ALL_ROWS, Loss, Optimizer, Rule, Settings
+from annstudio.model.settings import SETTINGS, Settings
 
 TRAINING_PARTS = ("table", "encoding", "graph", "settings", "weights", "run")
-USUAL_RATES = {Optimizer.SGD: 0.1, Optimizer.ADAM: 0.01, Optimizer.RPROP: 0.1}
 
 
 def change_settings(project: Project, **changes: Any) -> Project:
@@ -22,25 +21,8 @@ def change_settings(project: Project, **changes: Any) -> Project:
     run = project.run
     if (settings.optimizer, settings.rule) != (old.optimizer, old.rule):
         # One optimiser's memory means nothing to another.
-        run = replace(run, first_memory=None, second_memory=None, updates=0)
+        run = run.without_memory()
     return replace(project, settings=settings, run=run)
-
-
-def change_method(project: Project, **changes: Any) -> Project:
-    """Change settings as the window does: what has to go with a choice comes with it."""
-    old = project.settings
-    optimizer = changes.get("optimizer", old.optimizer)
-    if optimizer is not old.optimizer:
-        # A rate that suits one optimiser is far off for another.
-        changes = {
-            "rate": USUAL_RATES[optimizer],
-            **({"batch": ALL_ROWS} if optimizer is Optimizer.RPROP else {}),
-        } | changes
-    if changes.get("rule", old.rule) is Rule.PERCEPTRON and old.rule is not Rule.PERCEPTRON:
-        changes = {"loss": Loss.SQUARED, "batch": 1} | changes
-    project = change_settings(project, **changes)
-    redraws = (project.settings.seed, project.settings.init_range) != (old.seed, old.init_range)
-    return reseed(project, project.settings.seed) if redraws and not project.run.has_begun else project
 
 
 def restart(project: Project, weights: Floats) -> Project:
@@ -66,19 +48,9 @@ def with_best_weights(project: Project) -> Project:
     run = project.run
     if (best := run.best) is None:
         return project
-    # A new curve object says that the run has been seen to, so its best epoch outlives the edit.
-    run = replace(
-        run,
-        curve=replace(run.curve),
-        row=0,
-        stopped=None,
-        last=None,
-        anchor=None,
-        first_memory=None,
-        second_memory=None,
-        updates=0,
+    return replace(
+        project, weights=best, run=replace(run.without_memory(), row=0, stopped=None, last=None, anchor=None)
     )
-    return replace(project, weights=best, run=run)
 
 
 def kept_run(project: Project) -> KeptRun:
@@ -86,9 +58,10 @@ def kept_run(project: Project) -> KeptRun:
 
 
 def run_name(settings: Settings) -> str:
-    if settings.optimizer is Optimizer.SGD:
+    if settings.applies(SETTINGS["momentum"]):
         return f"rate {settings.rate:g}, momentum {settings.momentum:g}"
-    return f"{settings.optimizer.capitalize()}, rate {settings.rate:g}"
+    method = settings.optimizer if settings.applies(SETTINGS["optimizer"]) else settings.rule
+    return f"{method.record.label}, rate {settings.rate:g}"
 
 
 def trains_alike(one: Project, other: Project) -> bool:
@@ -100,14 +73,14 @@ def after_edit(before: Project, after: Project) -> Project:
     """Drop what a run had concluded, once an edit has changed the problem or the weights under it."""
     same_problem = all(getattr(before, part) is getattr(after, part) for part in ("table", "encoding", "graph"))
     same_error = same_problem and before.settings.loss is after.settings.loss
-    untouched = same_error and before.weights is after.weights and before.settings == after.settings
-    run = after.run
-    if untouched or run.start is None or run.curve is not before.run.curve:
+    run, same_weights = after.run, np.array_equal(before.weights, after.weights)
+    brings_own_run = run.start is None or not np.array_equal(run.curve.train, before.run.curve.train)
+    if brings_own_run or (same_error and same_weights and before.settings == after.settings):
         return after
     run = replace(run, stopped=None, anchor=None, anchor_epoch=run.epoch)
     if not run.has_begun:
         return replace(after, run=RunState())
-    if not (same_error and before.weights is after.weights):
+    if not (same_error and (same_weights or (run.best is not None and np.array_equal(after.weights, run.best)))):
         run = replace(run, best=None, best_error=None, best_epoch=run.epoch, start_error=None)
     if before.table is not after.table or before.settings.batch != after.settings.batch:
         run = replace(run, row=0)

@@ -14,7 +14,8 @@ from annstudio.model.edits.columns import add_column, rename_column
 from annstudio.model.edits.properties import change_links, change_units
 from annstudio.model.edits.structure import add_hidden_units, connect, remove_links
 from annstudio.model.errors import LinkError, StudioError
-from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph, Unit, UnitKind
 from annstudio.model.network.layout import COLUMN_GAP, ELBOW_ROOM, clear_of, column_x, stacked, tidy_positions
 from annstudio.model.project import Project
 from annstudio.model.words import numbered_names

@@ -9,7 +9,8 @@ from annstudio.model.data.encoding import Encoding, Target
 from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation, Graph, Unit, UnitKind
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.graph import Graph, Unit, UnitKind
 from annstudio.model.network.initializers import random_weights
 from annstudio.model.network.layout import tidy_positions
 from annstudio.model.project import Project

@@ -11,6 +11,7 @@ import numpy as np
 
 from annstudio.model.arrays import Bools, Ints, no_bools, no_ints
 from annstudio.model.errors import LinkError
+from annstudio.model.network.activations import Activation
 from annstudio.model.words import listed
 
 
@@ -18,31 +19,6 @@ class UnitKind(StrEnum):
     INPUT = "input"
     HIDDEN = "hidden"
     OUTPUT = "output"
-
-
-class Activation(StrEnum):
-    STEP = "step"
-    SIGN = "sign"
-    SIGMOID = "sigmoid"
-    TANH = "tanh"
-    RELU = "relu"
-    LINEAR = "linear"
-    SOFTMAX = "softmax"
-
-    @property
-    def is_hard(self) -> bool:
-        """It jumps, so it has no slope to learn from."""
-        return self in (Activation.STEP, Activation.SIGN)
-
-    @property
-    def low(self) -> float:
-        """The output that stands for "no". "Yes" is always 1."""
-        return -1.0 if self in (Activation.SIGN, Activation.TANH) else 0.0
-
-    @property
-    def middle(self) -> float:
-        """From this output up, the unit says "yes"."""
-        return (self.low + 1.0) / 2
 
 
 @dataclass(frozen=True)

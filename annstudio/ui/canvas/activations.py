@@ -7,8 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QWidget
 
-from annstudio.engine.forward import activate
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.strokes import pen
@@ -19,15 +18,6 @@ from annstudio.ui.widgets.painting import smooth_painter
 
 ICON_SIZE = QSize(30, 24)
 DENSITY = 3
-RANGES = {
-    Activation.STEP: "0 or 1",
-    Activation.SIGN: "−1 or 1",
-    Activation.SIGMOID: "0 to 1",
-    Activation.TANH: "−1 to 1",
-    Activation.RELU: "0 and up",
-    Activation.LINEAR: "any number",
-    Activation.SOFTMAX: "shares of 1",
-}
 
 
 @cache
@@ -40,8 +30,8 @@ def activation_icon(activation: Activation, theme: Theme) -> QIcon:
         painter.setPen(pen(theme.outline))
         painter.drawLines([QLineF(-14, 0, 14, 0), QLineF(0, -11, 0, 11)])
         across = np.linspace(-1, 1, 81)
-        net = across * (1 if activation in (Activation.RELU, Activation.LINEAR) else 5)
-        curves = activate(activation, np.stack([net / 2, -net / 2]) if activation is Activation.SOFTMAX else net[None])
+        net = across * (5 if activation.is_bounded else 1)
+        curves = activation.apply(np.stack([net / 2, -net / 2]) if activation is Activation.SOFTMAX else net[None])
         for curve, colour in zip(curves, (theme.high, theme.low), strict=False):
             painter.setPen(pen(colour, 2.0))
             painter.drawPolyline(list(map(QPointF, (across * 13).tolist(), (curve * -9.5).tolist())))
@@ -60,7 +50,9 @@ def fill_activations(menu: QMenu, studio: Studio, units: frozenset[int]) -> None
     menu.clear()
     menu.setStyleSheet(f"QMenu {{ icon-size: {ICON_SIZE.width()}px; }} QMenu::item {{ padding: 1px 12px 1px 10px; }}")
     for activation in choices_for(studio.project, units):
-        entry = menu.addAction(activation_icon(activation, studio.theme), f"{activation.value}\t{RANGES[activation]}")
+        entry = menu.addAction(
+            activation_icon(activation, studio.theme), f"{activation.value}\t{activation.record.bounds_text}"
+        )
         entry.setIconVisibleInMenu(True)
         entry.triggered.connect(partial(_choose, studio, units, activation))
         if in_use == {activation}:

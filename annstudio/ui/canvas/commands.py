@@ -6,8 +6,9 @@ from annstudio.document.document import Edit
 from annstudio.model.data.table import Role
 from annstudio.model.edits import layers, properties, units
 from annstudio.model.edits.structure import connect
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture
-from annstudio.model.network.graph import Activation, UnitKind
+from annstudio.model.network.graph import UnitKind
 from annstudio.model.words import listed
 from annstudio.ui.canvas.folding import Group
 from annstudio.ui.core.studio import Studio

@@ -1,14 +1,14 @@
 """The form that builds a layered network for the table."""
 
-import re
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from annstudio.model.edits.layers import with_ends
 from annstudio.model.errors import StudioError
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, architecture_of, layered_graph
-from annstudio.model.network.graph import Activation
+from annstudio.model.option import LAYER_SIZES
 from annstudio.model.words import counted
 from annstudio.text.networks import layer_sizes
 from annstudio.ui.canvas import commands
@@ -19,16 +19,6 @@ from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Dialog
 
 READY_MADE = {"Single unit": (), "2 hidden": (2,), "4 hidden": (4,), "8, 8 hidden": (8, 8)}
-
-
-def parse_sizes(text: str) -> tuple[int, ...]:
-    """`8,8`, `8 8`, `8x8` or `8-8`; nothing, `0` or `none` for no hidden layer."""
-    text = text.strip().lower()
-    if text in ("", "0", "none"):
-        return ()
-    if not re.fullmatch(r"[0-9]{1,9}([\s,;x×-]+[0-9]{1,9})*[\s,;]*", text):
-        raise StudioError("Give the size of each hidden layer, like 4 or 8, 8.")
-    return tuple(map(int, re.findall(r"[0-9]+", text)))
 
 
 class NewNetworkDialog(Dialog):
@@ -94,7 +84,7 @@ class NewNetworkDialog(Dialog):
 
     def _describe(self) -> None:
         try:
-            graph = layered_graph(self._encoding, self._architecture(parse_sizes(self._sizes.text())))
+            graph = layered_graph(self._encoding, self._architecture(LAYER_SIZES.parse(self._sizes.text())))
         except StudioError as refusal:
             text, fine = str(refusal), False
         else:
@@ -104,7 +94,7 @@ class NewNetworkDialog(Dialog):
         self._build.setEnabled(fine)
 
     def _build_as_typed(self) -> None:
-        self._build_ready_made(parse_sizes(self._sizes.text()))
+        self._build_ready_made(LAYER_SIZES.parse(self._sizes.text()))
 
     def _build_ready_made(self, sizes: tuple[int, ...]) -> None:
         self.accept()

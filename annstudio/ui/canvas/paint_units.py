@@ -7,7 +7,6 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from annstudio.model.network.graph import UnitKind
 from annstudio.model.numbers import short_text
-from annstudio.model.settings import Rule
 from annstudio.ui.canvas.folding import Group
 from annstudio.ui.canvas.frame import Frame, bias_text
 from annstudio.ui.canvas.hits import Part
@@ -152,7 +151,7 @@ def paint_flow(painter: QPainter, frame: Frame) -> None:
     if flow is None or scene.side < SMALLEST_WITH_NUMBER:
         return
     painter.setFont(theme.font(11, bold=True))
-    height, symbol = 15 * theme.zoom, "Err" if frame.project.settings.rule is Rule.PERCEPTRON else "Δ"
+    height, symbol = 15 * theme.zoom, frame.project.settings.rule.record.delta_symbol
     for unit, box in scene.boxes.items():
         value, delta = float(flow.values[unit]), math.nan if flow.deltas is None else float(flow.deltas[unit])
         tags = []

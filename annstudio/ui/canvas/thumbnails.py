@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QImage, QPolygonF
 from annstudio.analysis.geometry.plane import Plane, value_range
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.ui.canvas.folding import NO_LINK, Block
 from annstudio.ui.canvas.scene import SMALLEST_PICTURE, Scene
@@ -18,7 +17,6 @@ from annstudio.ui.core.theme import Theme, image_of
 CELL_CHOICES = (96, 48, 24, 12, 6)
 MOST_WORK = 30_000_000
 WORK_PER_UNIT = 150
-UNBOUNDED = (Activation.RELU, Activation.LINEAR)
 
 
 class Thumbnails:
@@ -56,7 +54,7 @@ def _ranges(project: Project, units: Ints, least: Floats, most: Floats, curves: 
     graph, ends = project.graph, []
     for unit, smallest, largest in zip(units.tolist(), least.tolist(), most.tolist(), strict=True):
         low, high = value_range(graph.units[unit], smallest, largest)
-        if graph.units[unit].activation in UNBOUNDED:
+        if not graph.units[unit].activation.is_bounded:
             if curves and largest - smallest > 1e-9 * high:
                 low, high = smallest, largest
             elif not curves and project.encoding.classifies and unit in graph.outputs:

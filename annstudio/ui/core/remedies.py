@@ -1,14 +1,14 @@
 """What the buttons on a refusal to train do."""
 
+from annstudio.defaults.configure import apply_options
 from annstudio.model.edits.layers import rebuild
 from annstudio.model.edits.properties import soften_hard_units
-from annstudio.model.edits.training import change_method
 from annstudio.model.edits.units import set_frozen
 from annstudio.model.errors import Remedy
+from annstudio.model.methods import Loss, Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture
-from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.settings import Loss, Rule
 
 
 def _without_hidden_units(project: Project) -> Project:
@@ -19,8 +19,8 @@ COMMANDS = {Remedy.NEW_NETWORK: "network.new", Remedy.CHOOSE_DATA: "data.choose"
 EDITS = {
     Remedy.SOFTEN: soften_hard_units,
     Remedy.SINGLE_LAYER: _without_hidden_units,
-    Remedy.BACKPROP: lambda project: change_method(project, rule=Rule.BACKPROP),
-    Remedy.PERCEPTRON: lambda project: change_method(project, rule=Rule.PERCEPTRON),
-    Remedy.SQUARED_ERROR: lambda project: change_method(project, loss=Loss.SQUARED),
+    Remedy.BACKPROP: lambda project: apply_options(project, {"rule": Rule.BACKPROP}),
+    Remedy.PERCEPTRON: lambda project: apply_options(project, {"rule": Rule.PERCEPTRON}),
+    Remedy.SQUARED_ERROR: lambda project: apply_options(project, {"loss": Loss.SQUARED}),
     Remedy.UNFREEZE: lambda project: set_frozen(project, range(len(project.graph.units)), (), False),
 }

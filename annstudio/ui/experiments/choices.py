@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, parse_factor
 from annstudio.analysis.experiments.functions import RANDOM
 from annstudio.analysis.experiments.study import usual_repeats
+from annstudio.defaults.options import OPTIONS
 from annstudio.defaults.proposal import is_classroom
 from annstudio.model.data.table import Split
 from annstudio.model.experiment import Design, Factor
@@ -12,14 +13,7 @@ from annstudio.model.project import Project
 
 USUAL_VALUES = {
     "rate": "",
-    "momentum": "0, 0.9, 0.99",
-    "hidden": "1, 2, 4, 8",
-    "activation": "sigmoid, tanh, relu",
-    "optimizer": "sgd, adam, rprop",
-    "batch": "1, 8, 32, all",
-    "init_range": "0.1, 0.5, 1, 3",
-    "l2": "0, 0.0001, 0.001, 0.01",
-    "bias": "on, off",
+    **{name: option.sweep for name, option in OPTIONS.items() if option.sweep},
     "inputs": "2, 3, 4",
     "training": "25%, 50%, 75%, 100%",
 }

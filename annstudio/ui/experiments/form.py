@@ -10,10 +10,11 @@ from annstudio.analysis.experiments.functions import FUNCTIONS, RANDOM
 from annstudio.analysis.experiments.study import usual_repeats
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT, Design, Factor
+from annstudio.model.numbers import parse_whole
 from annstudio.model.project import Project
 from annstudio.ui.experiments.choices import USUAL_VALUES, usual_values
 from annstudio.ui.widgets.basics import STRETCH, button, captioned, check_box, column, holding, row
-from annstudio.ui.widgets.fields import Choice, TextField, parse_whole
+from annstudio.ui.widgets.fields import Choice, TextField
 
 OWN_DATA = ""
 DATA = {OWN_DATA: "This project's table", **FUNCTIONS, RANDOM: "A random function per run"}

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
 from annstudio.datasets.starter import starter_project
+from annstudio.defaults.configure import propose
 from annstudio.defaults.dataset_defaults import in_place_of
-from annstudio.defaults.proposal import propose
 from annstudio.files.atomic import atomic_write
 from annstudio.files.naming import naming
 from annstudio.files.tables.formats import file_patterns

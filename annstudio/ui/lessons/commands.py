@@ -12,7 +12,6 @@ from annstudio.engine.readiness import precision_of
 from annstudio.model.exercise import Lock
 from annstudio.model.progress import Progress
 from annstudio.model.project import Project
-from annstudio.model.settings import Rule
 from annstudio.teaching.lessons import Lesson, lesson_paths, load_lesson
 from annstudio.teaching.locks import broken_locks
 from annstudio.teaching.moves import Moves, made
@@ -151,7 +150,7 @@ def _act(studio: Studio, moves: Moves) -> None:
         studio.play()
     if "command" in moves:
         studio.trigger(moves["command"])
-    stride = Stride.ROW if studio.project.settings.rule is Rule.PERCEPTRON else Stride.PHASE
+    stride = Stride.PHASE if studio.project.settings.rule.record.follows_slope else Stride.ROW
     for _ in range(MOST_STEPS if moves.get("step") else 0):
         if not session.is_done:
             studio.shared(Stepping).forward(stride)

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Goal, Relation
-from annstudio.model.numbers import exact_text, parse_number
+from annstudio.model.numbers import exact_text, parse_number, parse_whole
 from annstudio.teaching.goals import Verdict, value_text
 from annstudio.ui.widgets.basics import label, named, set_look
-from annstudio.ui.widgets.fields import parse_whole
 
 FIELD_DIGITS = 7
 

@@ -8,7 +8,7 @@ from annstudio.analysis.logic.networks import Form, build_network
 from annstudio.analysis.logic.separability import Proof
 from annstudio.analysis.logic.wiring import with_network
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 from annstudio.model.words import counted
 from annstudio.ui.core.plugins import Action

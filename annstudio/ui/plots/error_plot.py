@@ -6,7 +6,6 @@ import numpy as np
 
 from annstudio.model.project import Project
 from annstudio.model.run import Curve, KeptRun
-from annstudio.model.settings import Loss
 from annstudio.ui.core.memo import Memo
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.chart import Chart
@@ -20,10 +19,9 @@ MOST_ROOM_FOR_PREVIOUS = 5
 
 
 def loss_formula(project: Project) -> str:
-    total = "Σ " if len(project.graph.outputs) > 1 else ""
-    if project.settings.loss is Loss.SQUARED:
-        return f"mean ½ {total}(T − O)²"
-    return "mean −Σ T ln O" if project.softmax_groups else f"mean −{total}[T ln O + (1−T) ln(1−O)]"
+    loss = project.settings.loss.record
+    formula = loss.softmax_formula if project.softmax_groups and loss.softmax_formula else loss.formula
+    return "mean " + (formula if len(project.graph.outputs) > 1 else formula.replace("Σ ", ""))
 
 
 def pinned_colour(place: int, theme: Theme) -> str:

@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor
 
 from annstudio.analysis.geometry.plane import Axis, Plane, Sampled, value_range
 from annstudio.model.arrays import Floats
-from annstudio.model.network.graph import Activation
 from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
 from annstudio.ui.core.theme import Theme, image_of
@@ -63,7 +62,7 @@ def target_map(project: Project, sampled: Sampled, target: int, theme: Theme) ->
         return Map(_class_marks(project, sampled, units, theme), Key(prefix.rstrip()) if prefix else None)
     activation, values = project.graph.units[units.start].activation, sampled.values[0]
     # The sum is smooth where the value is steep or jumps, so it places the line between the cells.
-    level = activation.middle if activation in (Activation.LINEAR, Activation.RELU) else 0.0
+    level = 0.0 if activation.is_bounded else activation.middle
     x, y = zero_line(sampled.axes, sampled.sums[0] - level)
     marks: list[Mark] = [_shaded(values, activation.low, 1.0, theme), Line(x, y, theme.text, 1.4)]
     return Map(marks, _ramp(prefix + wanted.classes[0], wanted.classes[-1], theme))
@@ -72,7 +71,7 @@ def target_map(project: Project, sampled: Sampled, target: int, theme: Theme) ->
 def unit_map(project: Project, sampled: Sampled, unit: int, theme: Theme) -> Map:
     values = sampled.values[unit]
     low, high = unit_range(project, unit, values)
-    if project.graph.units[unit].activation is Activation.RELU:
+    if project.graph.units[unit].activation.record.bounds == (0, np.inf):
         return Map(
             [_shaded(values, -high, high, theme)], Key("0", ramp=(theme.middle, theme.high), end=tidy_text(high))
         )
@@ -83,7 +82,7 @@ def unit_range(project: Project, unit: int, values: Floats) -> tuple[float, floa
     """For an axis, which has no use for the negative half that a ReLU never reaches."""
     which, (least, most) = project.graph.units[unit], (values.min(), values.max()) if values.size else (0, 0)
     low, high = value_range(which, float(least), float(most))
-    return 0.0 if which.activation is Activation.RELU else low, high
+    return max(low, which.activation.record.bounds[0]), high
 
 
 def number_range(project: Project, target: int) -> tuple[float, float]:
@@ -127,7 +126,7 @@ def _class_marks(project: Project, sampled: Sampled, units: range, theme: Theme)
     pixels = _class_shades(theme)[winners % len(theme.classes), steps.astype(np.int64)]
     marks: list[Mark] = [Backdrop(image_of(pixels[::-1]))]
     activations = {project.graph.units[unit].activation for unit in units}
-    if len(activations) == 1 and activations < {Activation.SOFTMAX, Activation.SIGMOID, Activation.TANH}:
+    if len(activations) == 1 and all(kind.is_bounded and not kind.is_hard for kind in activations):
         values = sampled.sums.clip(-1e100, 1e100)
         second, best = _top_two(values)
     present = np.flatnonzero(np.bincount(winners.ravel()))

@@ -3,8 +3,9 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from annstudio.model.settings import SECTIONS
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.shell.settings_fields import SECTIONS, SettingField
+from annstudio.ui.shell.settings_fields import SettingField
 from annstudio.ui.widgets.basics import STRETCH, column, frame, label, row
 from annstudio.ui.widgets.panel import Panel
 
@@ -16,12 +17,12 @@ class MoreSettings(Panel):
         self.setObjectName("more")
         self._fields: list[SettingField] = []
         sections = []
-        for title, specs in SECTIONS.items():
+        for title, options in SECTIONS.items():
             form = QFormLayout()
             form.setVerticalSpacing(6)
-            for spec in specs:
-                self._fields.append(SettingField(studio, spec, "more"))
-                form.addRow(label(spec.caption, "muted"), self._fields[-1].widget)
+            for option in options:
+                self._fields.append(SettingField(studio, option, "more"))
+                form.addRow(label(option.label, "muted"), self._fields[-1].widget)
             sections.append(column(label(title, "title"), form, STRETCH))
         self.setLayout(column(frame("popup", row(*sections, spacing=26, margins=(16, 12)))))
 

@@ -7,13 +7,14 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from annstudio.document.pace import Pace
-from annstudio.model.settings import Optimizer, Rule
+from annstudio.model.methods import Optimizer
+from annstudio.model.settings import SETTINGS
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.actions.training import set_pace
 from annstudio.ui.core.plugins import Area
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.shell.more_settings import MoreSettings
-from annstudio.ui.shell.settings_fields import LEARNING, SettingField
+from annstudio.ui.shell.settings_fields import SettingField
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, captioned, column, frame, row
 from annstudio.ui.widgets.fields import Choice
 from annstudio.ui.widgets.panel import Panel, Slot
@@ -42,11 +43,9 @@ class Toolbar(Panel):
         self._epoch.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         paces = {pace: pace.value for pace in Pace}
         self._pace = Choice(paces, partial(set_pace, studio=studio), name="pace", tip=PACE_TIP)
-        self._settings = [
-            SettingField(studio, s, "setting") for name in SHOWN_SETTINGS for s in LEARNING if s.name == name
-        ]
+        self._settings = [SettingField(studio, SETTINGS[name], "setting") for name in SHOWN_SETTINGS]
         self._optional = {"pace": captioned("Pace", self._pace)}
-        self._optional |= {field.spec.name: captioned(field.spec.caption, field.widget) for field in self._settings}
+        self._optional |= {field.option.name: captioned(field.option.label, field.widget) for field in self._settings}
         optimiser = self._settings[SHOWN_SETTINGS.index("optimizer")].widget
         assert isinstance(optimiser, Choice)
         optimiser.keep_narrow(5)
@@ -95,8 +94,7 @@ class Toolbar(Panel):
 
     def _unused_setting(self) -> str:
         """Adam and Rprop have no momentum, and are named in its place."""
-        settings = self.studio.project.settings
-        return "momentum" if settings.rule is Rule.BACKPROP and settings.optimizer is not Optimizer.SGD else "optimizer"
+        return "optimizer" if self.studio.project.settings.in_effect.optimizer is Optimizer.SGD else "momentum"
 
     def _fit(self) -> None:
         hidden = {*self.studio.view.hidden_controls, self._unused_setting()}

@@ -14,7 +14,6 @@ from annstudio.engine.forward import sums_and_values
 from annstudio.engine.stepping import UpdateTrace, next_update
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.errors import StudioError
-from annstudio.model.settings import Optimizer, Rule
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.stepping.maths_text import MathsText
@@ -27,11 +26,6 @@ REMARKS = {
     Phase.FORWARD: "Each unit adds up its weighted inputs and passes the sum through its activation.",
     Phase.OUTPUT_ERROR: "T is the target and O the output. A don't-care gives 0.",
     Phase.HIDDEN_ERROR: "A hidden unit takes its share of the error above it, by the weights as they were.",
-}
-UPDATE_REMARKS = {
-    Optimizer.SGD: "α is the learning rate; m is the momentum, which carries on δ, the weight's previous change.",
-    Optimizer.ADAM: "M and V are running means of the downhill slope d and its square; c corrects their start at 0.",
-    Optimizer.RPROP: "The step grows while the slope d keeps its sign. When it turns, the step halves and waits.",
 }
 
 
@@ -86,10 +80,8 @@ class MathsPanel(Panel):
 
     def _show_phase(self, trace: UpdateTrace, phase: Phase) -> None:
         settings = trace.before.settings
-        remark = REMARKS.get(phase) or UPDATE_REMARKS[settings.optimizer]
-        if phase is Phase.UPDATE and settings.rule is Rule.PERCEPTRON:
-            remark = "α is the learning rate. A right answer has Err = 0, so it changes nothing."
-        elif trace.batch_size > 1 and phase is not Phase.UPDATE:
+        remark = REMARKS.get(phase) or settings.rule.record.remark or settings.optimizer.record.remark
+        if trace.batch_size > 1 and phase is not Phase.UPDATE:
             remark += " Select another row of the batch to see its numbers."
         # A selection that takes no part in this phase narrows nothing.
         whole = next(self._equations(trace, phase), None) is None

@@ -16,7 +16,6 @@ from annstudio.model.edits.training import trains_alike
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.run import StopReason
-from annstudio.model.settings import Rule
 from annstudio.ui.actions.training import step_epoch
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.view_state import Flow
@@ -119,14 +118,14 @@ class Stepping(QObject):
             if studio.view.selection.row not in trace.rows and trace.before.table is studio.project.table:
                 studio.select(rows=trace.rows[:1])
             if begins:
-                by_rows = origin.settings.rule is Rule.PERCEPTRON and step_state.phase is Phase.UPDATE
+                by_rows = not origin.settings.rule.record.follows_slope and step_state.phase is Phase.UPDATE
                 studio.reveal("trace" if by_rows else "maths")
 
     def _follow(self) -> None:
         studio, step_state = self._studio, self.step_state
         if studio.project.settings.rule is not self._rule:
             self._rule = studio.project.settings.rule
-            self.set_stride(Stride.ROW if self._rule is Rule.PERCEPTRON else Stride.PHASE)
+            self.set_stride(Stride.ROW if not self._rule.record.follows_slope else Stride.PHASE)
         showing = step_state.traces and step_state.traces[-1].before.graph is studio.project.graph
         lit = (step_state, self.place_in_batch(step_state.traces[-1])) if showing else None
         if lit == self._lit:
@@ -144,7 +143,7 @@ class Stepping(QObject):
             weights = weights[trace.change[weights] != 0]
             units = np.unique(graph.owner[weights])
         links = weights[weights < graph.link_count]
-        blames_hidden = step_state.phase is not Phase.OUTPUT_ERROR and trace.before.settings.rule is Rule.BACKPROP
+        blames_hidden = step_state.phase is not Phase.OUTPUT_ERROR and trace.before.settings.rule.record.follows_slope
         deltas = trace.deltas[place].copy()
         deltas[: graph.inputs.stop if blames_hidden else graph.outputs.start] = np.nan
         self._studio.set_view(

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QTableView
 from annstudio.analysis.worked.pieces import number_text
 from annstudio.analysis.worked.trace_table import TraceTable, trace_table
 from annstudio.document.stepper import can_go_back, recent_updates
-from annstudio.engine.readiness import batch_rows
 from annstudio.files.tables.write import rows_tsv
 from annstudio.model.errors import StudioError
 from annstudio.ui.core.studio import Studio
@@ -82,7 +81,7 @@ class TracePanel(Panel):
             self._show(TraceTable(), "Press Step or Play. Each row that the network learns from is listed here.")
         else:
             lines = MOST_LINES_WHILE_TRAINING if document.is_running else MOST_LINES
-            count = max(1, lines // max(1, batch_rows(project.settings, project.table.row_count)))
+            count = max(1, lines // max(1, project.settings.batch_rows(project.table.row_count)))
             studio.jobs.start(
                 "trace",
                 lambda on_progress: trace_table(

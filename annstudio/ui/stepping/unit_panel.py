@@ -7,13 +7,13 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFormLayout, QScrollArea
 
 from annstudio.analysis.worked.pieces import number_text
-from annstudio.analysis.worked.signals import forward_equations, slope
-from annstudio.engine.forward import activate, sums_and_values
+from annstudio.analysis.worked.signals import forward_equations
+from annstudio.engine.forward import sums_and_values
 from annstudio.model.arrays import Floats
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.edits.properties import set_activation
 from annstudio.model.errors import StudioError
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.view_state import Flow
 from annstudio.ui.stepping.maths_panel import threshold_switch
@@ -130,8 +130,8 @@ class UnitPanel(Panel):
         # For softmax, the other outputs of its group keep their sums while this one's varies.
         others = [other for group in project.softmax_groups if unit in group for other in group if other != unit]
         stacked = np.vstack([sums, np.broadcast_to(nets[others, None], (len(others), len(sums)))])
-        curve = activate(activation, stacked, project.settings.fire_at_ties)[0]
-        steepness, run = slope(activation, value), np.array([-0.4, 0.4]) * reach
+        curve = activation.apply(stacked, project.settings.fires_from)[0]
+        steepness, run = activation.record.slope(value), np.array([-0.4, 0.4]) * reach
         marks: list[Mark] = [
             Line(sums, curve, theme.text),
             Line(net + run, value + steepness * run, theme.accent),

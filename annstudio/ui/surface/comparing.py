@@ -7,7 +7,7 @@ import numpy as np
 from annstudio.document.document import Document
 from annstudio.document.run_path import same_weights
 from annstudio.model.project import Project
-from annstudio.model.settings import ALL_ROWS, Optimizer, Rule, Settings
+from annstudio.model.settings import SETTINGS, Settings
 from annstudio.ui.surface.atlas import Run, is_slice
 
 MOST_EARLIER = 6
@@ -77,10 +77,10 @@ def names_of(runs: Sequence[Run]) -> list[str]:
 
 
 def _traits(settings: Settings) -> tuple[str, str, str]:
-    descends = settings.rule is Rule.BACKPROP and settings.optimizer is Optimizer.SGD
-    method = settings.optimizer if settings.rule is Rule.BACKPROP else settings.rule
+    has_momentum = settings.applies(SETTINGS["momentum"])
+    method = settings.optimizer if settings.applies(SETTINGS["optimizer"]) else settings.rule
     return (
-        "descent" if descends else method.capitalize(),
-        {1: "each row", ALL_ROWS: "all rows"}.get(settings.batch, f"{settings.batch:,} rows"),
-        f"momentum {settings.momentum:g}" if descends and settings.momentum else "",
+        "descent" if has_momentum else method.record.label,
+        SETTINGS["batch"].kind.format(settings.in_effect.batch).lower(),
+        f"momentum {settings.momentum:g}" if has_momentum and settings.momentum else "",
     )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from annstudio.engine.metrics import Evaluation
 from annstudio.model.data.table import ColumnKind
-from annstudio.model.network.graph import Activation
 from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
 from annstudio.ui.table.model import brief_number
@@ -35,7 +34,7 @@ class AnswerStyle:
             return max(target.classes, key=len)[:24] + (f" ({0:.{self.decimals}f})" if self.detailed else "") + "0"
         if target.classes:
             activation = project.output_activations[project.encoding.spans[number].start]
-            return f"{'' if activation in (Activation.SIGMOID, Activation.STEP) else '−'}{0:.{self.decimals}f}"
+            return f"{'' if activation.record.bounds[0] >= 0 else '−'}{0:.{self.decimals}f}"
         return "−" + self._number(project, number, abs(target.offset) + 3 * abs(target.scale)).replace("1", "0")
 
     def _text(self, answers: Evaluation, place: int, number: int) -> str:

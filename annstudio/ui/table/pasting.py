@@ -61,9 +61,5 @@ def _fits(column: Column, text: str) -> bool:
 def _cell(column: Column, text: str, mark: str) -> Cell:
     if column.kind is not ColumnKind.NUMBER or (number := read_number(text, mark or ".")) is None:
         return text
-    if number.doubtful and not mark and "," in text:
-        raise StudioError(
-            f"'{text}', for column '{column.name}', could be {text.replace(',', '')} or {text.replace(',', '.')}. "
-            "Copy the cells without thousands separators, or with a decimal point."
-        )
-    return number.value
+    # A comma that nothing explains is left to the rule for typed cells, which refuses it.
+    return text if number.doubtful and not mark and "," in text else number.value

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDelegate, QToolTip
 
 from annstudio.model.errors import StudioError
-from annstudio.model.numbers import exact_text, parse_number
+from annstudio.model.numbers import exact_text, parse_number, parse_whole
 from annstudio.ui.widgets.basics import set_look, tooltip
 
 T = TypeVar("T")
@@ -92,15 +92,6 @@ class NumberField(TextField):
 
     def show_number(self, value: float, significant: int = 15) -> None:
         self.show_text(exact_text(float(f"{value:.{significant}g}")))
-
-
-def parse_whole(text: str) -> int:
-    """In a count, a comma or a space before three digits can only group thousands."""
-    groups = text.strip().replace(" ", ",").split(",")
-    value = parse_number("".join(groups) if all(len(group) == 3 for group in groups[1:]) else text)
-    if not value.is_integer():
-        raise StudioError(f"'{text}' is not a whole number.")
-    return int(value)
 
 
 class Choice(QComboBox, Generic[T]):

@@ -8,17 +8,18 @@ from annstudio.analysis.diagnosis.finding import Cause
 from annstudio.datasets import presets
 from annstudio.datasets.generators import generate, usual_recipe
 from annstudio.datasets.samples import load_sample
+from annstudio.defaults.configure import propose
 from annstudio.defaults.dataset_defaults import suited_project
-from annstudio.defaults.proposal import propose
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
 from annstudio.model.data.table import Column, Recipe, Role, Split, table_of
 from annstudio.model.edits.rows import add_rows
 from annstudio.model.edits.training import after_edit, change_settings
+from annstudio.model.methods import ALL_ROWS, Optimizer, Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.run import StopReason
-from annstudio.model.settings import ALL_ROWS, Gradient, Optimizer, Rule, Settings, StopRule
+from annstudio.model.settings import Gradient, Settings, StopRule
 
 XOR, AND = map(presets.two_input_function, ("XOR", "AND"))
 TANH, RELU, LINEAR, STEP = Activation.TANH, Activation.RELU, Activation.LINEAR, Activation.STEP

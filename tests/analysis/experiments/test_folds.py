@@ -13,7 +13,8 @@ from annstudio.model.data.encoding import Scaling
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, table_of
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT
-from annstudio.model.settings import ALL_ROWS, StopRule
+from annstudio.model.methods import ALL_ROWS
+from annstudio.model.settings import StopRule
 from tests.analysis.experiments.making import conduct, design, iris, xor
 
 

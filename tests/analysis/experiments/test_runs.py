@@ -18,10 +18,10 @@ from annstudio.model.edits.properties import change_links, set_weights
 from annstudio.model.edits.training import change_settings, reseed
 from annstudio.model.errors import LimitError, StudioError
 from annstudio.model.experiment import OUTCOMES, Design
-from annstudio.model.network.graph import Activation
+from annstudio.model.methods import Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.progress import CancelledError
 from annstudio.model.run import StopReason
-from annstudio.model.settings import Rule
 from annstudio.text.experiments import finding_of, runs_sheet, shown_table, summary_sheet
 from annstudio.text.scores import percent
 from tests.analysis.experiments.making import conduct, design, iris, xor

@@ -15,9 +15,10 @@ from annstudio.files.project.invariants import check_invariants
 from annstudio.model.data.table import Column, Role, Split, table_of
 from annstudio.model.edits.properties import change_links, set_weights
 from annstudio.model.errors import LimitError, StudioError
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import Loss, Settings
+from annstudio.model.settings import Settings
 from tests.analysis.experiments.making import iris, xor
 
 RANDOM = np.random.default_rng(1)

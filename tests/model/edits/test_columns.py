@@ -17,11 +17,12 @@ from annstudio.model.edits import columns as edits
 from annstudio.model.edits.binding import refit
 from annstudio.model.edits.rows import remove_rows, set_cells
 from annstudio.model.errors import LimitError, StudioError
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.run import RunState
-from annstudio.model.settings import Loss, Settings, StopRule
+from annstudio.model.settings import Settings, StopRule
 
 
 def names(project):

@@ -10,8 +10,8 @@ from annstudio.model.data.table import Role
 from annstudio.model.edits import clipboard, layers, units
 from annstudio.model.edits.structure import connect
 from annstudio.model.errors import LimitError, StudioError
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture
-from annstudio.model.network.graph import Activation
 from annstudio.model.network.layout import COLUMN_GAP, is_tidy
 from annstudio.model.project import Project
 

@@ -3,7 +3,7 @@ import pytest
 
 from annstudio.datasets.samples import load_sample
 from annstudio.datasets.starter import starter_project
-from annstudio.defaults.proposal import propose
+from annstudio.defaults.configure import propose
 from annstudio.engine.readiness import check_ready
 from annstudio.model import limits
 from annstudio.model.data.table import Split
@@ -12,8 +12,8 @@ from annstudio.model.edits.columns import unencoded_values
 from annstudio.model.edits.rows import add_rows, flip_cells, move_rows, remove_rows, set_cells
 from annstudio.model.edits.training import change_settings
 from annstudio.model.errors import LimitError, NotReadyError, StudioError
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import Loss
+from annstudio.model.methods import Loss
+from annstudio.model.network.activations import Activation
 
 
 def test_a_flip_changes_one_cell_and_forgets_the_formula():

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from annstudio.document.pace import Pace
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from annstudio.ui.canvas.new_network import parse_sizes
 from tests.ui.canvas import driving as canvas
 from tests.ui.canvas.driving import CANVAS, CTRL, SHIFT

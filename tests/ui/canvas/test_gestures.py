@@ -4,7 +4,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from tests.driver import NO_KEYS
 from tests.ui.canvas import driving as canvas
 from tests.ui.canvas.driving import CANVAS, CTRL, SHIFT

@@ -12,10 +12,11 @@ from annstudio.datasets.truth_tables import truth_table
 from annstudio.files.project.archive import save_project
 from annstudio.model.data.table import Column, Role, Split, table_of
 from annstudio.model.edits.training import change_method
+from annstudio.model.methods import Rule
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
-from annstudio.model.settings import Rule, Settings
+from annstudio.model.settings import Settings
 from annstudio.ui.app.offscreen import save_report
 from annstudio.ui.core.theme import load_theme
 from tests.cli.running import Commands

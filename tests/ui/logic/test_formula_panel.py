@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
-from annstudio.model.network.graph import Activation
-from annstudio.model.settings import Rule
+from annstudio.model.methods import Rule
+from annstudio.model.network.activations import Activation
 from tests.ui.logic.driving import build, hidden_names, targets, type_formula
 
 

@@ -7,8 +7,8 @@ from annstudio.model.data.encoding import Scaling
 from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.data.table import Column, ColumnKind, Role, table_of
 from annstudio.model.edits.properties import set_weights
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.settings import Settings
 
 

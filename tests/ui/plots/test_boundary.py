@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 from annstudio.datasets import presets
 from annstudio.model.data.table import Column, ColumnKind
 from annstudio.model.edits.rows import remove_rows
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.project import Project
 from annstudio.model.settings import Settings
 from annstudio.ui.plots.line_marks import Straights

@@ -9,8 +9,8 @@ from annstudio.datasets.starter import starter_project
 from annstudio.engine.trainer import Trainer
 from annstudio.model.data.table import Recipe
 from annstudio.model.edits.training import change_settings, reseed
+from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
-from annstudio.model.network.graph import Activation
 from annstudio.model.run import Curve, RunState
 from annstudio.model.settings import Settings, StopRule
 from annstudio.ui.plots.pictures import error_picture

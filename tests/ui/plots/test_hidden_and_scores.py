@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from annstudio.model.network.graph import Activation
+from annstudio.model.network.activations import Activation
 from tests.ui.plots import driving as plots
 from tests.ui.plots.projects import gate, numbers, one_unit, three_classes, xor_by_hand
 

@@ -1,0 +1,44 @@
+"""What each loss adds to the error, and the delta that each loss or rule gives an output."""
+
+from annstudio.engine.compiler.dispatch import dispatch
+from annstudio.engine.compiler.numba_ext import inlined
+from annstudio.engine.compiler.vectors import Vector, magnitude, maximum
+from annstudio.engine.kernels.activations import SIGMOID, SOFTMAX, exp_neg, log_one_plus, slope
+from annstudio.model.methods import Loss, Rule
+
+
+@inlined
+def squared(activation: int, target: Vector, net: Vector, value: Vector, neg_log: Vector) -> Vector:
+    return 0.5 * (target - value) * (target - value)
+
+
+@inlined
+def cross_entropy(activation: int, target: Vector, net: Vector, value: Vector, neg_log: Vector) -> Vector:
+    """It works from the sums, and so stays finite. For softmax, `neg_log` is -ln(value)."""
+    if activation == SOFTMAX:
+        return target * neg_log
+    if activation == SIGMOID:
+        return maximum(net, 0.0) - target * net + log_one_plus(exp_neg(magnitude(net)))
+    return squared(activation, target, net, value, neg_log)
+
+
+@inlined
+def sloped_residual(activation: int, residual: Vector, value: Vector) -> Vector:
+    return residual * slope(activation, value)
+
+
+@inlined
+def plain_residual(activation: int, residual: Vector, value: Vector) -> Vector:
+    return residual
+
+
+@inlined
+def cancelled_slope(activation: int, residual: Vector, value: Vector) -> Vector:
+    return residual if activation in (SIGMOID, SOFTMAX) else sloped_residual(activation, residual, value)
+
+
+loss_term = dispatch(Loss, {Loss.SQUARED: squared, Loss.CROSS_ENTROPY: cross_entropy})
+output_delta = dispatch(
+    [*Loss, *(rule for rule in Rule if not rule.record.follows_slope)],
+    {Loss.SQUARED: sloped_residual, Loss.CROSS_ENTROPY: cancelled_slope, Rule.PERCEPTRON: plain_residual},
+)
