@@ -1,6 +1,6 @@
 """Decides what goes into a project's report. It can run in the background, and has its pictures drawn by `Draw`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -22,11 +22,10 @@ from annstudio.files.report.working import working_blocks
 from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Experiment
-from annstudio.model.numbers import exact_text
+from annstudio.model.option import Option
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.settings import Settings
-from annstudio.model.words import counted
+from annstudio.model.settings import SECTIONS, Settings
 from annstudio.text.experiments import finding_of, method_of, shown_table, title_of
 from annstudio.text.networks import network_sentence
 from annstudio.text.scores import PART_NAMES
@@ -40,7 +39,6 @@ from annstudio.ui.plots.error_plot import loss_formula
 from annstudio.ui.plots.pictures import error_picture, prepared_boundary
 from annstudio.ui.plots.row_points import shown_rows
 from annstudio.ui.plots.score_plots import plot_predictions
-from annstudio.ui.shell.settings_fields import SECTIONS, SUITED, SettingSpec
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.pictures import Picture
 
@@ -109,15 +107,10 @@ def _network(project: Project, view: ViewState, theme: Theme, draw: Draw) -> lis
 
 
 def _settings(settings: Settings) -> Facts:
-    def shown(spec: SettingSpec) -> str:
-        value = getattr(settings, spec.name)
-        if spec.options:
-            return spec.options.get(value) or counted(value, "row")
-        return SUITED if value is None else str(value) if isinstance(value, int) else exact_text(value)
+    def shown(options: Iterable[Option]) -> dict[str, str]:
+        return {it.label: it.kind.format(getattr(settings, it.name)) for it in options if settings.applies(it)}
 
-    return Facts(
-        {title: {s.caption: shown(s) for s in specs if s.applies(settings)} for title, specs in SECTIONS.items()}
-    )
+    return Facts({title: shown(options) for title, options in SECTIONS.items()})
 
 
 def _error_curve(project: Project, theme: Theme, draw: Draw) -> list[Block]:
