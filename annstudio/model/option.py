@@ -80,7 +80,7 @@ def switch(off: str = "Off", on: str = "On") -> Kind:
 def _layer_sizes(text: str) -> tuple[int, ...]:
     if text.strip().lower() in ("", "0", "none"):
         return ()
-    if not re.fullmatch(r"\s*[1-9]\d{0,17}([\s,;x×-]+[1-9]\d{0,17})*[\s,;]*", text, re.IGNORECASE):
+    if not re.fullmatch(r"\s*[1-9]\d{0,17}([\s,;x×-]+[1-9]\d{0,17})*[,;]?\s*", text, re.IGNORECASE):
         raise StudioError(f"'{text}' is not a list of layer sizes. Type it like 8, 8,8 or 8x8, or none.")
     return tuple(map(int, re.findall(r"\d+", text)))
 

@@ -46,7 +46,7 @@ def cli(capsys, tmp_path, monkeypatch):
 def test_a_truth_table_gets_the_classroom_defaults(cli):
     result = cli.json("train xor.csv")
     wanted = {"optimizer": "sgd", "activation": "sigmoid", "loss": "squared", "batch": 1, "rate": 0.5, "momentum": 0.9}
-    wanted |= {"init_range": 0.5, "l2": 0, "stop": "solved", "epochs": 10_000, "seed": 0, "shuffle": True}
+    wanted |= {"init_range": 0.5, "l2": 0, "stop": "solved", "epochs": 10_000, "seed": 0, "shuffle": False}
     assert wanted.items() <= result["settings"].items()
     assert (result["stopped"], result["validation"], result["test"]) == ("solved", None, None)
     assert result["train"]["accuracy"] == 1 and result["train"]["rows"] == 4 and result["seconds"] > 0

@@ -52,7 +52,7 @@ def test_options_are_read_as_people_type_them():
         "batch": 0,
         "epochs": 1000,
     }
-    for name, text in [("no-rate", "1"), ("speed", "1"), ("epochs", "1,000"), ("seed", "0.5"), ("shuffle", "maybe")]:
+    for name, text in [("no-rate", "1"), ("speed", "1"), ("rate", "1,000"), ("seed", "0.5"), ("shuffle", "maybe")]:
         with pytest.raises(StudioError, match=name):
             parse_option(name, text)
 

@@ -11,6 +11,7 @@ import pytest
 from annstudio.datasets import presets
 from annstudio.datasets.generators import generate
 from annstudio.datasets.starter import starter_project
+from annstudio.defaults.configure import apply_options
 from annstudio.document.document import Document
 from annstudio.document.pace import Pace
 from annstudio.engine.metrics import evaluate
@@ -22,7 +23,7 @@ from annstudio.model.edits.binding import refit
 from annstudio.model.edits.properties import change_units, set_activation, set_weights
 from annstudio.model.edits.splitting import split
 from annstudio.model.edits.structure import connect
-from annstudio.model.edits.training import change_method, reseed, reset
+from annstudio.model.edits.training import reseed, reset
 from annstudio.model.errors import StudioError
 from annstudio.model.methods import Loss, Optimizer, Rule
 from annstudio.model.network.activations import Activation
@@ -53,7 +54,7 @@ def random_edit(dice, project):
     chosen, links, lines = some(len(graph.units)), some(graph.link_count), some(table.row_count)
     setting = dice.choice(list(SETTINGS))
     edits = [
-        lambda: change_method(project, **{setting: dice.choice(SETTINGS[setting])}),
+        lambda: apply_options(project, {setting: dice.choice(SETTINGS[setting])}),
         lambda: dice.choice([reset, reseed, refit, units.tidy, units.add_free_unit])(project),
         lambda: units.add_end(project, dice.choice([Role.INPUT, Role.TARGET])),
         lambda: units.delete(project, chosen[:1], links),

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.optimize import minimize
 
 from annstudio.engine.forward import output_values, sums_and_values
 from annstudio.engine.metrics import evaluate
@@ -177,3 +178,16 @@ def test_scikit_learn_takes_the_same_steps():
     project = replace(new_project(table, Architecture((5,), Activation.TANH), settings), weights=peer_weights())
     peer.set_params(max_iter=8).fit(inputs, labels)
     assert_allclose(train(change_settings(project, epochs=8)).weights, peer_weights(), atol=1e-12)
+
+
+def test_one_objective_serves_a_whole_batch_optimiser():
+    """Rows on a plane have a known least-squares answer. The questions come in turns, as an optimiser asks them."""
+    inputs = np.random.default_rng(0).normal(size=(150, 2))
+    project = small_project(inputs, (inputs @ [2.0, -3.0] + 0.5)[:, None], output=Activation.LINEAR)
+    objective, real = Objective(project), project.graph.present
+
+    def loss(weights):
+        assert_allclose(objective.jacobian(weights, slice(60, 140))[:, 0, :2], inputs[60:140])
+        return objective.losses(weights)[0], objective.gradient(weights)
+
+    assert_allclose(minimize(loss, project.weights, jac=True, method="L-BFGS-B").x[real], [2, -3, 0.5], atol=1e-4)

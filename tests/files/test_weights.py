@@ -93,7 +93,7 @@ def test_an_input_with_no_links_is_still_taken():
         ("[" * 100_000, "nested too deeply"),
         ('{"a": 1, "a": 2}', "'a' stands twice"),
         ({"layers": []}, "not an ANN Studio weights file"),
-        (changed("version", 2), "version 2 weights file, from a newer"),
+        (changed("version", 3), "version 3 weights file, from a newer"),
         (changed("inputs", []), "inputs: this must not be empty"),
         (changed("inputs.0.scale", 0), "input 'x': its scale must not be 0"),
         (changed("inputs.0.missing", "n/a"), "input 'x': 'n/a' is not a number"),

@@ -68,7 +68,9 @@ def parse_value(name: str, text: str) -> tuple[str, Any]:
 def parse_factor(name: str, text: str) -> Factor:
     """Commas part the values. Where spaces or semicolons do, a comma between digits is part of a number."""
     spaced = re.sub(r"\s*([x×/])\s*(?=\d)", r"\1", re.sub(r"\s+%", "%", text.strip()))
-    is_spaced = name != "hidden" and re.fullmatch(r"\d+([,.]\d+)*(,?[\s;]+\d+([,.]\d+)*)+", spaced)
+    option = OPTIONS.get(name.strip().lower().replace("-", "_"))
+    number = r"\d+([,.]\d+)?" if option and option.kind.has_fractions else r"\d+(,0\d\d)*"
+    is_spaced = re.fullmatch(rf"{number}(,?[\s;]+{number})+", spaced)
     # No value begins with 0 and a further digit, so the comma in 0,05 or 10,000 never parts two.
     words = [word for word in re.split(r",?[\s;]+" if is_spaced else r"[\s;]+|,(?!0\d)", spaced) if word]
     if not words:

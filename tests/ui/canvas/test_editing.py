@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from annstudio.document.pace import Pace
 from annstudio.model.network.activations import Activation
-from annstudio.ui.canvas.new_network import parse_sizes
+from annstudio.model.option import LAYER_SIZES
 from tests.ui.canvas import driving as canvas
 from tests.ui.canvas.driving import CANVAS, CTRL, SHIFT
 
@@ -139,7 +139,7 @@ def test_the_new_network_form_builds_a_shape_and_refuses_one_past_the_limits(app
 
 @pytest.mark.parametrize("text", ["8,4", " 8, 4, ", "8 4", "8x4", "8-4", "8;4"])
 def test_layer_sizes_as_people_type_them(text):
-    assert parse_sizes(text) == (8, 4)
+    assert LAYER_SIZES.parse(text) == (8, 4)
 
 
 def test_a_lesson_can_put_the_palette_away(app):

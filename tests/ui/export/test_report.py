@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 
 from annstudio.datasets.starter import starter_project
 from annstudio.datasets.truth_tables import truth_table
+from annstudio.defaults.configure import apply_options
 from annstudio.files.project.archive import save_project
 from annstudio.model.data.table import Column, Role, Split, table_of
-from annstudio.model.edits.training import change_method
 from annstudio.model.methods import Rule
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
@@ -79,8 +79,8 @@ def test_the_perceptron_rule_gets_its_table(app, tmp_path):
     gate = new_project(
         truth_table("AB", {"y": [0, 0, 0, 1]}), Architecture(output_activation=Activation.STEP), Settings()
     )
-    gate = change_method(replace(gate, weights=np.zeros(5)), rule=Rule.PERCEPTRON)
-    app.studio.open(change_method(gate, rate=1.0, shuffle=False))
+    gate = apply_options(replace(gate, weights=np.zeros(5)), {"rule": Rule.PERCEPTRON})
+    app.studio.open(apply_options(gate, {"rate": 1.0, "shuffle": False}))
     app.menu("Train", "Step one row")
     app.wait_for_rest()
     (table,) = export_report(app, tmp_path / "and.html").tables_headed("Epoch")
