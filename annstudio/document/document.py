@@ -54,10 +54,13 @@ class Document:
 
     # Editing
 
-    def edit(self, label: str, change: Edit, gesture: object = None) -> None:
-        """Apply a pure edit to what is shown, as one undo step. If it raises, nothing has happened."""
+    def edit(self, label: str, change: Edit, gesture: object = None, *, brings_run: bool = False) -> None:
+        """Apply a pure edit to what is shown, as one undo step. If it raises, nothing has happened.
+
+        With `brings_run`, the result comes with a run that belongs to it, whose conclusions therefore stand.
+        """
         base = self._base()
-        edited = after_edit(base, change(base))
+        edited = change(base) if brings_run else after_edit(base, change(base))
         if edited is base:
             return
         enforce_locks(base, edited)

@@ -44,7 +44,7 @@ def made(project: Project, moves: Moves, on_progress: Progress = silent) -> Proj
     if "off" in moves:
         project = set_off(project, project.graph.hidden, (), False)
         project = set_off(project, [project.graph.index[name] for name in moves["off"]], (), True)
-    return after_edit(before, _computed(project, moves, on_progress))
+    return _computed(after_edit(before, project), moves, on_progress)
 
 
 def _with_weight(project: Project, source: str, unit: str, weight: float) -> Project:
@@ -70,7 +70,7 @@ def _computed(project: Project, moves: Moves, on_progress: Progress) -> Project:
         from annstudio.analysis.pruning.path import prune
         from annstudio.analysis.pruning.saliency import Method
 
-        project = prune(project, Method.DAMAGE, moves["prune"], on_progress=on_progress)
+        project = after_edit(project, prune(project, Method.DAMAGE, moves["prune"], on_progress=on_progress))
     if asked := moves.get("experiment"):
         from annstudio.analysis.experiments.runner import Runner
         from annstudio.analysis.experiments.study import plan_study

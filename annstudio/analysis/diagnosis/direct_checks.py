@@ -52,7 +52,7 @@ def targets_out_of_range(case: Case) -> Diagnosis | None:
             needs, gives = (tidy_text(v * target.scale + target.offset) for v in (worst, worst - max(beyond, key=abs)))
             sentence = sentence or (
                 f"{target.column} has targets out of reach: one is {needs}, "
-                f"and its {activation} output cannot go {'above' if worst > activation.record.bounds[1] else 'below'} {gives}."
+                f"and its {activation} output cannot go {'above' if max(beyond, key=abs) > 0 else 'below'} {gives}."
             )
     if not units:
         return None

@@ -28,6 +28,8 @@ USUAL_SECONDS = 5.0
 LIMIT_SECONDS = 300.0
 POLL_SECONDS = 0.03
 CACHED_FILES = 8
+SOURCES = ("engine/state.py", "engine/*/*.py", "model/methods.py", "model/network/activations.py")
+"""What the machine code is made from."""
 CPUS = ("", "generic")
 """What to compile for: this processor, or else any of its family. LLVM aborts on some, such as Snapdragon X."""
 
@@ -119,10 +121,9 @@ def _machine_code(
 
 
 def _cache_path(precision: Precision, processor: str) -> Path:
-    engine = Path(__file__).parents[1]
-    sources = [engine / "state.py", *sorted([*engine.glob("compiler/*.py"), *engine.glob("kernels/*.py")])]
+    sources = sorted(path for pattern in SOURCES for path in Path(__file__).parents[2].glob(pattern))
     key = hashlib.sha256(f"{__version__} {processor}".encode())
-    for source in filter(Path.exists, sources):
+    for source in sources:
         key.update(source.read_bytes())
     folder = os.environ.get("ANNSTUDIO_CACHE") or platformdirs.user_cache_dir("annstudio", appauthor=False)
     return Path(folder) / f"kernels-{precision}-{key.hexdigest()[:20]}.bin"

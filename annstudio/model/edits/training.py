@@ -74,8 +74,7 @@ def after_edit(before: Project, after: Project) -> Project:
     same_problem = all(getattr(before, part) is getattr(after, part) for part in ("table", "encoding", "graph"))
     same_error = same_problem and before.settings.loss is after.settings.loss
     run, same_weights = after.run, np.array_equal(before.weights, after.weights)
-    brings_own_run = run.start is None or not np.array_equal(run.curve.train, before.run.curve.train)
-    if brings_own_run or (same_error and same_weights and before.settings == after.settings):
+    if run.start is None or (same_error and same_weights and before.settings == after.settings):
         return after
     run = replace(run, stopped=None, anchor=None, anchor_epoch=run.epoch)
     if not run.has_begun:

@@ -113,10 +113,10 @@ class Studio(QObject):
         finally:
             self.sync()
 
-    def edit(self, label: str, change: Edit, gesture: object = None) -> bool:
+    def edit(self, label: str, change: Edit, gesture: object = None, *, brings_run: bool = False) -> bool:
         """One undo step; calls in a row with an equal `gesture` share one. False if the edit was refused."""
         with self.acting() as document:
-            document.edit(label, change, gesture)
+            document.edit(label, change, gesture, brings_run=brings_run)
             return True
         return False
 

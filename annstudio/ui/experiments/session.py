@@ -108,7 +108,7 @@ def show_run(studio: Studio, experiment: Experiment, condition: int, run: int) -
 
     def go_back() -> None:
         studio.pause()
-        studio.edit("Leave the run", lambda project: take_parts(project, before))
+        studio.edit("Leave the run", lambda project: take_parts(project, before), brings_run=True)
         studio.reveal("experiments")
 
     chosen = describe(experiment.design.varied, conditions_of(experiment.design)[condition])

@@ -75,7 +75,7 @@ def _swap(studio: Studio, label: str, project: Project) -> None:
     studio.pause()
     if project.table is not studio.project.table:
         studio.set_view(selection=Selection(), axes=(), fixed_inputs={})
-    studio.edit(label, lambda _: project)
+    studio.edit(label, lambda _: project, brings_run=True)
 
 
 def _work_on(studio: Studio, work: Callable[[Project, Progress], Project], then: Callable[[Project], object]) -> None:
@@ -129,7 +129,7 @@ def apply_answer(studio: Studio) -> None:
         return made(lesson.ready_project(exercise.step, on_progress), moves, on_progress)
 
     def show(project: Project) -> None:
-        studio.edit("Apply the answer", lambda _: project)
+        studio.edit("Apply the answer", lambda _: project, brings_run=True)
         _act(studio, moves)
 
     _work_on(studio, work, show)
