@@ -121,6 +121,16 @@ def relu_slope(value: Vector) -> Vector:
 
 
 @inlined
+def leaky_relu(net: Vector, fires_from: float) -> Vector:
+    return maximum(net, 0.01 * net)
+
+
+@inlined
+def leaky_relu_slope(value: Vector) -> Vector:
+    return where(value > 0.0, 1.0, 0.01)
+
+
+@inlined
 def linear(net: Vector, fires_from: float) -> Vector:
     return net
 
@@ -136,6 +146,7 @@ KERNELS = {
     Activation.SIGMOID: (sigmoid, sigmoid_slope),
     Activation.TANH: (tanh, tanh_slope),
     Activation.RELU: (relu, relu_slope),
+    Activation.LEAKY_RELU: (leaky_relu, leaky_relu_slope),
     Activation.LINEAR: (linear, linear_slope),
     # It needs a whole block, and is finished in `backprop`.
     Activation.SOFTMAX: (linear, linear_slope),

@@ -118,6 +118,20 @@ class Activation(Recorded):
             steep=(0.0, inf),
         ),
     )
+    LEAKY_RELU = (
+        "leaky-relu",
+        ActivationRecord(
+            value=lambda net, _: np.maximum(net, 0.01 * net),
+            slope=lambda value: 1.0 if value > 0 else 0.01,
+            bounds=(-inf, inf),
+            bounds_text="any number",
+            formula="max({net}, 0.01 · ({net}))",
+            python="np.maximum(net, 0.01 * net)",
+            c="net > 0.0 ? net : 0.01 * net",
+            onnx=lambda add, net, _: add("Max", net, add("Mul", net, 0.01)),
+            file_version=2,
+        ),
+    )
     LINEAR = (
         "linear",
         ActivationRecord(
