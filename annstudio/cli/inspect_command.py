@@ -27,8 +27,7 @@ def run(args: argparse.Namespace) -> int:
         reading = read_table(args.data, read_options(args), on_progress)
     table = reading.table
     columns = [_summary(column) for column in table.columns]
-    for text in reading.notes:
-        note(text)
+    note(*reading.notes)
     if args.json:
         print_json({"rows": table.row_count, "columns": columns})
         return 0
@@ -39,13 +38,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _summary(column: Column) -> dict[str, Any]:
-    known = column.values[~np.isnan(column.values)]
-    summary = {
-        "name": column.name,
-        "kind": column.kind,
-        "role": column.role,
-        "missing": len(column.values) - len(known),
-    }
+    known, missing = column.known, int(np.isnan(column.values).sum())
+    summary: dict[str, Any] = {"name": column.name, "kind": column.kind, "role": column.role, "missing": missing}
     if column.kind is not ColumnKind.NUMBER:
         counts = np.bincount(known.astype(int), minlength=len(column.levels))
         return summary | {"levels": list(column.levels), "counts": counts.tolist()}

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from annstudio.analysis.logic.bits import Function
 from annstudio.analysis.logic.errors import NormalFormTooLargeError
 from annstudio.analysis.logic.explanation import contradiction, number_text, rule_text
 from annstudio.analysis.logic.formula import function_of, variables_of
@@ -44,8 +43,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     # Path.exists would raise for a formula that is longer than a file's name can be.
     if os.path.exists(args.source) or _FILE_NAME.search(args.source):  # noqa: PTH110
+        from annstudio.cli.reading import read_data
+
         check_destination(args.export, Path(args.source))
-        project, result = _project_for(_file_table(Path(args.source), args)), {}
+        project, result = _project_for(read_data(Path(args.source), read_options(args))), {}
     else:
         check_destination(args.export)
         table, bracketed = _formula_table(args.source)
@@ -77,12 +78,6 @@ def _formula_table(text: str) -> tuple[Table, str]:
     return formula_table(text, function_of(formula, sorted(variables_of(formula), key=_alphabetical))), str(formula)
 
 
-def _file_table(path: Path, args: argparse.Namespace) -> Table:
-    from annstudio.cli.reading import read_data
-
-    return read_data(path, read_options(args))
-
-
 def _project_for(table: Table) -> Project:
     """Its inputs are in alphabetical order. A column of two categories is one variable, true for the second."""
     encoding = fit_encoding(table)
@@ -94,16 +89,12 @@ def _project_for(table: Table) -> Project:
     return Project(table, replace(encoding, inputs=tuple(sorted(inputs, key=lambda f: _alphabetical(f.column)))))
 
 
-def _function(problem: Problem) -> Function | None:
-    try:
-        return problem.function()
-    except StudioError:
-        return None
-
-
 def _findings(problem: Problem, proof: Proof) -> dict[str, Any]:
     columns = [feature.column for feature in problem.features]
-    function = _function(problem)
+    try:
+        function = problem.function()
+    except StudioError:
+        function = None
     tree = function and smallest_tree(function)
     if isinstance(proof, Separator):
         weights, bias = floats_of(proof)
@@ -126,32 +117,25 @@ def _export(project: Project, proof: Proof, args: argparse.Namespace) -> None:
 
     if not project.encoding.inputs:
         raise StudioError("A network needs an input, and this has none. For a constant, write A or not A.")
+    form = args.form and Form(args.form)
     try:
         with progress("Building") as on_progress:
-            built = build_network(
-                project, args.form and Form(args.form), Activation(args.activation), on_progress, [proof]
-            )
+            built = build_network(project, form, Activation(args.activation), on_progress, [proof])
     except NormalFormTooLargeError as error:
         raise StudioError(f"{str(error).removesuffix('.')}, with --form gates.") from None
     write_export(built, args.export)
 
 
 def _print(result: dict[str, Any], problem: Problem, proof: Proof) -> None:
-    lines = {
-        "Formula": result.get("formula"),
-        "Variables": ", ".join(result["variables"]),
-        "Table": result["table"],
-        "Smallest tree": result["tree_leaves"]
-        and f"{'' if result['tree_exact'] else 'at most '}{result['tree_leaves']:,}",
-    }
-    if lines["Smallest tree"]:
-        lines["Smallest tree"] += " leaf" if result["tree_leaves"] == 1 else " leaves"
+    lines = {"Formula": result.get("formula"), "Variables": ", ".join(result["variables"]), "Table": result["table"]}
     for name, text in lines.items():
         if text:
             rest = len(text) - _LONGEST_PRINTED
-            print(
-                f"{name}: {text[:_LONGEST_PRINTED]}" + (f"… and {counted(rest, 'more character')}" if rest > 0 else "")
-            )
+            more = f"… and {counted(rest, 'more character')}" if rest > 0 else ""
+            print(f"{name}: {text[:_LONGEST_PRINTED]}{more}")
+    if leaves := result["tree_leaves"]:
+        bound = "" if result["tree_exact"] else "at most "
+        print(f"Smallest tree: {bound}{leaves:,} {'leaf' if leaves == 1 else 'leaves'}")
     if isinstance(proof, Separator):
         print(f"Separable: yes. One unit fires when {rule_text(problem.names, proof)}")
         return

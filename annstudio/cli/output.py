@@ -23,9 +23,9 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def note(text: str) -> None:
-    """A remark that is no part of the result."""
-    print(f"note: {text}", file=sys.stderr)
+def note(*texts: str) -> None:
+    """Remarks that are no part of the result."""
+    sys.stderr.writelines(f"note: {text}\n" for text in texts)
 
 
 @contextmanager

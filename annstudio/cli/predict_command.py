@@ -25,8 +25,7 @@ def run(args: Namespace) -> int:
     rows = read_rows(args.data, project, read_options(args))
     with naming(args.data), progress("Predicting") as on_progress:
         answers = predictions_table(project, rows, on_progress)
-    for text in unseen_categories(project, rows):
-        note(text)
+    note(*unseen_categories(project, rows))
     if args.json:
         cells = [[c.levels[int(v)] for v in c.values] if c.levels else c.values.tolist() for c in answers.columns]
         names = [column.name for column in answers.columns]

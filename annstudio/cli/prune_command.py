@@ -34,9 +34,8 @@ def run(args: Namespace) -> int:
     check_destination(args.export, args.project, args.save)
     project = open_model(args.project)
     with progress("Pruning") as on_progress:
-        pruned = after_edit(
-            project, prune(project, Method(args.method), args.keep, retrain=args.retrain, on_progress=on_progress)
-        )
+        pruned = prune(project, Method(args.method), args.keep, retrain=args.retrain, on_progress=on_progress)
+    pruned = after_edit(project, pruned)
     before, after = weight_count(project), weight_count(pruned)
     summary = f"Kept {after:,} of {counted(before, 'weight')}, and {counted(len(pruned.graph.hidden), 'hidden unit')}."
     give_results(pruned, args, summary, {"weights_before": before, "weights_after": after})

@@ -28,8 +28,7 @@ def read_rows(path: Path, like: Project, options: ReadOptions, *, need_targets: 
             raise StudioError(
                 f"{path.name}: It has no column '{column.name}', or no value in it, and that is a target."
             )
-    for text in notes:
-        note(text)
+    note(*notes)
     return table
 
 
@@ -42,6 +41,5 @@ def read_data(path: Path, options: ReadOptions) -> Table:
     ):
         if not columns:
             raise StudioError(f"{path.name}: no column is {role}. {remedy}; 'annstudio inspect' shows how it is read.")
-    for text in reading.notes:
-        note(text)
+    note(*reading.notes)
     return reading.table

@@ -104,9 +104,7 @@ def _started(start: Path, source: Path, kind: FileKind, options: ReadOptions) ->
         table, settings = read_rows(source, given, options, need_targets=True), Settings()
     settings = replace(settings, fire_at_ties=given.settings.fire_at_ties)
     with naming(source):
-        return with_table(
-            Project(given.table, given.encoding, given.graph, given.weights, given.positions, settings), table
-        )
+        return with_table(Project(table, given.encoding, given.graph, given.weights, given.positions, settings), table)
 
 
 def _with_roles(project: Project, options: ReadOptions) -> Project:
@@ -121,10 +119,7 @@ def _with_roles(project: Project, options: ReadOptions) -> Project:
     roles |= {names[find_named(name, names)]: Role.IGNORED for name in options.ignored}
     roles |= {names[find_named(name, names)]: Role.TARGET for name in options.targets}
     roles |= {names[find_named(name, names)]: role for name, role in options.roles}
-    for name, role in roles.items():
-        if table.column(name).role is not role:
-            table = table.with_column(replace(table.column(name), role=role))
-    if table is project.table:
+    if (table := table.with_roles(roles)) is project.table:
         return project
     changed = after_edit(project, follow_roles(project, table))
     return changed if changed.encoding.targets == project.encoding.targets else reseed(changed, changed.settings.seed)

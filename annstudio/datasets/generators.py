@@ -10,6 +10,7 @@ from annstudio.model import limits
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Column, Recipe, Role, Split, Table, table_of
 from annstudio.model.errors import StudioError
+from annstudio.model.settings import SETTINGS
 
 RADIUS = 3.0
 SPIRAL_TURNS = 1.75
@@ -43,8 +44,7 @@ def generate(recipe: Recipe, held_out: float | None = None) -> Table:
         raise StudioError(f"A generated set needs at least 2 points, not {recipe.size}.")
     if not 0 <= recipe.noise <= 1:
         raise StudioError(f"The noise must be from 0 to 1, not {recipe.noise:g}.")
-    if not 0 <= recipe.seed < 2**62:
-        raise StudioError(f"The seed must be a whole number from 0 to 2^62, not {recipe.seed}.")
+    SETTINGS["seed"].check(recipe.seed)
     table = table_of(*generator.make(recipe, np.random.default_rng(recipe.seed)), name=generator.title)
     # Rows alternate between the classes, so pairs at even steps take a like share of each, all along a curve.
     pairs, share = np.arange(recipe.size) // 2, generator.held_out if held_out is None else held_out

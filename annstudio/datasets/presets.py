@@ -9,6 +9,7 @@ from annstudio.datasets.truth_tables import input_rows, truth_table, variable_na
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Column, Recipe, Role, Table, table_of
 from annstudio.model.errors import StudioError
+from annstudio.model.settings import SETTINGS
 
 TWO_INPUT_FUNCTIONS = {
     "AND": ("0001", "A and B"),
@@ -52,8 +53,7 @@ def symmetry(count: int = 4) -> Table:
 
 
 def random_function(count: int = 3, seed: int = 0) -> Table:
-    if not 0 <= seed < 2**62:
-        raise StudioError(f"The seed must be a whole number from 0 to 2^62, not {seed}.")
+    SETTINGS["seed"].check(seed)
     return _function(Recipe("random", count, seed=seed), lambda b: np.random.default_rng(seed).integers(2, size=len(b)))
 
 

@@ -194,12 +194,8 @@ class Document:
             self._rewound = None
             return
         positions = now.positions if past.graph.index == now.graph.index else past.positions
-        self._rewound = replace(
-            now,
-            positions=positions,
-            **{part: getattr(past, part) for part in TRAINING_PARTS},
-            undamaged=past.undamaged,
-        )
+        parts = {part: getattr(past, part) for part in (*TRAINING_PARTS, "undamaged")}
+        self._rewound = replace(now, positions=positions, **parts)
 
     def _base(self) -> Project:
         """What an edit or a run starts from. Leaving from the past keeps the abandoned curve to compare with."""

@@ -26,10 +26,9 @@ class Step:
 
 
 class History:
-    def __init__(self, project: Project, most_bytes: int = MOST_BYTES) -> None:
+    def __init__(self, project: Project) -> None:
         self._steps = [Step("", project)]
         self._at = 0
-        self._most_bytes = most_bytes
 
     @property
     def current(self) -> Step:
@@ -53,7 +52,7 @@ class History:
         self._steps.append(replace(step, cost=cost))
         # The latest edit can always be undone, whatever it costs.
         while len(self._steps) > 2 and (
-            len(self._steps) > MOST_STEPS or sum(kept.cost for kept in self._steps[1:]) > self._most_bytes
+            len(self._steps) > MOST_STEPS or sum(kept.cost for kept in self._steps[1:]) > MOST_BYTES
         ):
             del self._steps[0]
         self._at = len(self._steps) - 1

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
 
 
@@ -37,13 +36,10 @@ class Selection:
             return self if rows is self.rows else Selection(self.units, self.links, rows)
         moved = np.array([new.index.get(unit.id, -1) for unit in old.units], np.int64)
         units = frozenset(int(moved[unit]) for unit in self.units) - {-1}
-        return Selection(units, self._links_in(old, new, moved) if self.links else self.links, rows)
-
-    def _links_in(self, old: Graph, new: Graph, moved: np.ndarray) -> frozenset[int]:
-        links = list(self.links)
-        source, target = moved[old.source[links]], moved[old.target[links]]
+        source, target = moved[old.source[list(self.links)]], moved[old.target[list(self.links)]]
         pairs = (source * len(new.units) + target)[(source >= 0) & (target >= 0)]
-        return frozenset(np.flatnonzero(np.isin(new.source * len(new.units) + new.target, pairs)).tolist())
+        links = np.flatnonzero(np.isin(new.source * len(new.units) + new.target, pairs)).tolist() if self.links else ()
+        return Selection(units, frozenset(links), rows)
 
 
 def _only(chosen: frozenset[int]) -> int | None:

@@ -64,9 +64,8 @@ def _first_fault(error: ValidationError, value: Any) -> str:
             place, value = f"{place}.{step}", value.get(step)
         if isinstance(value, dict) and isinstance(value.get("id"), str):
             owner = f" (unit '{value['id']}')"
-    cause = WORDING.get(fault["type"]) or fault["msg"].removeprefix("Value error, ").replace(
-        "Input should", "this should"
-    )
+    message = fault["msg"].removeprefix("Value error, ").replace("Input should", "this should")
+    cause = WORDING.get(fault["type"], message)
     if fault["type"] not in WORDING and fault["type"] != "value_error":
         cause += f", not {json.dumps(fault['input'], default=str, ensure_ascii=False)[:40]}"
     return f"at {place.lstrip('.')}{owner}: {cause}."

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from annstudio.model.arrays import Floats, no_floats
-from annstudio.model.data.encoding import Encoding
+from annstudio.model.data.encoding import Encoding, Target
 from annstudio.model.data.table import Table
 from annstudio.model.exercise import Exercise
 from annstudio.model.experiment import Experiment
@@ -55,7 +55,12 @@ class Project:
         return [(activation, slice(run[0], run[-1] + 1)) for activation, run in places]
 
     @property
+    def target_units(self) -> list[tuple[Target, range]]:
+        """Each target with its output units."""
+        spans = zip(self.encoding.targets, self.encoding.spans, strict=True)
+        return [(target, self.graph.outputs[span]) for target, span in spans]
+
+    @property
     def softmax_groups(self) -> list[range]:
         """The units of each target whose outputs are softmax."""
-        groups = [self.graph.outputs[span] for span in self.encoding.spans]
-        return [group for group in groups if self.graph.units[group[0]].activation is Activation.SOFTMAX]
+        return [units for _, units in self.target_units if self.graph.units[units[0]].activation is Activation.SOFTMAX]

@@ -67,10 +67,7 @@ def _without_test_rows(table: Table) -> Table:
 def _without_withheld_levels(given: Column, whole: Column) -> Column:
     if given.kind is ColumnKind.NUMBER:
         return given
-    here, anywhere = (
-        np.bincount(values[~np.isnan(values)].astype(np.int64), minlength=len(given.levels)) > 0
-        for values in (given.values, whole.values)
-    )
+    here, anywhere = (np.bincount(c.known.astype(np.int64), minlength=len(c.levels)) > 0 for c in (given, whole))
     if (kept := here | ~anywhere).all():
         return given
     if given.role is Role.TARGET:
@@ -78,7 +75,7 @@ def _without_withheld_levels(given: Column, whole: Column) -> Column:
             f"The class '{given.levels[int(kept.argmin())]}' of '{given.name}' is only in the withheld rows, "
             "so no student could learn it. Withhold other rows."
         )
-    codes = np.append(np.cumsum(kept) - 1.0, np.nan)[np.nan_to_num(given.values, nan=-1).astype(np.int64)]
+    codes = given.recoded(np.cumsum(kept) - 1.0)
     return replace(given, values=codes, levels=tuple(given.levels[code] for code in np.flatnonzero(kept)))
 
 

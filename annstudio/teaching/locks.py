@@ -9,7 +9,6 @@ from annstudio.model.data.table import Column
 from annstudio.model.edits.units import fresh_units
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Lock
-from annstudio.model.network.activations import Activation
 from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
 
@@ -84,13 +83,9 @@ def _keeps_activations(given: Project, other: Project) -> bool:
     if old is new:
         return True
     outputs = set(given.output_activations)
-    hidden = {old.units[unit].activation for unit in old.hidden} or {*outputs, *_first_hidden(given)}
+    # Softmax and linear outputs cannot lend theirs to the first hidden unit that is dropped in.
+    hidden = {old.units[unit].activation for unit in old.hidden} or {*outputs, fresh_units(old, 1)[0].activation}
     return set(other.output_activations) <= outputs and {new.units[unit].activation for unit in new.hidden} <= hidden
-
-
-def _first_hidden(given: Project) -> list[Activation]:
-    """What the first hidden unit is given when it is dropped in: softmax and linear outputs cannot lend it theirs."""
-    return [unit.activation for unit in fresh_units(given.graph, 1)]
 
 
 def _frozen_weights(project: Project) -> dict[str, float]:

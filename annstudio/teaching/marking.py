@@ -41,14 +41,10 @@ class Mark:
 
     @property
     def remark(self) -> str:
-        sentences = [
-            self.problem,
-            f"Changed {listed((LOCKED[lock] for lock in self.broken), 6)}." if self.broken else "",
-            f"A weights file does not show {' or '.join(map(LOCKED.__getitem__, self.unchecked))}."
-            if self.unchecked
-            else "",
-        ]
-        return " ".join(filter(None, sentences))
+        broken, unchecked = ([LOCKED[lock] for lock in locks] for locks in (self.broken, self.unchecked))
+        changed = f"Changed {listed(broken, 6)}." if broken else ""
+        unseen = f"A weights file does not show {' or '.join(unchecked)}." if unchecked else ""
+        return " ".join(filter(None, [self.problem, changed, unseen]))
 
 
 @dataclass(frozen=True)
@@ -132,15 +128,10 @@ def mark_all(
         except CancelledError:
             raise
         except Exception as failure:
-            marks.append(replace(blank, problem=_printable(_reason(failure, path))))
+            reason = str(failure) if isinstance(failure, StudioError) else f"Could not be marked: {failure!r}."
+            # Its row has the file's name already.
+            marks.append(replace(blank, problem=_printable(reason.removeprefix(f"{path.name}: "))))
     return Sheet(teachers.exercise, tuple(marks))
-
-
-def _reason(failure: Exception, path: Path) -> str:
-    """Without the file's name, which its row has already."""
-    if not isinstance(failure, StudioError):
-        return f"Could not be marked: {failure!r}."
-    return str(failure).removeprefix(f"{path.name}: ")
 
 
 def _printable(text: str) -> str:

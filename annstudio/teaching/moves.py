@@ -50,8 +50,7 @@ def made(project: Project, moves: Moves, on_progress: Progress = silent) -> Proj
 def _with_weight(project: Project, source: str, unit: str, weight: float) -> Project:
     if source != "bias":
         index = project.graph.index
-        if project.graph.find_link(index[source], index[unit]) is None:
-            project = connect(project, [index[source]], [index[unit]])
+        project = connect(project, [index[source]], [index[unit]])
     place = weight_place(project, f"bias of {unit}" if source == "bias" else f"{source} → {unit}")
     return project if place is None else set_weights(project, place, weight)
 

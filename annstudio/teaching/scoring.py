@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from annstudio.engine.metrics import evaluate
-from annstudio.model.arrays import Bools, Floats, Ints
-from annstudio.model.data.encode import true_answers
+from annstudio.model.arrays import Floats, Ints
+from annstudio.model.data.encode import encode_answers, true_answers
 from annstudio.model.data.encoding import Encoding, Target
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Yardstick
@@ -27,9 +27,8 @@ class Result:
 
 
 def yardstick_of(project: Project) -> Yardstick:
-    encoding, activations = project.encoding, project.output_activations
-    pairs = zip(encoding.targets, (activations[span.start] for span in encoding.spans), strict=True)
-    return Yardstick(tuple(pairs), project.settings.loss, project.settings.tolerance)
+    pairs = tuple((target, project.graph.units[units[0]].activation) for target, units in project.target_units)
+    return Yardstick(pairs, project.settings.loss, project.settings.tolerance)
 
 
 def measure(project: Project, yardstick: Yardstick, rows: Ints, on_progress: Progress = silent) -> Result | None:
@@ -52,21 +51,18 @@ def measure(project: Project, yardstick: Yardstick, rows: Ints, on_progress: Pro
             place = places[wanted.column]
             own, span, answers = project.encoding.targets[place], project.encoding.spans[place], found.answers[:, place]
             if wanted.classes:
-                hits = _same_class(own, answers, wanted, truth)
+                known = {name: code for code, name in enumerate(wanted.classes)}
+                hits = np.array([known.get(name, np.nan) for name in own.classes])[answers.astype(np.int64)] == truth
                 votes = _votes(own, (found.outputs[:, span] - lows[span]) / (1 - lows[span]), wanted)
-                loss = _class_losses(votes, truth, activation, yardstick.loss)
+                given = activation.low + votes * (1 - activation.low)
             else:
                 hits = np.abs(answers - truth) <= yardstick.tolerance * abs(wanted.scale)
-                given, true = ((values[:, None] - wanted.offset) / wanted.scale for values in (answers, truth))
-                loss = _losses(given, true, activation, yardstick.loss)
+                given = (answers[:, None] - wanted.offset) / wanted.scale
+            true = encode_answers(Encoding(targets=(wanted,)), [activation] * wanted.unit_count, truth[:, None])
+            loss = _losses(given, true, activation, yardstick.loss)
             right &= hits | np.isnan(truth)
             losses += np.where(np.isnan(truth), 0.0, np.nan_to_num(loss, nan=LARGEST_LOSS).clip(max=LARGEST_LOSS))
     return Result(float(right.mean()), float((losses / len(rows)).sum()))
-
-
-def _same_class(own: Target, answers: Floats, wanted: Target, truth: Floats) -> Bools:
-    known = {name: place for place, name in enumerate(wanted.classes)}
-    return np.asarray(np.array([known.get(name, np.nan) for name in own.classes])[answers.astype(np.int64)] == truth)
 
 
 def _votes(own: Target, votes: Floats, wanted: Target) -> Floats:
@@ -76,12 +72,6 @@ def _votes(own: Target, votes: Floats, wanted: Target) -> Floats:
     by_name, none = dict(zip(own.classes, votes.T, strict=False)), np.zeros(len(votes))
     votes = np.stack([by_name.get(name, none) for name in wanted.classes], axis=1)
     return votes if wanted.unit_count > 1 else (votes[:, -1:] + 1 - votes[:, :1]) / 2
-
-
-def _class_losses(votes: Floats, truth: Floats, activation: Activation, loss: Loss) -> Floats:
-    named = np.arange(votes.shape[1]) if votes.shape[1] > 1 else 1
-    outputs, wanted = (activation.low + v * (1 - activation.low) for v in (votes, 1.0 * (truth[:, None] == named)))
-    return _losses(outputs, wanted, activation, loss)
 
 
 def _losses(outputs: Floats, wanted: Floats, activation: Activation, loss: Loss) -> Floats:

@@ -161,9 +161,10 @@ def test_reset_replays_the_same_run():
     assert np.array_equal(document.project.weights, first.weights)
 
 
-def test_history_is_bounded_by_bytes_and_shared_arrays_are_free():
+def test_history_is_bounded_by_bytes_and_shared_arrays_are_free(monkeypatch):
     project = starter_project()
-    history = History(project, most_bytes=10 * project.weights.nbytes)
+    monkeypatch.setattr("annstudio.document.history.MOST_BYTES", 10 * project.weights.nbytes)
+    history = History(project)
     for value in range(50):
         project = set_weights(project, 0, value)
         history.push(Step("Weight", project))

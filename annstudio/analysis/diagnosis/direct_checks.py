@@ -116,9 +116,8 @@ def unscaled_inputs(case: Case) -> Diagnosis | None:
         fault = f"reaches {reach}, and a network learns best from numbers near 1"
     elif 0 < spreads.max() < TINY_SPREAD:
         unit = int(spreads.argmax())
-        fault = (
-            f"varies by only {tidy_text(float(np.ptp(case.inputs[:, unit])), 2)}, too little for the units to notice"
-        )
+        spread = tidy_text(float(np.ptp(case.inputs[:, unit])), 2)
+        fault = f"varies by only {spread}, too little for the units to notice"
     else:
         return None
     sentence = f"The inputs are not scaled: {project.graph.units[unit].id} {fault}."

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from annstudio.analysis.diagnosis import direct_checks as certain
-from annstudio.analysis.diagnosis import remedies
-from annstudio.analysis.diagnosis import trial_checks as tried
+from annstudio.analysis.diagnosis import direct_checks, remedies, trial_checks
 from annstudio.analysis.diagnosis.case import Case
 from annstudio.analysis.diagnosis.finding import Diagnosis
 from annstudio.engine.readiness import check_ready
@@ -13,20 +11,20 @@ from annstudio.model.project import Project
 from annstudio.model.run import StopReason
 
 CERTAIN = (
-    certain.targets_out_of_range,
-    certain.unscaled_inputs,
-    certain.divergence,
-    certain.contradictory_rows,
-    certain.identical_units,
-    certain.inseparable,
+    direct_checks.targets_out_of_range,
+    direct_checks.unscaled_inputs,
+    direct_checks.divergence,
+    direct_checks.contradictory_rows,
+    direct_checks.identical_units,
+    direct_checks.inseparable,
 )
 TRIED = (
-    tried.saturated_units,
-    tried.oscillation,
-    tried.small_rate,
-    tried.flat_start,
-    tried.local_minimum,
-    tried.too_simple,
+    trial_checks.saturated_units,
+    trial_checks.oscillation,
+    trial_checks.small_rate,
+    trial_checks.flat_start,
+    trial_checks.local_minimum,
+    trial_checks.too_simple,
 )
 FURTHER_EPOCHS = 2000
 HEALTHY = "The Doctor finds nothing wrong: the network fits its training rows about as well as can be expected."
@@ -45,7 +43,7 @@ def examine(project: Project, on_progress: Progress = silent, *, certain_only: b
     check_ready(project)
     case = Case(project, on_progress)
     if not case.shortfall and project.run.stopped is not StopReason.CYCLE:
-        found = certain.overfitting(case)
+        found = direct_checks.overfitting(case)
         return Verdict(found.sentence, found) if found else Verdict(HEALTHY)
     if found := next(filter(None, (check(case) for check in CERTAIN)), None):
         return Verdict(found.sentence, found)

@@ -1,14 +1,13 @@
 """The edits that the Doctor can offer."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from annstudio.analysis.diagnosis.finding import Remedy
 from annstudio.analysis.scores.damage import repair
 from annstudio.defaults.proposal import is_classroom, suited_rate
 from annstudio.model.data.encoding import Scaling
-from annstudio.model.edits.binding import refit
+from annstudio.model.edits.columns import set_scaling
 from annstudio.model.edits.layers import rebuild, resize_layer
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.training import change_settings, reseed, reset
@@ -41,12 +40,11 @@ def going_back(text: str, **changes: Any) -> Remedy:
     return Remedy(text, lambda project: change_settings(reset(project), **changes))
 
 
-def drawing_again(text: str, seed: int, **changes: Any) -> Remedy:
-    return Remedy(text, lambda project: reseed(change_settings(project, **changes), seed))
-
-
 def new_starts(project: Project, count: int, text: str = "New random weights", **changes: Any) -> list[Remedy]:
-    return [drawing_again(text, (project.settings.seed + step) % 2**62, **changes) for step in range(1, count + 1)]
+    def drawn_from(seed: int) -> Remedy:
+        return Remedy(text, lambda old: reseed(change_settings(old, **changes), seed))
+
+    return [drawn_from((project.settings.seed + step) % 2**62) for step in range(1, count + 1)]
 
 
 def lower_rates(project: Project) -> list[float]:
@@ -67,8 +65,7 @@ def with_rates(text: str, change: Callable[[Project], Project]) -> list[Remedy]:
 
 
 def scale_inputs(project: Project) -> Project:
-    scaled = refit(replace(project, encoding=replace(project.encoding, scaling=Scaling.STANDARD)))
-    return reseed(scaled, project.settings.seed)
+    return reseed(set_scaling(project, Scaling.STANDARD), project.settings.seed)
 
 
 def free_outputs(project: Project, units: list[int]) -> Project:

@@ -11,6 +11,7 @@ from annstudio.model.arrays import Bools, Floats
 from annstudio.model.methods import Optimizer
 from annstudio.model.network.graph import Graph
 from annstudio.model.settings import SETTINGS, Settings
+from annstudio.model.words import counted
 
 RESTARTS = 5
 
@@ -32,9 +33,7 @@ def saturated_units(case: Case, going_on: float) -> Diagnosis | None:
         first = graph.outputs.start
         wrong = np.abs(values[:, first:] - case.wanted) > 0.5
         pinned = (wrong & flat[:, first:]).sum(axis=0) > 0.9 * wrong.sum(axis=0)
-        units = (
-            (first + np.flatnonzero(pinned)).tolist() if not project.settings.loss.record.needs_probabilities else []
-        )
+        units = [] if project.settings.loss.record.needs_probabilities else (first + np.flatnonzero(pinned)).tolist()
     if not units:
         return None
     options = remedies.new_starts(project, 2, "Start from small weights", init_range=None)
@@ -109,7 +108,7 @@ def local_minimum(case: Case, going_on: float) -> Diagnosis | None:
 def too_simple(case: Case, going_on: float) -> Diagnosis | None:
     project = case.project
     count = len(project.graph.hidden)
-    lack = f"with only {count:,} hidden unit{'s' if count > 1 else ''}" if count else "without hidden units"
+    lack = f"with only {counted(count, 'hidden unit')}" if count else "without hidden units"
     for ending, options in (*remedies.missing_parts(project), (lack, remedies.larger_networks(project))):
         if remedy := case.cure_among(options, going_on):
             sentence = f"The network is too simple to learn these rows {ending}."

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Iterable
+from math import prod
 from typing import Any
 
 from annstudio.analysis.experiments.functions import FUNCTIONS
@@ -88,10 +89,7 @@ def conditions_of(design: Design) -> list[tuple[str, ...]]:
     names = [factor.name for factor in design.varied]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise StudioError(f"{caption(twice)} is varied twice. Put all its values in one list.")
-    count = 1
-    for factor in design.varied:
-        count *= len(factor.values)
-    CONDITIONS.check(count)
+    CONDITIONS.check(prod(len(factor.values) for factor in design.varied))
     return list(itertools.product(*(factor.values for factor in design.varied)))
 
 

@@ -57,20 +57,16 @@ def without_fold(table: Table, fold: Ints, settings: Settings) -> Table:
     return split_table(_as_test_rows(table, fold), share, settings.seed)
 
 
-def rows_for(table: Table, amount: float) -> int:
-    available = len(table.rows(Split.TRAIN))
-    if amount > max(available, 1):
-        raise StudioError(f"There are only {counted(available, 'training row')}, so a run cannot have {amount:,.0f}.")
-    return int(amount) if amount > 1 else max(1, round(amount * available))
-
-
 def with_amount(table: Table, amount: float, seed: int) -> Table:
     """With one seed, a larger amount holds all the rows of a smaller one, and each has its share of every class."""
-    random = np.random.default_rng([seed, AMOUNT_STREAM])
-    order = stratified_order(table, table.rows(Split.TRAIN), random)
+    rows, random = table.rows(Split.TRAIN), np.random.default_rng([seed, AMOUNT_STREAM])
+    if amount > max(len(rows), 1):
+        raise StudioError(f"There are only {counted(len(rows), 'training row')}, so a run cannot have {amount:,.0f}.")
+    count = int(amount) if amount > 1 else max(1, round(amount * len(rows)))
+    order = stratified_order(table, rows, random)
     # Steps of the golden ratio spread evenly over the sorted rows, however few of them are taken.
     turn = (np.arange(len(order)) * GOLDEN_STEP + random.random()) % 1
-    return _as_test_rows(table, order[np.argsort(turn)[rows_for(table, amount) :]])
+    return _as_test_rows(table, order[np.argsort(turn)[count:]])
 
 
 def _as_test_rows(table: Table, rows: Ints) -> Table:

@@ -134,12 +134,8 @@ class Runner:
         curve = trained.run.curve
         if cell[1] < MOST_CURVES and len(curve.epochs):
             self._curves[cell] = np.interp(self._grid, curve.epochs, curve.train)
-        if (
-            trainer.stopped is StopReason.SOLVED
-            and not len(tested)
-            and not len(curve.validation)
-            and _is_strict(trained)
-        ):
+        only_trained = not len(tested) and not len(curve.validation)
+        if trainer.stopped is StopReason.SOLVED and only_trained and _is_strict(trained):
             # Scoring would take a tiny network longer than training it, and here the scores are known.
             place = (*cell, 0)
             self._rows[place] = self._correct[place] = trainer.training_rows

@@ -117,13 +117,10 @@ def plan_study(
     return Study(base, design, tuple(conditions), runs)
 
 
-def condition_of(experiment: Experiment, condition: int) -> Condition:
-    return _condition(experiment.base, experiment.design, factors.conditions_of(experiment.design)[condition], None)
-
-
 def open_run(project: Project, experiment: Experiment, condition: int, run: int) -> Project:
     """The project with that run's data, network, settings and starting weights in place of its own."""
-    return take_parts(restart(project, project.weights), condition_of(experiment, condition).start(run)[0])
+    chosen = _condition(experiment.base, experiment.design, factors.conditions_of(experiment.design)[condition], None)
+    return take_parts(restart(project, project.weights), chosen.start(run)[0])
 
 
 def take_parts(project: Project, source: Project) -> Project:

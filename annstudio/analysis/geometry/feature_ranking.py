@@ -26,7 +26,6 @@ def telling_columns(project: Project, rows: Ints) -> tuple[str, ...]:
         cells = np.where(known, cells, 0.0)
         cells = cells / (np.abs(cells).max() or 1.0)
         cells = (cells - cells.sum() / max(known.sum(), 1)) * known
-        shares.append(
-            (np.bincount(groups, cells) ** 2 / sizes).sum() / total if (total := cells @ cells) > 1e-20 else 0
-        )
+        total = cells @ cells
+        shares.append((np.bincount(groups, cells) ** 2 / sizes).sum() / total if total > 1e-20 else 0)
     return tuple(names[place] for place in sorted(np.argsort(-np.array(shares), kind="stable")[:2]))

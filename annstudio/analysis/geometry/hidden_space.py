@@ -49,6 +49,5 @@ def outputs_over(project: Project, target: int, given: dict[int, Floats]) -> tup
         activations = [graph.units[output].activation for output in outputs]
         if activations[0] is Activation.SOFTMAX:
             return sums, Activation.SOFTMAX.apply(sums)
-        return sums, np.array(
-            [kind.apply(net, project.settings.fires_from) for kind, net in zip(activations, sums, strict=True)]
-        )
+        pairs = zip(activations, sums, strict=True)
+        return sums, np.array([kind.apply(net, project.settings.fires_from) for kind, net in pairs])

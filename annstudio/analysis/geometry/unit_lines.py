@@ -22,9 +22,9 @@ def first_layer(project: Project) -> Ints:
     fed, deep = np.zeros((2, len(graph.units)), bool)
     fed[graph.target[live]] = True
     deep[graph.target[live & (graph.source >= graph.inputs.stop)]] = True
-    for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
+    for target, units in project.target_units:
         if not target.classes or target.unit_count > 1:
-            deep[graph.outputs[span]] = True
+            deep[units] = True
     deep |= np.array([unit.off or unit.activation is Activation.SOFTMAX for unit in graph.units], bool)
     return np.flatnonzero(fed & ~deep)
 
@@ -84,7 +84,7 @@ class UnitLines:
     def flat(self, project: Project, unit: int, weights: Floats | None = None) -> Flat | None:
         """For a unit of `first_layer`. None where a derived input or a category bends it."""
         graph, weights = project.graph, project.weights if weights is None else weights
-        links = _live_links(project, unit)
+        links = project.graph.active_among(project.graph.links_into(unit))
         sources = graph.source[links]
         if weights[links[self._bends[sources]]].any():
             return None
@@ -109,7 +109,7 @@ class UnitLines:
         inputs = self._origin[sources] + self._rates[sources] @ through
         if not inputs.any() or not (new := old - inputs * (miss / (inputs @ inputs))).any():
             return project
-        alone = len(links) == len(_live_links(project, unit))
+        alone = len(links) == len(project.graph.active_among(project.graph.links_into(unit)))
         return set_weights(project, links, new * (np.hypot.reduce(old) / np.hypot.reduce(new) if alone else 1))
 
     def turned(self, project: Project, unit: int, pivot: Floats, through: Floats, side: float) -> Project:
@@ -128,10 +128,5 @@ class UnitLines:
 
     def _axis_links(self, project: Project, unit: int) -> Ints:
         """The links from the axes' own inputs, in the order of the axes."""
-        links = _live_links(project, unit)
+        links = project.graph.active_among(project.graph.links_into(unit))
         return links[np.nonzero(self._rates[project.graph.source[links]].T)[1]]
-
-
-def _live_links(project: Project, unit: int) -> Ints:
-    links = project.graph.links_into(unit)
-    return links[project.graph.active[links]]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from annstudio.analysis.logic.formula import Formula, Op, fold, negation, variable
+from annstudio.analysis.logic.formula import Formula, Op, constant, fold, negation, variable
 from annstudio.analysis.logic.normal_forms import Group, group_formula, inner_op
 from annstudio.model import limits
 
@@ -121,7 +121,7 @@ class Circuit:
     def _meaning(self, wire: Wire) -> Formula:
         source, plain = wire
         if source is None:
-            return Formula(Op.TRUE if plain else Op.FALSE)
+            return constant(plain)
         return self._meanings[source] if plain else negation(self._meanings[source])
 
     def _append(self, gate: Gate, meaning: Formula, name: str) -> int:

@@ -60,9 +60,8 @@ def contradiction(
 
     def inequality(numbers: Sequence[Fraction], fires: bool) -> str:
         if as_threshold:
-            return (
-                f"{sum_text(zip(numbers, symbols, strict=False))} {relations[fires]} {sum_text([(numbers[-1], 't')])}"
-            )
+            threshold = sum_text([(numbers[-1], "t")])
+            return f"{sum_text(zip(numbers, symbols, strict=False))} {relations[fires]} {threshold}"
         return f"{sum_text(zip(numbers, [*symbols, 'b'], strict=True))} {relations[fires]} 0"
 
     demands, total = [], [Fraction(0)] * (len(symbols) + 1)

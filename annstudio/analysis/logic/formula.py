@@ -41,10 +41,6 @@ class Formula:
     parts: tuple["Formula", ...] = ()
     name: str = ""
 
-    @property
-    def is_infix(self) -> bool:
-        return len(self.parts) > 1 and not self.op.is_call
-
     def __str__(self) -> str:
         """With a bracket round every operation inside another, so that the grouping is plain."""
         pieces: list[str] = []
@@ -62,7 +58,8 @@ class Formula:
         pieces: list[Formula | str] = []
         for part in self.parts:
             pieces.append(", " if self.op.is_call else f" {self.op} ")
-            pieces += ["(", part, ")"] if part.is_infix and not self.op.is_call else [part]
+            is_infix = len(part.parts) > 1 and not part.op.is_call
+            pieces += ["(", part, ")"] if is_infix and not self.op.is_call else [part]
         if self.op.is_call:
             return [f"{self.op}(", *pieces[1:], ")"]
         return [self.op.value, *pieces[1:]] if self.op is Op.NOT else pieces[1:]

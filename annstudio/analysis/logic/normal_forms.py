@@ -1,6 +1,5 @@
 """Disjunctive and conjunctive normal forms: as typed, or the shortest that can be found for a truth table."""
 
-from collections.abc import Sequence
 from functools import reduce
 from itertools import product
 from operator import and_
@@ -57,10 +56,6 @@ def shortest_groups(function: Function, outer: Op, most: int) -> list[Group] | N
 
 def group_formula(group: Group, op: Op) -> Formula:
     return joined(op, [variable(name) if plain else negation(variable(name)) for name, plain in group])
-
-
-def normal_formula(groups: Sequence[Group], outer: Op) -> Formula:
-    return joined(outer, [group_formula(group, inner_op(outer)) for group in groups])
 
 
 def _irredundant_terms(function: Function, most: int) -> list[Group]:

@@ -56,8 +56,7 @@ def two_class_target(table: Table, target: Target) -> Target | None:
     if target.classes:
         return Target(target.column, target.classes) if len(target.classes) <= 2 else None
     column = table.column(target.column)
-    known = column.values[~np.isnan(column.values)]
-    if column.kind is not ColumnKind.NUMBER or not len(known):
+    if column.kind is not ColumnKind.NUMBER or not len(known := column.known):
         return None
     ends = known.min(), known.max()
     two_valued = ends[0] < ends[1] and np.isin(known, ends).all()

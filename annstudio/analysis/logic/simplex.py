@@ -26,7 +26,7 @@ def solve(points: Floats, signs: Floats, first: Ints, on_progress: Progress) -> 
     while True:
         on_progress(tableau.pivots / (tableau.pivots + 4 * tableau.size))
         if (slack := tableau.cheapest_slack()) is not None:
-            tableau.pivot(tableau.slack_column(slack), None)
+            tableau.pivot(slack, None)
             continue
         column = None
         for rows in (pool, np.arange(len(points))):
@@ -71,12 +71,10 @@ class _Tableau:
     def plane(self) -> list[int]:
         return list(self.cells[-1, 1 : self.width + 1] - self.cells[-1, self.width + 1 :])
 
-    def cheapest_slack(self) -> int | None:
-        slack = int(self.cells[-1, 1:].argmin())
-        return slack if self.cells[-1, slack + 1] < 0 else None
-
-    def slack_column(self, slack: int) -> NDArray[Any]:
-        return self.cells[:, slack + 1].copy()
+    def cheapest_slack(self) -> NDArray[Any] | None:
+        """Its column, if its price is below 0."""
+        column = self.cells[:, 1 + int(self.cells[-1, 1:].argmin())]
+        return column.copy() if column[-1] < 0 else None
 
     def row_column(self, points: Floats, signs: Floats, row: int) -> NDArray[Any]:
         """Its last number is negative if the row is short of its margin."""

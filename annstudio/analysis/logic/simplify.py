@@ -6,7 +6,7 @@ import numpy as np
 
 from annstudio.analysis.logic.bits import Function, halves, packed
 from annstudio.analysis.logic.formula import Formula, Op, constant, joined, negation, operands, variable, walk
-from annstudio.analysis.logic.normal_forms import normal_formula, shortest_groups
+from annstudio.analysis.logic.normal_forms import group_formula, inner_op, shortest_groups
 from annstudio.datasets.truth_tables import input_rows
 
 MOST_GROUPS = 200
@@ -20,7 +20,7 @@ def simplest_formula(function: Function) -> Formula | None:
     found = [_factored(function), _as_majority(function)]
     for outer in (Op.OR, Op.AND):
         if groups := shortest_groups(function, outer, MOST_GROUPS):
-            found.append(normal_formula(groups, outer))
+            found.append(joined(outer, [group_formula(group, inner_op(outer)) for group in groups]))
     return min(filter(None, found), key=_length, default=None)
 
 

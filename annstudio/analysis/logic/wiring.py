@@ -16,7 +16,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.methods import Loss, Rule
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.graph import Graph, Unit, UnitKind
-from annstudio.model.network.layout import tidy_positions
+from annstudio.model.network.layout import layered_by_depth, tidy_positions
 from annstudio.model.project import Project
 from annstudio.model.words import unused_name
 
@@ -47,8 +47,7 @@ def wired(
     np.add.at(biases, target, weights * offsets[source])
 
     graph = Graph(_units(project, problems, names, activation), source, target, *np.zeros((2, len(source)), bool))
-    layered = [replace(u, layer=int(graph.depth[n])) if n in graph.hidden else u for n, u in enumerate(graph.units)]
-    graph = replace(graph, units=tuple(layered))
+    graph = layered_by_depth(graph)
     encoding = Encoding(features, tuple(problem.target for problem in problems), project.encoding.scaling)
     vector = np.concatenate([weights * scales[source], biases]) + 0.0
     return with_network(project, Project(project.table, encoding, graph, vector, tidy_positions(graph)))
@@ -61,10 +60,8 @@ def with_network(project: Project, built: Project) -> Project:
     is_hard = built.output_activations[0].is_hard
     rule = Rule.PERCEPTRON if is_hard and not built.graph.hidden else Rule.BACKPROP
     project = apply_options(project, {"rule": rule, "loss": Loss.SQUARED if is_hard else project.settings.loss})
-    project = restart(project, project.weights)
-    return replace(
-        project, encoding=built.encoding, graph=built.graph, weights=built.weights, positions=built.positions
-    )
+    project = replace(project, encoding=built.encoding, graph=built.graph, positions=built.positions)
+    return restart(project, built.weights)
 
 
 def _units(

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
-from annstudio.analysis.pruning.removal import forget_momentum, remove_loose_units, remove_weights
+from annstudio.analysis.pruning.removal import remove_loose_units, remove_weights
 from annstudio.analysis.pruning.saliency import Method, check_method, next_cut, penalised_errors, prunable, weight_count
 from annstudio.engine.metrics import Score, evaluate
 from annstudio.engine.trainer import train
@@ -49,8 +50,9 @@ def stages(
 ) -> Iterator[Stage]:
     """The network as it is, and after each round down to one weight."""
     check_method(project, method)
-    yield _stage(project)
-    yield from map(_stage, rounds(project, method, 1, retrain=retrain, on_progress=on_progress))
+    for pruned in chain([project], rounds(project, method, 1, retrain=retrain, on_progress=on_progress)):
+        evaluation = evaluate(pruned)
+        yield Stage(pruned, weight_count(pruned), {part: score for part in Split if (score := evaluation.score(part))})
 
 
 def rounds(project: Project, method: Method, keep: int, *, retrain: bool, on_progress: Progress) -> Iterator[Project]:
@@ -67,7 +69,9 @@ def rounds(project: Project, method: Method, keep: int, *, retrain: bool, on_pro
             count = min(max(1, min(int(left * SHARE_PER_ROUND), left - ONE_BY_ONE_UP_TO)), left - keep)
             cut, weights = next_cut(project, method, count, hold)
             pruned = remove_weights(replace(project, weights=weights), cut)
-        project = forget_momentum(_retrained(pruned, hold) if retrain else pruned)
+        pruned = _retrained(pruned, hold) if retrain else pruned
+        # The optimiser's memory belongs to weights that have since been moved.
+        project = replace(pruned, run=pruned.run.without_memory(), undamaged=None)
         yield project
 
 
@@ -86,8 +90,3 @@ def _retrained(project: Project, on_progress: Progress) -> Project:
         if after >= before:
             return project
     return replace(project, weights=trained.weights)
-
-
-def _stage(project: Project) -> Stage:
-    evaluation = evaluate(project)
-    return Stage(project, weight_count(project), {part: score for part in Split if (score := evaluation.score(part))})

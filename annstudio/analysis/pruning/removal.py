@@ -9,13 +9,13 @@ from annstudio.model.arrays import Ints
 from annstudio.model.edits.binding import remove_units
 from annstudio.model.edits.properties import change_units, set_weights
 from annstudio.model.edits.structure import remove_links
-from annstudio.model.network.layout import tidy_positions
+from annstudio.model.network.layout import is_tidy, tidy_positions
 from annstudio.model.project import Project
 
 
 def remove_weights(project: Project, places: Ints) -> Project:
     """Inputs and outputs always stay, so that the network still takes and gives the same columns."""
-    links, was_tidy = project.graph.link_count, np.array_equal(project.positions, tidy_positions(project.graph))
+    links, was_tidy = project.graph.link_count, is_tidy(project.graph, project.positions)
     project = change_units(project, (places[places >= links] - links).tolist(), has_bias=False)
     pruned = remove_loose_units(remove_links(project, places[places < links]))
     # A tidy network closes the gaps that its units leave.
@@ -45,8 +45,3 @@ def _without_constant_links(project: Project) -> Project:
     biases = graph.link_count + carriers
     with_biases = change_units(project, carriers.tolist(), has_bias=True)
     return remove_links(set_weights(with_biases, biases, project.weights[biases] + carried[carriers]), links)
-
-
-def forget_momentum(project: Project) -> Project:
-    """The optimiser's memory belongs to weights that have since been moved."""
-    return replace(project, run=project.run.without_memory(), undamaged=None)

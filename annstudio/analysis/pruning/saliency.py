@@ -56,9 +56,8 @@ def saliencies(project: Project, method: Method, on_progress: Progress = silent)
         if method is Method.DAMAGE:
             return np.asarray(np.nan_to_num(hessian_diagonal(project, on_progress) * weights**2 / 2))
         places = np.flatnonzero(project.graph.trainable)
-        weights[places] = weights[places] ** 2 / (
-            2 * _inverse(hessian(project, places, on_progress), DAMPINGS[0]).diagonal()
-        )
+        inverse = _inverse(hessian(project, places, on_progress), DAMPINGS[0])
+        weights[places] = weights[places] ** 2 / (2 * inverse.diagonal())
         return np.nan_to_num(weights)
 
 
@@ -69,18 +68,16 @@ def next_cut(project: Project, method: Method, count: int, on_progress: Progress
         # Parts that are switched off add nothing.
         return idle[:count], project.weights
     if method is not Method.SURGEON:
-        return candidates[
-            np.argsort(saliencies(project, method, on_progress)[candidates], kind="stable")[:count]
-        ], project.weights
+        order = np.argsort(saliencies(project, method, on_progress)[candidates], kind="stable")
+        return candidates[order[:count]], project.weights
     # With one thread, the cuts do not depend on the number of cores, and a busy machine is ten times quicker.
     with threadpool_limits(1), np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         curvature = hessian(project, candidates, on_progress)
         cuts, vectors = [], np.tile(project.weights, (len(DAMPINGS), 1))
         for vector, damping in zip(vectors, DAMPINGS, strict=True):
             on_progress(1.0)
-            cut, vector[candidates] = _operate(
-                project.weights[candidates], _inverse(curvature, damping), count, on_progress
-            )
+            inverse = _inverse(curvature, damping)
+            cut, vector[candidates] = _operate(project.weights[candidates], inverse, count, on_progress)
             cuts.append(candidates[cut])
     # The least damping is exact on a quadratic error. Elsewhere it can leap far along a direction that only looks flat.
     best = int(penalised_errors(project, vectors, sample_rows(project)).argmin())
@@ -90,12 +87,8 @@ def next_cut(project: Project, method: Method, count: int, on_progress: Progress
 def penalised_errors(project: Project, vectors: Floats, rows: Ints | None = None) -> Floats:
     """What training makes small, for each of [vector, weight]."""
     with np.errstate(over="ignore", invalid="ignore"):
-        sizes = np.abs(vectors[:, : project.graph.link_count]).sum(axis=1)
-        errors = (
-            Objective(project, rows).losses(vectors)
-            + vectors**2 @ decay_of(project) / 2
-            + project.settings.in_effect.l1 * sizes
-        )
+        l1 = project.settings.in_effect.l1 * np.abs(vectors[:, : project.graph.link_count]).sum(axis=1)
+        errors = Objective(project, rows).losses(vectors) + vectors**2 @ decay_of(project) / 2 + l1
     return np.asarray(np.nan_to_num(errors, nan=np.inf))
 
 

@@ -2,18 +2,9 @@
 
 import numpy as np
 
-from annstudio.analysis.worked.pieces import (
-    Equation,
-    Formula,
-    Number,
-    Symbol,
-    fill,
-    joined,
-    sum_of_products,
-)
-from annstudio.model.arrays import Floats, Ints
+from annstudio.analysis.worked.pieces import Equation, Formula, Number, Symbol, fill, joined, sum_of_products
+from annstudio.model.arrays import Floats
 from annstudio.model.network.activations import Activation
-from annstudio.model.network.graph import Graph
 from annstudio.model.project import Project
 
 T, O = Symbol("T"), Symbol("O")  # noqa: E741
@@ -21,7 +12,7 @@ T, O = Symbol("T"), Symbol("O")  # noqa: E741
 
 def forward_equations(project: Project, unit: int, nets: Floats, values: Floats, *, thresholds: bool) -> list[Equation]:
     graph = project.graph
-    name, links = graph.units[unit].id, _working(graph, graph.links_into(unit))
+    name, links = graph.units[unit].id, graph.active_among(graph.links_into(unit))
     net = Symbol("in", name)
     formula: Formula = [Symbol("Σ", "j"), " ", Symbol("W", f"j,{name}"), " · ", Symbol("a", "j")]
     filled = sum_of_products(project.weights[links].tolist(), values[graph.source[links]].tolist())
@@ -57,15 +48,11 @@ def output_delta(project: Project, unit: int, values: Floats, targets: Floats, d
 
 def hidden_delta(project: Project, unit: int, values: Floats, deltas: Floats) -> Equation:
     graph = project.graph
-    name, links = graph.units[unit].id, _working(graph, graph.links_from(unit))
+    name, links = graph.units[unit].id, graph.active_among(graph.links_from(unit))
     formula = [*_slope_symbol(name), " · ", Symbol("Σ", "i"), " ", Symbol("W", f"{name},i"), " · ", Symbol("Δ", "i")]
     blame = sum_of_products(project.weights[links].tolist(), deltas[graph.target[links]].tolist())
     filled = [*_slope_filled(graph.units[unit].activation, values[unit]), " · (", *blame, ")"]
     return Equation(Symbol("Δ", name), formula, filled, deltas[unit])
-
-
-def _working(graph: Graph, links: Ints) -> Ints:
-    return links[graph.active[links]]
 
 
 def _softmax_group(project: Project, unit: int) -> list[int]:

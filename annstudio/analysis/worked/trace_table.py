@@ -45,14 +45,8 @@ def trace_table(traces: Sequence[UpdateTrace], *, thresholds: bool = False) -> T
         answers = np.stack([targets, outputs, targets - outputs], axis=2).reshape(len(trace.rows), -1)
         weights = np.full((len(trace.rows), len(places)), np.nan)
         weights[-1] = signs * trace.after.weights[places] + 0.0
-        numbers = [
-            np.full(len(trace.rows), epoch),
-            trace.rows + 1,
-            trace.values[:, : graph.inputs.stop],
-            answers,
-            weights,
-        ]
-        lines += np.column_stack(numbers).tolist()
+        epochs, inputs = np.full(len(trace.rows), epoch), trace.values[:, : graph.inputs.stop]
+        lines += np.column_stack([epochs, trace.rows + 1, inputs, answers, weights]).tolist()
         wrong = np.asarray((np.abs(targets - outputs) > 0).any(axis=1)) & is_perceptron
         missed += wrong.tolist()
         if is_perceptron and (epoch in mistakes or trace.before.run.row == 0):

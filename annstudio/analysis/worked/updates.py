@@ -34,7 +34,8 @@ def update_equations(trace: UpdateTrace, place: int, *, thresholds: bool) -> lis
             change = [*change, " + ", Symbol("m"), " · ", Symbol("δ", "previous")]
             filled = [*filled, " + ", *product(settings.momentum, sign * previous)]
     else:
-        downhill = Equation(Symbol("d", weight.index), pull, pull_filled, sign * _downhill(trace, place))
+        slope = trace.gradient[place] + sum(strength * factor for _, strength, factor in _penalties(trace, place))
+        downhill = Equation(Symbol("d", weight.index), pull, pull_filled, -sign * float(slope))
         steps, change, filled = _adaptive_update(trace, place, sign, downhill)
     renewed = Symbol(f"{weight.letter}′", weight.index)
     return [*steps, Equation(renewed, [weight, " + ", *change], [Number(old, bare=True), " + ", *filled], new)]
@@ -50,10 +51,6 @@ def _penalties(trace: UpdateTrace, place: int) -> list[tuple[Formula, float, flo
         ([Symbol("λ", "1"), " · sign(", Symbol("W"), ")"], settings.l1, float(np.sign(weight))),
     ]
     return [penalty for penalty in both if penalty[1]]
-
-
-def _downhill(trace: UpdateTrace, place: int) -> float:
-    return float(-trace.gradient[place] - sum(strength * factor for _, strength, factor in _penalties(trace, place)))
 
 
 def _pull(trace: UpdateTrace, place: int, sign: float) -> tuple[Formula, Formula]:

@@ -106,9 +106,8 @@ def _literal(value: str | float) -> str:
         return f"ANN_{value.name}"
     if isinstance(value, str):
         # Octal escapes leave no quote, backslash, trigraph or comment mark for a name to break out with.
-        return (
-            '"' + NOT_PLAIN.sub(lambda found: b"\\%03o" % found[0][0], value.encode("utf-8", "replace")).decode() + '"'
-        )
+        escaped = NOT_PLAIN.sub(lambda found: b"\\%03o" % found[0][0], value.encode("utf-8", "replace"))
+        return f'"{escaped.decode()}"'
     if isinstance(value, int):
         return str(int(value))
     return repr(float(value)) if math.isfinite(value) else "NAN"

@@ -51,14 +51,8 @@ def onnx_bytes(project: Project) -> bytes:
     columns = empty_table(encoding).inputs
     numbers = [column for column in columns if column.kind is ColumnKind.NUMBER]
     categories = [column for column in columns if column.kind is not ColumnKind.NUMBER]
-    inputs = [
-        helper.make_tensor_value_info(name, kind, ["rows", len(group)])
-        for name, kind, group in (
-            ("numbers", TensorProto.DOUBLE, numbers),
-            ("categories", TensorProto.STRING, categories),
-        )
-        if group
-    ]
+    groups = ("numbers", TensorProto.DOUBLE, numbers), ("categories", TensorProto.STRING, categories)
+    inputs = [helper.make_tensor_value_info(name, kind, ["rows", len(group)]) for name, kind, group in groups if group]
     cells, coded = _cells(builder, numbers, categories)
     _forward(builder, project, _encoded(builder, encoding, cells, coded))
     outputs = [helper.make_tensor_value_info("outputs", TensorProto.DOUBLE, ["rows", len(project.graph.outputs)])]

@@ -43,9 +43,8 @@ def readings_of(features: Sequence[Feature], columns: Sequence[Column]) -> list[
     for feature in features:
         place = places[feature.column]
         if feature.equals is None:
-            when_empty = (
-                math.nan if feature.missing is None else (float(feature.missing) - feature.offset) / feature.scale
-            )
+            missing = math.nan if feature.missing is None else float(feature.missing)
+            when_empty = (missing - feature.offset) / feature.scale
             readings.append(Reading(place, False, 0.0, feature.offset, feature.scale, when_empty))
         else:
             code = columns[place].code_of(feature.equals)
@@ -56,9 +55,5 @@ def readings_of(features: Sequence[Feature], columns: Sequence[Column]) -> list[
 def layers_of(project: Project) -> list[Layer]:
     """The steps of the app's own forward pass, with their weights filled in."""
     graph, weights = project.graph, np.append(project.active_weights, 0.0)
-    return [
-        Layer(
-            stage.activation, stage.units, stage.sources, weights[stage.places], weights[graph.link_count + stage.units]
-        )
-        for stage in stages_of(graph, tuple(project.softmax_groups))
-    ]
+    stages, biases = stages_of(graph, tuple(project.softmax_groups)), weights[graph.link_count :]
+    return [Layer(s.activation, s.units, s.sources, weights[s.places], biases[s.units]) for s in stages]

@@ -19,10 +19,10 @@ def python_source(project: Project) -> str:
     graph, encoding, ids = project.graph, project.encoding, [unit.id for unit in project.graph.units]
     inputs = [{"id": name, **feature_entry(feature)} for name, feature in zip(ids, encoding.inputs, strict=False)]
     outputs = []
-    for target, span in zip(encoding.targets, encoding.spans, strict=True):
-        outputs.append(target_entry(target, [ids[unit] for unit in graph.outputs[span]]))
+    for target, units in project.target_units:
+        outputs.append(target_entry(target, [ids[unit] for unit in units]))
         if target.classes and target.unit_count == 1:
-            outputs[-1]["second_from"] = project.output_activations[span.start].middle
+            outputs[-1]["second_from"] = graph.units[units[0]].activation.middle
     columns = [column for column in project.table.columns if column.name in encoding.input_columns]
     quoted = {name: _csv([name]) for target in encoding.targets for name in target.classes if _csv([name]) != name}
     used = dict.fromkeys(unit.activation for unit in graph.units[graph.inputs.stop :])

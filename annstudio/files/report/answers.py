@@ -30,23 +30,18 @@ def score_blocks(evaluation: Evaluation) -> list[Block]:
             rows = [[PART_NAMES[part], *figures(score).values()] for part, score in scores.items()]
             blocks += [Subheading(target.column), Grid(["Part", *figures(strictest)], rows)]
             if isinstance(strictest, ClassScores):
-                blocks += [
-                    Note(f"Baseline: {MEANINGS['Baseline'].lower()}."),
-                    *_confusion(strictest, target, max(scores)),
-                ]
+                blocks.append(Note(f"Baseline: {MEANINGS['Baseline'].lower()}."))
+                blocks += _confusion(strictest, target, max(scores))
     return blocks + cut_note(MOST_SCORED_TARGETS, len(targets), "targets")
 
 
 def _confusion(scores: ClassScores, target: Target, part: Split) -> list[Block]:
     if len(target.classes) > MOST_CLASSES:
         return [Note(f"{len(target.classes):,} classes are too many for a confusion table on a page.")]
-    rows = [
-        [
-            Cell(target.classes[actual]),
-            *(Cell(f"{n:,}", "faint" if not n else "high" if c == actual else "low") for c, n in enumerate(counts)),
-        ]
-        for actual, counts in enumerate(scores.confusion(len(target.classes)).tolist())
-    ]
+    rows = []
+    for actual, counts in enumerate(scores.confusion(len(target.classes)).tolist()):
+        cells = (Cell(f"{n:,}", "faint" if not n else "high" if c == actual else "low") for c, n in enumerate(counts))
+        rows.append([Cell(target.classes[actual]), *cells])
     title = f"Confusion table of the {PART_NAMES[part].lower()} rows. Each column is a predicted class."
     return [Note(title), Grid(["Actual", *target.classes], rows)]
 

@@ -62,7 +62,7 @@ def _grid(project: Project, units: Ints, strong: float, thresholds: bool) -> tup
     def cell(place: int) -> Cell:
         if place < 0:
             return Cell("–", "faint")
-        value = float(project.weights[place]) * (-1 if thresholds and place >= graph.link_count else 1)
+        value = float(project.weights[place]) * graph.notation_sign(place, thresholds=thresholds)
         text = short_text(value, DECIMALS) + ("*" if graph.held[place] else "")
         if not graph.active[place]:
             return Cell(f"({text})", "faint")

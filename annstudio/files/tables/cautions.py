@@ -48,13 +48,10 @@ def cautions(table: Table) -> Iterator[str]:
     for column in table.targets:
         if len(column.levels) == 1:
             yield f"The target '{column.name}' is always '{column.levels[0]}', so any network gets every row right."
-    yield from islice(_wild_values(table), _MOST_WILD_COLUMNS)
-
-
-def _wild_values(table: Table) -> Iterator[str]:
-    for column in (*table.targets, *table.inputs):
-        if column.kind is ColumnKind.NUMBER and len(wild := wild_cells(column.values)):
-            yield f"{_far_cells(column, wild)}. If it is a slip or stands for no value, empty the cell."
+    numbers = (column for column in (*table.targets, *table.inputs) if column.kind is ColumnKind.NUMBER)
+    found = (_far_cells(column, wild) for column in numbers if len(wild := wild_cells(column.values)))
+    for cells in islice(found, _MOST_WILD_COLUMNS):
+        yield f"{cells}. If it is a slip or stands for no value, empty the cell."
 
 
 def _far_cells(column: Column, wild: Ints) -> str:

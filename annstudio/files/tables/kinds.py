@@ -105,10 +105,10 @@ def _column(
     values: Values, kind: ColumnKind | None, role: Role | None, options: ReadOptions, *, first: bool
 ) -> tuple[Column, str]:
     raw = values.raw
-    if kind is ColumnKind.NUMBER or (kind is None and _holds_numbers(values, role)):
+    if kind is ColumnKind.NUMBER or (kind is None and _holds_numbers(values)):
         try:
             truth = (0.0, 1.0) if kind and not raw.declared.kind else None
-            numbers = values.as_numbers(options, *_other_fixes(raw, kind), truth=truth)
+            numbers = values.as_numbers(options, *_other_fixes(raw), truth=truth)
             return Column(raw.name, numbers), _unfit_numbers(raw, numbers, first=first)
         except ChoiceError:
             if role is not Role.IGNORED:
@@ -124,14 +124,14 @@ def _column(
     return Column(raw.name, codes, kind=ColumnKind.TEXT if unfit else ColumnKind.CATEGORY, levels=levels), unfit
 
 
-def _other_fixes(raw: RawColumn, kind: ColumnKind | None) -> list[Fix]:
+def _other_fixes(raw: RawColumn) -> list[Fix]:
     name = raw.name if re.fullmatch(r"\w+", raw.name) else f'"{raw.name}"'
     ignore = Fix("Ignore the column", f"--ignore {name}", {"roles": ((raw.name, Role.IGNORED),)})
     change = {"kinds": ((raw.name, ColumnKind.CATEGORY),)}
     return [Fix("Read the column as categories", f"--categorical {name}", change), ignore]
 
 
-def _holds_numbers(values: Values, role: Role | None) -> bool:
+def _holds_numbers(values: Values) -> bool:
     """Whether any words in it are slips among numbers, rather than the column's own values."""
     raw = values.raw
     if are_codes(raw.sample):
@@ -145,9 +145,8 @@ def _holds_numbers(values: Values, role: Role | None) -> bool:
         )
         return False
     if not values.words:
-        return not np.isnan(values.spelt_numbers).all() or not any(
-            text.isalpha() and len(text) > 3 for text in values.texts
-        )
+        has_numbers = not np.isnan(values.spelt_numbers).all()
+        return has_numbers or not any(text.isalpha() and len(text) > 3 for text in values.texts)
     numbers = values.spelt_numbers[~np.isnan(values.spelt_numbers)]
     if not len(numbers):
         return False
@@ -164,10 +163,9 @@ def _holds_numbers(values: Values, role: Role | None) -> bool:
         # Two numbers do not outweigh a sentence.
         share = 1.0
     errors = any(_SHEET_ERROR.fullmatch(word) for word in words[:100])
-    names_classes = (
-        whole and len(distinct) <= _FEW and not errors and share >= 0.1 and values.word_count >= 2 * len(words)
-    )
-    if names_classes or (share >= 0.5 and len(distinct) <= max(len(words), 2) and not errors):
+    words_recur = share >= 0.1 and values.word_count >= 2 * len(words)
+    names_classes = whole and len(distinct) <= _FEW and words_recur
+    if not errors and (names_classes or (share >= 0.5 and len(distinct) <= max(len(words), 2))):
         row, text = values.first_row(values.words)
         values.notes.append(
             f"Column '{raw.name}' mixes numbers with words such as {quoted(text)} (row {row + 1:,}), "
@@ -187,18 +185,12 @@ def _unfit_numbers(raw: RawColumn, numbers: Floats, *, first: bool) -> str:
         return ""
     if all(re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])", exact_text(value)) for value in known[:50]):
         return _DATES
-    named = bool(_ID_NAME.fullmatch(raw.name))
-    unnamed = first and not raw.declared.name
-    if not named and not unnamed:
-        return ""
-    distinct = len(np.unique(known))
-    if named:
+    if _ID_NAME.fullmatch(raw.name):
+        distinct = len(np.unique(known))
         return _IDS if distinct >= 0.9 * len(known) or (raw.name.lower() == "id" and distinct > 2) else ""
-    return (
-        _IDS
-        if distinct == len(known) and (raw.under_header or (len(known) >= 10 and (known[1:] == known[:-1] + 1).all()))
-        else ""
-    )
+    if not first or raw.declared.name or len(np.unique(known)) < len(known):
+        return ""
+    return _IDS if raw.under_header or (len(known) >= 10 and (known[1:] == known[:-1] + 1).all()) else ""
 
 
 def _unfit_words(name: str, codes: Floats, levels: tuple[str, ...]) -> str:
@@ -261,8 +253,7 @@ def _settle_kinds(drafts: list[_Draft]) -> list[str]:
     spelt = [draft for draft in used if draft.column.kind is ColumnKind.CATEGORY]
     if len(used) > 1 and spelt and all(map(_is_true_or_false, used)):
         for draft in spelt:
-            truths = np.array([*map(truth_of, draft.column.levels), np.nan], float)
-            draft.column = Column(draft.column.name, truths[np.nan_to_num(draft.column.values, nan=-1).astype(int)])
+            draft.column = Column(draft.column.name, draft.column.recoded(map(truth_of, draft.column.levels)))
         notes.append("Every column is true or false, so true is read as 1 and false as 0.")
     return notes
 
@@ -281,7 +272,7 @@ def _may_name_classes(draft: _Draft) -> bool:
 
 def _as_classes(column: Column) -> Column | None:
     """A few whole numbers, close together and each used many times, are class labels such as the digits 0 to 9."""
-    known = column.values[~np.isnan(column.values)]
+    known = column.known
     if not len(known) or (known != known.round()).any() or float(known.max()) - float(known.min()) > 200:
         return None
     distinct = np.flatnonzero(np.bincount((known - known.min()).astype(int))) + known.min()
@@ -289,5 +280,4 @@ def _as_classes(column: Column) -> Column | None:
     few = len(distinct) <= (100 if named else _FEW) and len(known) >= (2 if named else 5) * len(distinct)
     if len(distinct) < 2 or not few or (np.ptp(distinct) >= 2 * len(distinct) and not named):
         return None
-    codes = np.where(np.isnan(column.values), np.nan, np.searchsorted(distinct, column.values))
-    return Column(column.name, codes, kind=ColumnKind.CATEGORY, levels=tuple(map(exact_text, distinct)))
+    return column.as_categories(distinct)

@@ -48,9 +48,7 @@ def find_layout(source: Source, options: ReadOptions, expected: Expected) -> Lay
     if source.declared:
         return Layout(source.declared, 0, [cells for _, cells in head])
     if not head:
-        raise StudioError(
-            "It holds no rows." if not options.skip_lines else "No rows are left below the skipped lines."
-        )
+        raise StudioError("No rows are left below the skipped lines." if options.skip_lines else "It holds no rows.")
     if options.header is not False and (columns := orange_columns(head)):
         return Layout(columns, 4, [cells for line, cells in head if line > 3], head[0][1])
     limits.COLUMNS.check(max(len(cells) for _, cells in head))
@@ -136,9 +134,8 @@ def _named_row(head: list[Row], expected: Expected) -> int | None:
     for place, (_, cells) in enumerate(head[:_MOST_TITLES]):
         found = {name for name in map(name_key, cells) if name in expected.names}
         sure = [name for name in found if name not in expected.levels]
-        if (any(map(is_word, sure)) and 2 * len(found) >= len(expected.names)) or len(sure) >= len(
-            expected.names
-        ) - 1 > 1:
+        has_half = any(map(is_word, sure)) and 2 * len(found) >= len(expected.names)
+        if has_half or len(sure) >= len(expected.names) - 1 > 1:
             return place
     return None
 
@@ -189,15 +186,12 @@ def _is_title(head: list[Row], place: int, width: int, usual: int) -> bool:
     if len(cells) == width and (not is_word(label) or any(first and first == row[0] for _, row in head[place + 1 :])):
         return count == 0
     if width == 1:
-        return " " in first and (head[place + 1][0] > line + 1 or (place == 0 and _names_numbers(head[1:3])))
+        tops_a_header = place == 0 and [_is_name(row[0]) for _, row in head[1:3]] == [True, False]
+        return " " in first and (head[place + 1][0] > line + 1 or tops_a_header)
     if count == 1:
         return is_word(label) and (usual > 2 or len(cells) < width or (bool(first) and usual > 1))
     stands_apart = len(cells) != width and head[place + 1][0] > line + 1
     return is_word(label) and (2 * count <= usual or stands_apart)
-
-
-def _names_numbers(rows: list[Row]) -> bool:
-    return [_is_name(cells[0]) for _, cells in rows] == [True, False]
 
 
 def _take_commented_header(head: list[Row], start: int, width: int, numeric: list[int]) -> int:
@@ -231,9 +225,7 @@ def _is_header(first: list[str], below: list[list[str]], numeric: list[int], exp
     if not below:
         return len(words) == filled(first)
     columns = [{name_key(cells[place]) for cells in below if place < len(cells)} for place in range(len(first))]
-    repeated = [
-        cell for cell, column in zip(first, columns, strict=True) if _is_name(cell) and name_key(cell) in column
-    ]
+    repeated = [cell for cell, seen in zip(first, columns, strict=True) if _is_name(cell) and name_key(cell) in seen]
     values = _under(first, numeric)
     numbers = [number.value for cell in values if (number := read_number(cell))]
     names = [cell for cell in values if _is_name(cell)]

@@ -37,8 +37,8 @@ def match_origin(
     used = [model for model in models if model.role is not Role.IGNORED]
     expected = Expected({name_key(m.name) for m in used}, {name_key(level) for m in used for level in m.levels})
     scan = Scan(origin, options, on_progress, expected)
-    places = _places_by_name(scan.names, models) if scan.has_names and not _is_nameless(scan, models) else None
-    places = places if places is not None else _places_by_position(scan, models)
+    by_name = scan.has_names and not _is_nameless(scan, models)
+    places = _places_by_name(scan.names, models) if by_name else _places_by_position(scan, models)
     as_spelt = {places[m.name] for m in models if m.name in places and m.kind is not ColumnKind.NUMBER}
     raws = scan.columns(as_spelt, on_progress)
     columns, notes = [], scan.notes
@@ -63,8 +63,7 @@ def attach_test_rows(table: Table, other: Table) -> Table:
             added = new.values
             if column.kind is not ColumnKind.NUMBER:
                 places = {level: place for place, level in enumerate(dict.fromkeys(levels + new.levels))}
-                moved = np.array([*(places[level] for level in new.levels), np.nan])
-                added, levels = moved[np.nan_to_num(new.values, nan=-1).astype(int)], tuple(places)
+                added, levels = new.recoded(places[level] for level in new.levels), tuple(places)
         columns.append(replace(column, values=np.concatenate([column.values[kept], added]), levels=levels))
     parts = np.concatenate([table.parts[kept], np.full(other.row_count, Split.TEST, np.uint8)])
     return replace(table, columns=tuple(columns), parts=parts)
@@ -92,9 +91,7 @@ def _number_in_name(column: Column) -> int | None:
 def _is_nameless(scan: Scan, models: list[Column]) -> bool:
     """Whether the project came from a file with no header, and this file's names say nothing about it."""
     names = set(map(name_key, scan.names))
-    return all(map(_number_in_name, models)) and not any(
-        model.name in names for model in models if model.role is Role.INPUT
-    )
+    return all(map(_number_in_name, models)) and names.isdisjoint(m.name for m in models if m.role is Role.INPUT)
 
 
 def _places_by_name(names: list[str], models: list[Column]) -> dict[str, int]:

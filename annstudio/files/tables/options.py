@@ -67,12 +67,8 @@ class Fix(NamedTuple):
 
     def applied(self, options: ReadOptions) -> ReadOptions:
         """Choices about columns are added to the earlier ones; the rest replace them."""
-        return replace(
-            options,
-            **{
-                key: getattr(options, key) + new if isinstance(new, tuple) else new for key, new in self.changes.items()
-            },
-        )
+        added = {key: getattr(options, key) + new for key, new in self.changes.items() if isinstance(new, tuple)}
+        return replace(options, **(self.changes | added))
 
 
 class ChoiceError(StudioError):

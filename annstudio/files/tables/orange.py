@@ -8,9 +8,8 @@ _KINDS = {
     **dict.fromkeys(("c", "continuous"), ColumnKind.NUMBER),
     **dict.fromkeys(("s", "string", "text", "t", "time"), ColumnKind.TEXT),
 }
-_ROLES = {"c": Role.TARGET, "class": Role.TARGET} | dict.fromkeys(
-    ("m", "meta", "i", "ignore", "w", "weight"), Role.IGNORED
-)
+_ROLES = dict.fromkeys(("c", "class"), Role.TARGET)
+_ROLES |= dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), Role.IGNORED)
 
 
 def orange_columns(head: list[Row]) -> tuple[Declared, ...]:

@@ -19,14 +19,11 @@ def prediction_names(project: Project) -> list[str]:
 
 def predictions_table(project: Project, rows: Table, on_progress: Progress = silent) -> Table:
     evaluation = evaluate(replace(project, table=rows), on_progress=on_progress)
-    classes = [target.classes for target in project.encoding.targets] + [()] * len(project.graph.outputs)
-    parts = zip(prediction_names(project), [*evaluation.answers.T, *evaluation.outputs.T], classes, strict=True)
-    return table_of(
-        *(
-            Column(name, values, kind=ColumnKind.CATEGORY if levels else ColumnKind.NUMBER, levels=levels)
-            for name, values, levels in parts
-        )
-    )
+    answers = [
+        Column(t.column, values, kind=ColumnKind.CATEGORY if t.classes else ColumnKind.NUMBER, levels=t.classes)
+        for t, values in zip(project.encoding.targets, evaluation.answers.T, strict=True)
+    ]
+    return table_of(*answers, *map(Column, prediction_names(project)[len(answers) :], evaluation.outputs.T))
 
 
 def unseen_classes(project: Project, rows: Table) -> list[str]:

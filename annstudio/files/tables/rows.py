@@ -1,6 +1,7 @@
 """Decide which rows below the header are data, and keep count of those that are not."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from annstudio.files.tables.cells import clean, is_word, read_number
@@ -21,7 +22,7 @@ class RowFilter:
     def __init__(self, source: Source, layout: Layout, numeric: Sequence[bool], options: ReadOptions) -> None:
         self._source, self._layout, self._numeric, self._options = source, layout, numeric, options
         self._width = len(layout.columns)
-        self._left_out: dict[str, list[int]] = {}
+        self._left_out: dict[str, list[int]] = defaultdict(list)
         self._blanks: list[int] = []
         self._footers: list[str] = []
         self._kept = 0
@@ -31,7 +32,7 @@ class RowFilter:
         self._kept += count
         if count and self._blanks:
             # Empty lines at the very end are no rows, so they are only counted once a row follows.
-            self._left_out.setdefault("empty row", []).extend(self._blanks)
+            self._left_out["empty row"] += self._blanks
             self._blanks = []
 
     def data_rows(self, rows: list[Row], *, last: bool) -> list[Row]:
@@ -44,9 +45,9 @@ class RowFilter:
             if is_blank(cells):
                 self._blanks.append(line)
             elif not self._source.declared and is_comment(cells, width):
-                self._leave_out("comment", line)
+                self._left_out["comment"].append(line)
             elif header and clean(cells[0]) == header[0] and [clean(cell) for cell in cells] == header:
-                self._leave_out("repeated header", line)
+                self._left_out["repeated header"].append(line)
             elif len(cells) == width or self._fit(line, cells):
                 kept.append((line, cells if len(cells) == width else [*cells, *[""] * width][:width]))
                 self.count_kept(1)
@@ -60,9 +61,6 @@ class RowFilter:
             notes.append(f"Left out {counted(len(lines), reason)}: {word}{'s' if len(lines) > 1 else ''} {shown}.")
         return notes + self._footers
 
-    def _leave_out(self, reason: str, line: int) -> None:
-        self._left_out.setdefault(reason, []).append(line)
-
     def _fit(self, line: int, cells: list[str]) -> bool:
         """Whether a row of another width differs only by empty cells at its end."""
         columns, sample = self._layout.columns, self._layout.sample
@@ -72,7 +70,7 @@ class RowFilter:
         if absent and not any(columns[p].name or any(p < len(row) and row[p] for row in sample) for p in absent):
             return True
         if self._options.skip_ragged:
-            self._leave_out("ragged row", line)
+            self._left_out["ragged row"].append(line)
             return False
         if absent:
             cause = f"it ends before column '{columns[len(cells)].name or f'col {len(cells) + 1}'}'"
@@ -98,9 +96,9 @@ class RowFilter:
         return rows[:end]
 
     def _footer_kind(self, cells: list[str], above: list[Row], *, apart: bool) -> str:
-        place, label = next(((place, cell) for place, cell in enumerate(cells) if cell), (0, ""))
         if is_comment(cells, self._width):
             return "a comment"
+        place = next((p for p, cell in enumerate(cells) if cell), 0)
         place = next((p for p, cell in enumerate(cells) if is_word(cell) and TOTAL.fullmatch(cell)), place)
         label = cells[place]
         if not is_word(label) or any(place < len(other) and clean(other[place]) == label for _, other in above):
@@ -118,9 +116,8 @@ class RowFilter:
             remark = self._numeric[0] and " " in label
         else:
             narrow = len(cells) != self._width or filled(cells) < self._width
-            remark = narrow and (
-                ":" in label or (not has_number and (apart or sentence)) or (apart and self._numeric[0])
-            )
+            lacks_numbers = not has_number and (apart or sentence)
+            remark = narrow and (":" in label or lacks_numbers or (apart and self._numeric[0]))
         return "a remark below the table" if remark else ""
 
 

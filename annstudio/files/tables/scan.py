@@ -83,9 +83,8 @@ class Scan:
             place not in as_spelt and (column.kind is ColumnKind.NUMBER or (not column.kind and _is_numeric(sample)))
             for place, (column, sample) in enumerate(zip(declared, samples, strict=True))
         ]
-        proofs = [
-            _proof(sample[: max(10, 20_000 // width)]) if n else "" for sample, n in zip(samples, numeric, strict=True)
-        ]
+        depth = max(10, 20_000 // width)
+        proofs = [_proof(sample[:depth]) if number else "" for sample, number in zip(samples, numeric, strict=True)]
         for _ in range(2):
             decimals = self._decimals(proofs)
             marks = [(decimal or ".") if number else None for decimal, number in zip(decimals, numeric, strict=True)]

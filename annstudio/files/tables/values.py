@@ -44,9 +44,7 @@ class Values:
         self.raw, self.notes, self._tick = raw, list[str](), tick
         self.texts = [clean(spelling) for spelling in self._ticking(list(raw.cells.spellings))]
         codes = raw.cells.codes
-        self.counts: list[int] = (
-            [] if codes is None else np.bincount(codes + 1, minlength=len(self.texts) + 1)[1:].tolist()
-        )
+        self.counts = [] if codes is None else np.bincount(codes + 1, minlength=len(self.texts) + 1)[1:].tolist()
 
     @cached_property
     def numbers(self) -> list[Number | None]:
@@ -122,14 +120,11 @@ class Values:
         texts = self.texts + [exact_text(value) for value in self._ticking(distinct.tolist())]
         names = self._level_names(texts, self.counts + np.bincount(positions).tolist(), known)
         places = {level: float(place) for place, level in enumerate(known)}
-        fresh = (
-            [name for name in dict.fromkeys(names) if name and name not in places]
-            if len(names) <= _MOST_SORTED
-            else names
-        )
-        for name in self._ticking(_in_order(fresh) if len(names) <= _MOST_SORTED else fresh):
-            if name:
-                places.setdefault(name, float(len(places)))
+        fresh = names
+        if len(names) <= _MOST_SORTED:
+            fresh = _in_order([name for name in dict.fromkeys(names) if name and name not in places])
+        for name in filter(None, self._ticking(fresh)):
+            places.setdefault(name, float(len(places)))
         codes = [places.get(name, math.nan) for name in self._ticking(names)]
         values = self._filled(codes[: len(self.texts)]).copy()
         values[is_plain] = np.array(codes[len(self.texts) :])[positions]
@@ -150,9 +145,8 @@ class Values:
         def key(text: str) -> object:
             if truthful and (truth := truth_of(text)) is not None:
                 return float(truth)
-            number = None if is_code(text) and not known else read_number(text, self.raw.decimal or ".")
-            if number and not number.unit and abs(number.value) < 1e15:
-                return number.value
+            if (known or not is_code(text)) and (value := self._bare_number(text)) is not None:
+                return value
             return text if cased and len(text) <= 2 else name_key(text).removesuffix(".")
 
         totals: Counter[str] = Counter()
@@ -160,18 +154,18 @@ class Values:
             totals[text] += count
         chosen = {key(level): level for level in reversed(known)}
         for text in sorted(set(present), key=lambda text: (-totals[text], text)):
-            chosen.setdefault(key(text), self._tidy(text))
+            # `1.0` and `1,0` are the level `1`.
+            value = None if is_code(text) else self._bare_number(text)
+            chosen.setdefault(key(text), text if value is None else exact_text(value))
         names = {text: text if text in exact else chosen[key(text)] for text in self._ticking(present)}
-        if merged := [
-            f"{quoted(t)} as {quoted(name)}" for t, name in names.items() if t != name and not read_number(t)
-        ]:
+        merged = [f"{quoted(t)} as {quoted(name)}" for t, name in names.items() if t != name and not read_number(t)]
+        if merged:
             self.notes.append(f"In column '{self.raw.name}', read {listed(merged)}.")
         return [names.get(text, "") for text in texts]
 
-    def _tidy(self, text: str) -> str:
-        """`1.0` and `1,0` are the level `1`."""
-        number = None if is_code(text) else read_number(text, self.raw.decimal or ".")
-        return exact_text(number.value) if number and not number.unit and abs(number.value) < 1e15 else text
+    def _bare_number(self, text: str) -> float | None:
+        number = read_number(text, self.raw.decimal or ".")
+        return number.value if number and not number.unit and abs(number.value) < 1e15 else None
 
     def _ticking(self, items: Sequence[T]) -> Iterator[T]:
         """Keeps a long loop over spellings open to Cancel."""

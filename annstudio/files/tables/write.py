@@ -20,18 +20,18 @@ _PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+
 _NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^[ #%']| $""")
 
 
-def rows_csv(rows: Iterable[Sequence[Cell]]) -> str:
+def rows_csv(rows: Iterable[Sequence[Cell]], separator: str = ",") -> str:
     """Numbers are written exactly; None and NaN are empty cells."""
-    return "".join(_line(map(_cell, row), ",") for row in rows)
+    return "".join(separator.join(map(_cell, row)) + "\n" for row in rows)
 
 
 def rows_tsv(rows: Iterable[Sequence[Cell]]) -> str:
-    return "".join(_line(map(_cell, row), "\t") for row in rows)
+    return rows_csv(rows, "\t")
 
 
 def table_pieces(table: Table, separator: str = ",", on_progress: Progress = silent) -> Iterator[str]:
     """The header, then the rows a few thousand at a time, for writing a large table without holding all its text."""
-    yield _line((_cell(column.name) for column in table.columns), separator)
+    yield rows_csv([[column.name for column in table.columns]], separator)
     # A lone empty cell would look like an empty line, which is no row.
     empty = "NA" if len(table.columns) == 1 else ""
     levels = [np.array([*map(_cell, column.levels), empty], object) for column in table.columns]
@@ -65,7 +65,3 @@ def _cell(cell: Cell) -> str:
     if FORMULA_START.match(cell.lstrip(" ")) and not _PLAIN_NUMBER.fullmatch(cell):
         cell = "'" + cell
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
-
-
-def _line(cells: Iterable[str], separator: str) -> str:
-    return separator.join(cells) + "\n"

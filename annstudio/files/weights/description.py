@@ -32,10 +32,7 @@ def describe(project: Project) -> dict[str, Any]:
         **({} if project.settings.fire_at_ties else {"fire_at_ties": False}),
         "inputs": [{"id": name, **feature_entry(feature)} for name, feature in zip(ids, encoding.inputs, strict=False)],
         "units": _units(project, ids),
-        "outputs": [
-            target_entry(target, [ids[unit] for unit in graph.outputs[span]])
-            for target, span in zip(encoding.targets, encoding.spans, strict=True)
-        ],
+        "outputs": [target_entry(target, [ids[unit] for unit in units]) for target, units in project.target_units],
         "checks": _checks(project),
     }
 

@@ -20,7 +20,7 @@ from annstudio.model.data.table import Role, Table
 from annstudio.model.errors import StudioError
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.graph import Graph, Unit, UnitKind
-from annstudio.model.network.layout import tidy_positions
+from annstudio.model.network.layout import layered_by_depth, tidy_positions
 from annstudio.model.numbers import exact_text, parse_number
 from annstudio.model.project import Project
 from annstudio.model.settings import Settings
@@ -48,9 +48,8 @@ def read_weights(path: Path) -> Project:
         encoding = _encoding(file)
         graph, weights = _network(file)
         table = replace(empty_table(encoding), name=path.stem)
-        project = Project(
-            table, encoding, graph, weights, tidy_positions(graph), Settings(fire_at_ties=file.fire_at_ties)
-        )
+        settings = Settings(fire_at_ties=file.fire_at_ties)
+        project = Project(table, encoding, graph, weights, tidy_positions(graph), settings)
         check_softmax(project)
         return project
 
@@ -63,7 +62,7 @@ def with_table(model: Project, table: Table) -> Project:
         raise StudioError(
             f"The network needs {listed(absent)}, but the table's columns are {listed(table.by_name, 12)}."
         )
-    table = replace(table, columns=tuple(replace(c, role=roles.get(c.name, Role.IGNORED)) for c in table.columns))
+    table = table.with_roles(dict.fromkeys(table.by_name, Role.IGNORED) | roles)
     for feature in encoding.inputs:
         # One input at a time, to meet a cell that it cannot take without encoding the whole table at once.
         encode_inputs(Encoding((feature,)), table)
@@ -153,11 +152,9 @@ def _network(file: WeightsFile) -> tuple[Graph, Floats]:
     target = np.repeat(np.arange(len(file.inputs), len(units)), [len(entry.weights) for entry in computed])
     frozen = np.fromiter(chain.from_iterable(map(set(e.frozen).__contains__, e.weights) for e in computed), bool)
     graph = Graph(tuple(units), source, target, frozen, np.zeros(len(source), bool))
-    for number in graph.hidden:
-        units[number] = replace(units[number], layer=int(graph.depth[number]))
     weights = [weight for entry in computed for weight in entry.weights.values()]
     biases = [0.0] * len(file.inputs) + [entry.bias for entry in computed]
-    return replace(graph, units=tuple(units)), np.array(weights + biases)
+    return layered_by_depth(graph), np.array(weights + biases)
 
 
 def _unit(entry: UnitEntry, kind: UnitKind) -> Unit:

@@ -81,7 +81,7 @@ def _keeping_form(fresh: Target, old: Target | None, table: Table) -> Target:
     if old is None or not old.classes:
         return fresh
     column = table.column(fresh.column)
-    covered = np.isin(_known(column.values), [column.code_of(name) for name in old.classes]).all()
+    covered = np.isin(column.known, [column.code_of(name) for name in old.classes]).all()
     return old if covered and fresh.classes else fresh
 
 

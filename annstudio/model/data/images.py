@@ -22,11 +22,8 @@ def image_shape(project: Project) -> tuple[int, int] | None:
     features = project.encoding.inputs
     side = math.isqrt(len(features))
     shape = (side, side) if side >= SMALLEST_SIDE and side * side == len(features) else OBLONGS.get(len(features))
-    if (
-        shape is None
-        or project.table.recipe
-        or any(feature.equals is not None or feature.derived for feature in features)
-    ):
+    are_plain = all(feature.equals is None and not feature.derived for feature in features)
+    if shape is None or project.table.recipe or not are_plain:
         return None
     stems = {re.sub(r"\d+", "", feature.column).lower() for feature in features}
     if len(stems) > 1:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from annstudio.model.arrays import Floats, Ints
+from annstudio.model.arrays import Floats, Ints, no_ints
 from annstudio.model.data.table import ColumnKind, Table
 
 _SAMPLE = 2_000
@@ -20,18 +20,17 @@ def wild_cells(values: Floats) -> Ints:
     """The places of values, such as 99999 among heights, so far out that scaling by them would flatten the rest."""
     sample = values[:: len(values) // _SAMPLE + 1]
     sample = np.sort(sample[~np.isnan(sample)])
-    none = np.zeros(0, np.int64)
     if len(sample) < _FEWEST_CELLS:
-        return none
+        return no_ints()
     middle = sample[len(sample) // 10 : -(len(sample) // 10)]
     low, high = float(middle[0]), float(middle[-1])
     reach = _FAR * (high - low)
     wild = (values < low - reach) | (values > high + reach)
     if not reach or not wild.any():
-        return none
+        return no_ints()
     with np.errstate(over="ignore", invalid="ignore"):
         harmless = np.nanstd(values) <= _SWAMPING * np.nanstd(values[~wild])
-    return none if harmless else np.flatnonzero(wild)
+    return no_ints() if harmless else np.flatnonzero(wild)
 
 
 def originals_of(table: Table, rows: Ints) -> Ints:

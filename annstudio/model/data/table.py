@@ -1,5 +1,6 @@
 """The user's data, in its own units."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -53,6 +54,20 @@ class Column:
             return float(text)
         except ValueError:
             return np.nan
+
+    @property
+    def known(self) -> Floats:
+        """The values of the cells that are not empty."""
+        return self.values[~np.isnan(self.values)]
+
+    def recoded(self, by_level: Iterable[float | None]) -> Floats:
+        """The cells with another number for each level. Empty ones stay empty."""
+        return np.array([*by_level, np.nan], np.float64)[np.nan_to_num(self.values, nan=-1).astype(np.int64)]
+
+    def as_categories(self, numbers: Floats) -> "Column":
+        """A column of numbers with a level for each of these, which are all that it holds, in order."""
+        codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(numbers, self.values))
+        return replace(self, values=codes, kind=ColumnKind.CATEGORY, levels=tuple(map(exact_text, numbers)))
 
     @cached_property
     def _codes(self) -> dict[str, float]:
@@ -148,6 +163,11 @@ class Table:
     def with_column(self, column: Column) -> "Table":
         """Replace the column of that name, or add it at the end."""
         return replace(self, columns=tuple({**self.by_name, column.name: column}.values()))
+
+    def with_roles(self, roles: Mapping[str, Role]) -> "Table":
+        """The same table if those columns have these roles already."""
+        changed = {name: replace(c, role=role) for name, role in roles.items() if (c := self.column(name)).role != role}
+        return replace(self, columns=tuple((self.by_name | changed).values())) if changed else self
 
 
 def table_of(*columns: Column, name: str = "") -> Table:

@@ -1,7 +1,9 @@
 """Keep the input and output units in step with the table and its encoding."""
 
-from collections.abc import Collection, Hashable
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from annstudio.model.methods import Loss
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import suited_activation
 from annstudio.model.network.graph import Graph, Unit, UnitKind
-from annstudio.model.network.layout import ROW_GAP, tidy_positions
+from annstudio.model.network.layout import ROW_GAP, is_tidy, tidy_positions
 from annstudio.model.project import Project
 from annstudio.model.settings import Settings
 from annstudio.model.words import unused_name
@@ -79,12 +81,12 @@ def suit_outputs(project: Project, columns: Collection[str]) -> Project:
 
     A squashing unit stays for numbers within its range, as textbooks have it.
     """
-    for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
-        activation = project.output_activations[span.start]
+    for target, units in project.target_units:
         if target.column in columns and not target.classes:
+            least, most = project.graph.units[units[0]].activation.record.bounds
             low, high = ((end - target.offset) / target.scale for end in project.table.column(target.column).span)
-            if low < activation.record.bounds[0] or high > activation.record.bounds[1]:
-                project = calm_rate(change_units(project, project.graph.outputs[span], activation=Activation.LINEAR))
+            if low < least or high > most:
+                project = calm_rate(change_units(project, units, activation=Activation.LINEAR))
     if columns and not all(map(project.settings.loss.suits, project.output_activations)):
         return change_settings(project, loss=Loss.SQUARED)
     return project
@@ -101,17 +103,14 @@ def remove_units(project: Project, units: Collection[int]) -> Project:
     graph, old, gone = project.graph, project.encoding, set(units)
     inputs = tuple(feature for unit, feature in enumerate(old.inputs) if unit not in gone)
     targets = []
-    for target, span in zip(old.targets, old.spans, strict=True):
-        if gone.isdisjoint(graph.outputs[span]):
+    for target, outputs in project.target_units:
+        if gone.isdisjoint(outputs):
             targets.append(target)
         else:
-            gone.update(graph.outputs[span])
+            gone.update(outputs)
     encoding = Encoding(inputs, tuple(targets), old.scaling)
     used = {*encoding.input_columns, *(target.column for target in targets)}
-    table = project.table
-    for column in (*table.inputs, *table.targets):
-        if column.name not in used:
-            table = table.with_column(replace(column, role=Role.IGNORED))
+    table = project.table.with_roles({name: Role.IGNORED for name in project.table.by_name if name not in used})
     kept = [unit for unit in range(len(graph.units)) if unit not in gone]
     result = arrange_units(project, [graph.units[unit] for unit in kept], kept, project.positions[kept])
     return replace(result, table=table, encoding=encoding if encoding != old else old)
@@ -121,19 +120,15 @@ def _keys(encoding: Encoding) -> list[Hashable]:
     """What each input and output unit stands for. A weights file may hold the same feature twice, hence the count."""
     meanings: list[Hashable] = [feature.identity for feature in encoding.inputs]
     meanings += [(t.column, name if t.unit_count > 1 else None) for t in encoding.targets for name in t.labels]
-    seen: dict[Hashable, int] = {}
-    keys: list[Hashable] = []
-    for meaning in meanings:
-        seen[meaning] = seen.get(meaning, 0) + 1
-        keys.append((meaning, seen[meaning]))
-    return keys
+    seen = defaultdict[Hashable, Iterator[int]](count)
+    return [(meaning, next(seen[meaning])) for meaning in meanings]
 
 
 def _activation(project: Project, target: Target) -> Activation:
     """That of an output which does the same kind of job, so that a perceptron gains step units."""
-    for old, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
+    for old, units in project.target_units:
         if (bool(old.classes), old.unit_count > 1) == (bool(target.classes), target.unit_count > 1):
-            return Activation(project.output_activations[span.start])
+            return project.graph.units[units[0]].activation
     return suited_activation(target)
 
 
@@ -154,7 +149,7 @@ def _wire(project: Project, old: Graph, origins: list[int]) -> Project:
 def _positions(before: Project, graph: Graph, origins: list[int]) -> Floats:
     """A tidy network stays tidy. In one that was arranged by hand, new units go below their kind."""
     positions = tidy_positions(graph)
-    if np.array_equal(before.positions, tidy_positions(before.graph)):
+    if is_tidy(before.graph, before.positions):
         return positions
     kept = [unit for unit, origin in enumerate(origins) if origin != NEW]
     positions[kept] = before.positions[[origins[unit] for unit in kept]]

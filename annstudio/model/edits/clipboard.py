@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from annstudio.model.arrays import Ints
 from annstudio.model.data.table import Table
 from annstudio.model.edits.properties import change_links, set_weights
 from annstudio.model.edits.structure import add_hidden_units, add_links
@@ -57,29 +56,17 @@ def paste(project: Project, fragment: Fragment) -> Project:
         upstream = pasted.graph.reached_from(np.unique(source[wanted]).tolist(), backwards=True)
         wanted |= out_of & ~into & (target >= graph.inputs.stop) & ~upstream[target]
     links = np.flatnonzero(wanted)
-    pasted = _with_links(pasted, fragment.origin, links, source[links], target[links])
+    added = pasted.graph.link_count + np.arange(len(links))
+    pasted = set_weights(add_links(pasted, source[links], target[links]), added, fragment.origin.weights[links])
+    pasted = change_links(change_links(pasted, added[old.frozen[links]], frozen=True), added[old.off[links]], off=True)
     biases = fragment.origin.weights[old.link_count + np.array(fragment.units)]
     return set_weights(pasted, pasted.graph.link_count + new, biases)
 
 
 def _copies(fragment: Fragment, graph: Graph, was_cut: bool) -> list[Unit]:
     units = [fragment.origin.graph.units[unit] for unit in fragment.units]
-    keeps_name = was_cut and all(unit.kind is UnitKind.HIDDEN for unit in units)
-    names = [unit.id for unit in units] if keeps_name else numbered_names("h", graph.index, len(units))
-    return [
-        replace(
-            unit,
-            id=name,
-            kind=UnitKind.HIDDEN,
-            layer=unit.layer if keeps_name else 0,
-            activation=Activation.SIGMOID if unit.activation is Activation.SOFTMAX else unit.activation,
-        )
-        for unit, name in zip(units, names, strict=True)
-    ]
-
-
-def _with_links(project: Project, origin: Project, links: Ints, source: Ints, target: Ints) -> Project:
-    added = project.graph.link_count + np.arange(len(links))
-    project = set_weights(add_links(project, source, target), added, origin.weights[links])
-    project = change_links(project, added[origin.graph.frozen[links]], frozen=True)
-    return change_links(project, added[origin.graph.off[links]], off=True)
+    units = [replace(u, activation=Activation.SIGMOID) if u.activation is Activation.SOFTMAX else u for u in units]
+    if was_cut and all(unit.kind is UnitKind.HIDDEN for unit in units):
+        return units
+    names = numbered_names("h", graph.index, len(units))
+    return [replace(unit, id=name, kind=UnitKind.HIDDEN, layer=0) for unit, name in zip(units, names, strict=True)]

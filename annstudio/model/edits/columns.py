@@ -18,7 +18,7 @@ from annstudio.model.edits.training import change_settings, restart
 from annstudio.model.errors import StudioError
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import suited_activation
-from annstudio.model.numbers import exact_text, parse_number
+from annstudio.model.numbers import parse_number
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
 from annstudio.model.words import numbered_names, unused_name
@@ -38,9 +38,7 @@ def rename_column(project: Project, old: str, new: str) -> Project:
     table = replace(table, columns=tuple((table.by_name | {old: renamed}).values()), formula=formula)
     encoding = _renamed(project.encoding, {old: new}, {old: new})
     labels = zip(_ends(project), _labels(project.encoding), _labels(encoding), strict=True)
-    names = {
-        unit: after for unit, before, after in labels if before != after and project.graph.units[unit].id == before
-    }
+    names = {unit: after for unit, before, after in labels if project.graph.units[unit].id == before != after}
     return _name_units(replace(project, table=table, encoding=encoding), names)
 
 
@@ -78,11 +76,8 @@ def remove_column(project: Project, name: str) -> Project:
 
 
 def set_role(project: Project, name: str, role: Role) -> Project:
-    column = project.table.column(name)
-    if column.role is role:
-        return project
-    result = follow_roles(project, as_edited(project.table.with_column(replace(column, role=role))))
-    return _suit_new_tasks(project, result)
+    table = project.table.with_roles({name: role})
+    return project if table is project.table else _suit_new_tasks(project, follow_roles(project, as_edited(table)))
 
 
 def set_kind(project: Project, name: str, kind: ColumnKind) -> Project:
@@ -90,7 +85,8 @@ def set_kind(project: Project, name: str, kind: ColumnKind) -> Project:
     before = project.table.column(name)
     if before.kind is kind:
         return project
-    column = _as_numbers(before) if kind is ColumnKind.NUMBER else replace(_as_levels(before), kind=kind)
+    column = before.as_categories(np.unique(before.known)) if before.kind is ColumnKind.NUMBER else before
+    column = _as_numbers(column) if kind is ColumnKind.NUMBER else replace(column, kind=kind)
     if kind is ColumnKind.TEXT:
         column = replace(column, role=Role.IGNORED)
     table, old = as_edited(project.table.with_column(column)), project.encoding
@@ -141,11 +137,8 @@ def toggle_input(project: Project, feature: Feature) -> Project:
     old = project.encoding
     others = tuple(used for used in old.inputs if used.identity != feature.identity)
     encoding = replace(old, inputs=others if len(others) < len(old.inputs) else (*others, feature))
-    table = project.table
-    for column in map(table.column, feature.columns):
-        if column.name not in encoding.input_columns:
-            table = table.with_column(replace(column, role=Role.IGNORED))
-    return rebind(project, table, encoding)
+    unused = {name: Role.IGNORED for name in feature.columns if name not in encoding.input_columns}
+    return rebind(project, project.table.with_roles(unused), encoding)
 
 
 def unencoded_values(project: Project, name: str) -> list[str]:
@@ -184,11 +177,11 @@ def _suit_new_tasks(before: Project, after: Project) -> Project:
     """Give the usual output to each target that has turned from classes into a number, or back."""
     had_classes = {target.column: bool(target.classes) for target in before.encoding.targets}
     changed = []
-    for target, span in zip(after.encoding.targets, after.encoding.spans, strict=True):
+    for target, units in after.target_units:
         if had_classes.get(target.column) != bool(target.classes):
             changed.append(target.column)
             if target.column in had_classes:
-                after = change_units(after, after.graph.outputs[span], activation=suited_activation(target))
+                after = change_units(after, units, activation=suited_activation(target))
     if Activation.LINEAR in set(after.output_activations) - set(before.output_activations):
         after = calm_rate(after)
     return suit_outputs(after, changed)
@@ -233,14 +226,6 @@ def _next_name(project: Project, role: Role) -> str:
     if letters and all(len(column.name) == 1 and column.name.isupper() for column in project.table.inputs):
         return letters[0]
     return numbered_names("x", taken, 1)[0]
-
-
-def _as_levels(column: Column) -> Column:
-    if column.kind is not ColumnKind.NUMBER:
-        return column
-    known = np.unique(column.values[~np.isnan(column.values)])
-    codes = np.where(np.isnan(column.values), np.nan, np.searchsorted(known, column.values))
-    return replace(column, values=codes, levels=tuple(map(exact_text, known)))
 
 
 def _as_numbers(column: Column) -> Column:

@@ -31,10 +31,9 @@ def with_ends(project: Project) -> Project:
     project = follow_roles(project, project.table)
     table = project.table
     if not table.targets and (column := spare_column(project, Role.TARGET)):
-        table = table.with_column(replace(column, role=Role.TARGET))
+        table = table.with_roles({column.name: Role.TARGET})
     if not table.inputs:
-        columns = (replace(c, role=Role.INPUT) if is_spare(c) else c for c in table.columns)
-        table = replace(table, columns=tuple(columns))
+        table = table.with_roles({column.name: Role.INPUT for column in table.columns if is_spare(column)})
     return project if table is project.table else follow_roles(project, table, wire=False)
 
 
@@ -99,19 +98,17 @@ def _grow(project: Project, layer: int, size: int) -> Project:
 
 
 def _remove_layer(project: Project, members: list[int]) -> Project:
-    graph = project.graph
-    sources, targets = ([graph.units[unit].id for unit in side] for side in _neighbours(graph, members))
+    sources, targets = ([project.graph.units[unit].id for unit in side] for side in _neighbours(project.graph, members))
     edited = remove_units(project, members)
-    index = edited.graph.index
-    upstream = edited.graph.reached_from([index[name] for name in sources], backwards=True)
-    return connect(edited, [index[name] for name in sources], [index[n] for n in targets if not upstream[index[n]]])
+    left, right = ([edited.graph.index[name] for name in side] for side in (sources, targets))
+    upstream = edited.graph.reached_from(left, backwards=True)
+    return connect(edited, left, [unit for unit in right if not upstream[unit]])
 
 
 def _neighbours(graph: Graph, members: list[int]) -> tuple[list[int], list[int]]:
     """The other units that feed these, and those that they feed."""
-    inside = np.zeros(len(graph.units), bool)
+    inside, sources, targets = np.zeros((3, len(graph.units)), bool)
     inside[members] = True
-    sources, targets = np.zeros((2, len(graph.units)), bool)
     sources[graph.source[inside[graph.target]]] = True
     targets[graph.target[inside[graph.source]]] = True
     return np.flatnonzero(sources & ~inside).tolist(), np.flatnonzero(targets & ~inside).tolist()

@@ -46,7 +46,7 @@ def set_activation(project: Project, units: Collection[int], activation: Activat
     """Inputs are passed over. The outputs of one target take up or leave softmax together."""
     graph = project.graph
     chosen = {unit for unit in units if graph.units[unit].kind is not UnitKind.INPUT}
-    for group in (graph.outputs[span] for span in project.encoding.spans):
+    for _, group in project.target_units:
         if chosen.intersection(group) and Activation.SOFTMAX in (activation, graph.units[group[0]].activation):
             if activation is Activation.SOFTMAX and len(group) == 1:
                 raise StudioError(f"Softmax needs one output per class; alone, {graph.units[group[0]].id} would be 1.")

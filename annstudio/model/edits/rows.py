@@ -33,20 +33,19 @@ def set_cells(project: Project, rows: int | Sequence[int] | Ints, cells: Cells) 
     return project if table is project.table else _with_rows(project, table, cells)
 
 
-def add_rows(project: Project, cells: Cells, part: Split = Split.TRAIN) -> Project:
-    """At the end. Columns that are not named are left empty; single values make one row."""
+def add_rows(project: Project, cells: Cells) -> Project:
+    """At the end, for training. Columns that are not named are left empty; single values make one row."""
     table = project.table
     if not table.columns:
         raise StudioError("The table has no columns yet. Add a column first, or choose a data set.")
-    count = max(
-        (len(given) for given in cells.values() if isinstance(given, list | tuple | range | np.ndarray)), default=1
-    )
+    lists = [given for given in cells.values() if isinstance(given, list | tuple | range | np.ndarray)]
+    count = max(map(len, lists), default=1)
     limits.check_table_size(table.row_count + count, len(table.columns))
     blank = np.full(count, np.nan)
     longer = replace(
         table,
         columns=tuple(replace(column, values=np.concatenate([column.values, blank])) for column in table.columns),
-        parts=np.concatenate([table.parts, np.full(count, part, np.uint8)]),
+        parts=np.concatenate([table.parts, np.full(count, Split.TRAIN, np.uint8)]),
     )
     filled = _written(longer, table.row_count + np.arange(count), cells, shared=False)
     return _with_rows(project, filled, cells) if count else project
@@ -134,15 +133,12 @@ def _codes(column: Column, rows: Ints, given: np.ndarray, levels: dict[str, int]
 
 
 def _with_rows(project: Project, table: Table, names: Collection[str]) -> Project:
-    only_notes = table.row_count == project.table.row_count and all(
-        table.column(name).role is Role.IGNORED for name in names
-    )
-    old = project.encoding
+    are_unused = all(table.column(name).role is Role.IGNORED for name in names)
+    only_notes = are_unused and table.row_count == project.table.row_count
+    old, units = project.encoding, project.graph.units
     targets = tuple(
-        _following(target, table.column(target.column), project.output_activations[span.start])
-        if target.column in names
-        else target
-        for target, span in zip(old.targets, old.spans, strict=True)
+        _following(t, table.column(t.column), units[outputs[0]].activation) if t.column in names else t
+        for t, outputs in project.target_units
     )
     encoding = old if targets == old.targets else replace(old, targets=targets)
     edited = replace(project, table=table if only_notes else as_edited(table), encoding=encoding)
@@ -154,8 +150,7 @@ def _following(target: Target, column: Column, activation: Activation) -> Target
     if column.kind is not ColumnKind.NUMBER or target.unit_count > 1:
         return target
     if target.classes:
-        known = column.values[~np.isnan(column.values)]
-        if np.isin(known, [column.code_of(name) for name in target.classes]).all():
+        if np.isin(column.known, [column.code_of(name) for name in target.classes]).all():
             return target
     elif not activation.is_bounded or target != Target(column.name):
         return target

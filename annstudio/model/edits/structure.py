@@ -74,13 +74,8 @@ def add_links(project: Project, source: Ints, target: Ints) -> Project:
     """Add links, pair by pair, that the caller knows to be new and legal. They get random weights."""
     old, unset = project.graph, np.zeros(len(source), bool)
     limits.LINKS.check(old.link_count + len(source))
-    graph = Graph(
-        old.units,
-        np.concatenate([old.source, source]),
-        np.concatenate([old.target, target]),
-        np.concatenate([old.frozen, unset]),
-        np.concatenate([old.off, unset]),
-    )
+    frozen, off = np.append(old.frozen, unset), np.append(old.off, unset)
+    graph = Graph(old.units, np.append(old.source, source), np.append(old.target, target), frozen, off)
     return _carry_over(project, graph, np.insert(np.arange(old.size), old.link_count, np.full(len(source), NEW)))
 
 

@@ -45,12 +45,10 @@ def reseed(project: Project, seed: int | None = None) -> Project:
 
 
 def with_best_weights(project: Project) -> Project:
-    run = project.run
-    if (best := run.best) is None:
+    if (best := project.run.best) is None:
         return project
-    return replace(
-        project, weights=best, run=replace(run.without_memory(), row=0, stopped=None, last=None, anchor=None)
-    )
+    run = replace(project.run.without_memory(), row=0, stopped=None, last=None, anchor=None)
+    return replace(project, weights=best, run=run)
 
 
 def kept_run(project: Project) -> KeptRun:

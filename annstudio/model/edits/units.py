@@ -36,9 +36,8 @@ def fresh_units(graph: Graph, count: int, layer: int = 0) -> list[Unit]:
     if not graph.hidden and activation in (Activation.LINEAR, Activation.SOFTMAX):
         activation = Activation.SIGMOID
     has_bias = not kin or any(unit.has_bias for unit in kin)
-    return [
-        Unit(name, UnitKind.HIDDEN, activation, layer, has_bias) for name in numbered_names("h", graph.index, count)
-    ]
+    names = numbered_names("h", graph.index, count)
+    return [Unit(name, UnitKind.HIDDEN, activation, layer, has_bias) for name in names]
 
 
 def add_free_unit(project: Project, at: ArrayLike | None = None) -> Project:
@@ -68,7 +67,7 @@ def spare_column(project: Project, role: Role) -> Column | None:
 def add_end(project: Project, role: Role, at: ArrayLike | None = None) -> Project:
     """An input or an output, for an unused column or else a new one. Given a place, it stands there without links."""
     if column := spare_column(project, role):
-        added = follow_roles(project, project.table.with_column(replace(column, role=role)), wire=at is None)
+        added = follow_roles(project, project.table.with_roles({column.name: role}), wire=at is None)
     else:
         added = add_column(project, role, wire=at is None)
     new = new_units(project.graph, added.graph)
@@ -91,12 +90,10 @@ def delete(project: Project, units: Collection[int], links: Collection[int] = ()
 
 def named_column(project: Project, unit: int) -> str | None:
     """The column that an input or output stands for, unless it is just one of that column's classes or forms."""
-    graph, encoding = project.graph, project.encoding
-    if unit in graph.inputs:
-        feature = encoding.inputs[unit]
+    if unit in project.graph.inputs:
+        feature = project.encoding.inputs[unit]
         return feature.column if feature.label == feature.column else None
-    lone = zip(encoding.targets, encoding.spans, strict=True)
-    return next((t.column for t, span in lone if t.unit_count == 1 and unit in graph.outputs[span]), None)
+    return next((target.column for target, units in project.target_units if list(units) == [unit]), None)
 
 
 def rename_unit(project: Project, unit: int, name: str) -> Project:

@@ -144,6 +144,9 @@ class Graph:
         links = np.flatnonzero(self.source == unit)
         return links[np.argsort(self.target[links])]
 
+    def active_among(self, links: Ints) -> Ints:
+        return links[self.active[links]]
+
     def find_link(self, source: int, target: int) -> int | None:
         found = np.flatnonzero((self.source == source) & (self.target == target))
         return int(found[0]) if len(found) else None

@@ -1,6 +1,7 @@
 """Where units stand on the canvas."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,6 +34,11 @@ def tidy_positions(graph: Graph) -> Floats:
         spread = min(max(0.75 * min(tallest, 8) / count, 1.0), 2.0)
         positions[columns[key]] = stacked(count, place * COLUMN_GAP, 0.0) * (1.0, spread)
     return positions
+
+
+def layered_by_depth(graph: Graph) -> Graph:
+    units = (replace(u, layer=int(graph.depth[n])) if n in graph.hidden else u for n, u in enumerate(graph.units))
+    return replace(graph, units=tuple(units))
 
 
 def is_tidy(graph: Graph, positions: Floats) -> bool:

@@ -15,9 +15,8 @@ from annstudio.model.errors import StudioError
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
 _ARFF_TOKEN = re.compile(rf"{_QUOTED}|%.*|,|[^,\s%](?:[^,\t%]*[^,\s%])?")
-_ARFF_KINDS = dict.fromkeys(("numeric", "real", "integer"), ColumnKind.NUMBER) | dict.fromkeys(
-    ("string", "date"), ColumnKind.TEXT
-)
+_ARFF_KINDS = dict.fromkeys(("numeric", "real", "integer"), ColumnKind.NUMBER)
+_ARFF_KINDS |= dict.fromkeys(("string", "date"), ColumnKind.TEXT)
 
 
 def _is_arff(first_lines: list[str]) -> bool:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -47,9 +47,8 @@ class Dialect:
                 rows.append((first_line + start, cells))
                 start = reader.line_num
         except csv.Error as error:
-            cause = (
-                "opens a quote that is never closed" if self.quote in lines[start] else "has a cell that is too long"
-            )
+            has_quote = self.quote in lines[start]
+            cause = "opens a quote that is never closed" if has_quote else "has a cell that is too long"
             raise StudioError(f"The row on line {first_line + start:,} {cause}.") from error
         return rows
 
@@ -97,7 +96,7 @@ def _open(origin: Origin, options: ReadOptions) -> Source | None:
 
 
 def text_source(origin: Origin, encoding: str, dialect: Dialect, skipped: int) -> Source:
-    pieces = partial(_pieces, partial(origin.lines, encoding), dialect, skipped)
+    pieces = partial(_pieces, origin, encoding, dialect, skipped)
 
     def count_rows() -> int:
         padding = f"{dialect.separator} \t\r\n"
@@ -106,10 +105,10 @@ def text_source(origin: Origin, encoding: str, dialect: Dialect, skipped: int) -
     return Source(head_of(pieces()), pieces, origin.most_lines, count_rows, dialect.separator, encoding)
 
 
-def _pieces(runs: Callable[[], Iterator[tuple[list[str], float]]], dialect: Dialect, skipped: int) -> Iterator[Piece]:
+def _pieces(origin: Origin, encoding: str, dialect: Dialect, skipped: int) -> Iterator[Piece]:
     first_line = 1
     held: list[str] = []
-    for run, done in runs():
+    for run, done in origin.lines(encoding):
         lines = held + run
         if (surplus := min(skipped + 1 - first_line, len(lines))) > 0:
             lines, first_line = lines[surplus:], first_line + surplus
@@ -132,9 +131,8 @@ def _last_row_end(lines: list[str], quote: str) -> int:
 
 
 def _separator(chosen: str) -> str:
-    separator = {**SEPARATORS, "\\t": "\t", "pipe": "|", "spaces": SPACES, "whitespace": SPACES}.get(
-        chosen.lower(), chosen
-    )
+    names = {**SEPARATORS, "\\t": "\t", "pipe": "|", "spaces": SPACES, "whitespace": SPACES}
+    separator = names.get(chosen.lower(), chosen)
     if separator != ALIGNED and (len(separator) != 1 or separator in "\"'\\\r\n"):
         raise StudioError(f"'{chosen}' cannot be the separator. Give one character, or one of {', '.join(SEPARATORS)}.")
     return separator
