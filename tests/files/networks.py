@@ -110,6 +110,7 @@ def read_as_documented(file, cells):
         "sigmoid": lambda net: 1 / (1 + math.exp(-net)),
         "tanh": math.tanh,
         "relu": lambda net: max(net, 0.0),
+        "leaky-relu": lambda net: max(net, 0.01 * net),
         "linear": float,
         "softmax": math.exp,
     }
