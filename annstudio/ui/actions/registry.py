@@ -5,7 +5,7 @@ from itertools import groupby
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton
 
 from annstudio.model.errors import StudioError
 from annstudio.ui.core.plugins import EXPORT_MENU, MENUS, Action
@@ -45,11 +45,10 @@ class Actions(QObject):
         action.enabledChanged.connect(made.setEnabled)
         return made
 
-    def pop_up(self, action_id: str, under: QWidget) -> None:
-        """Show that action's submenu under a button."""
+    def submenu(self, action_id: str) -> QMenu:
         menu = self.qt[action_id].menu()
         assert isinstance(menu, QMenu)
-        menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
+        return menu
 
     def _fill(self, menu: QMenu, title: str) -> None:
         records = sorted((record for record in self.records.values() if record.menu == title), key=lambda r: r.group)

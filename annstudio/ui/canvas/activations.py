@@ -47,21 +47,14 @@ def choices_for(project: Project, units: frozenset[int]) -> list[Activation]:
 
 def fill_activations(menu: QMenu, studio: Studio, units: frozenset[int]) -> None:
     in_use = {studio.project.graph.units[unit].activation for unit in units}
-    menu.clear()
     menu.setStyleSheet(f"QMenu {{ icon-size: {ICON_SIZE.width()}px; }} QMenu::item {{ padding: 1px 12px 1px 10px; }}")
     for activation in choices_for(studio.project, units):
-        entry = menu.addAction(
-            activation_icon(activation, studio.theme), f"{activation.value}\t{activation.record.bounds_text}"
-        )
+        icon, text = activation_icon(activation, studio.theme), f"{activation.value}\t{activation.record.bounds_text}"
+        entry = menu.addAction(icon, text, partial(commands.set_activation, studio, units, activation))
         entry.setIconVisibleInMenu(True)
-        entry.triggered.connect(partial(_choose, studio, units, activation))
         if in_use == {activation}:
             menu.setDefaultAction(entry)
             menu.setActiveAction(entry)
-
-
-def _choose(studio: Studio, units: frozenset[int], activation: Activation, checked: bool = False) -> None:
-    commands.set_activation(studio, units, activation)
 
 
 def pop_up_activations(studio: Studio, units: frozenset[int], over: QWidget, at: QPointF) -> None:

@@ -44,14 +44,9 @@ class Canvas(KeyboardView):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(200, 120)
-        self.gesture: Gesture | None = None
         self._pressed: tuple[QPointF, Hit] | None = None
         self._pointer = QPointF()
         self._space_held = False
-
-    @property
-    def is_busy(self) -> bool:
-        return self.gesture is not None
 
     def begin(self, gesture: Gesture) -> None:
         self.setFocus()
@@ -116,11 +111,10 @@ class Canvas(KeyboardView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         hit = self._hit(event.position())
-        if event.button() != Button.LeftButton or event.modifiers() & ADDING:
-            self.mousePressEvent(event)
-        elif hit.part is Part.UNIT and hit.unit is not None:
+        is_plain = event.button() == Button.LeftButton and not event.modifiers() & ADDING
+        if is_plain and hit.part is Part.UNIT and hit.unit is not None:
             self.editor.edit_name(hit.unit)
-        elif hit.link is not None:
+        elif is_plain and hit.link is not None:
             self.editor.edit_weight(hit.link)
         else:
             self.mousePressEvent(event)

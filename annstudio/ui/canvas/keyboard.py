@@ -11,19 +11,15 @@ from annstudio.model.edits.units import place_units
 from annstudio.model.words import listed
 from annstudio.ui.canvas import commands
 from annstudio.ui.canvas.editor import InPlaceEditor, weights_in_order
+from annstudio.ui.canvas.gestures import Gesture
 from annstudio.ui.canvas.view import NetworkView
 from annstudio.ui.core.studio import Studio
+from annstudio.ui.widgets.chart import ARROWS
 
 if TYPE_CHECKING:
     from annstudio.ui.canvas.inspector import Inspector
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
-ARROWS: dict[int, tuple[int, int]] = {
-    Key.Key_Left: (-1, 0),
-    Key.Key_Right: (1, 0),
-    Key.Key_Up: (0, -1),
-    Key.Key_Down: (0, 1),
-}
 NUDGE = 15.0
 PAN_PIXELS = 40
 NUMBER_STARTS = frozenset("0123456789+-.,")
@@ -37,17 +33,14 @@ class KeyboardView(NetworkView):
         self.inspector: Inspector | None = None
         self._copied: Fragment | None = None
         self._cursor_unit = 0
-
-    @property
-    def is_busy(self) -> bool:
-        """A drag is under way, and the inspector keeps out of it."""
-        return False
+        self.gesture: Gesture | None = None
+        """The drag that is under way, which the inspector keeps out of."""
 
     def refresh(self) -> None:
         super().refresh()
         self.editor.follow()
         selection = self.studio.view.selection
-        if (selection.units or selection.links) and not self.is_busy:
+        if (selection.units or selection.links) and not self.gesture:
             if self.inspector is None:
                 from annstudio.ui.canvas.inspector import Inspector
 
@@ -73,7 +66,7 @@ class KeyboardView(NetworkView):
             if key in (Key.Key_Return, Key.Key_Enter, Key.Key_Escape):
                 self.setFocus()
         elif key in ARROWS:
-            self._arrow(np.array(ARROWS[key]), event.modifiers())
+            self._arrow(np.array(ARROWS[Key(key)]) * (1, -1), event.modifiers())
         elif key in (Key.Key_Return, Key.Key_Enter):
             self.edit_weights()
         elif key == Key.Key_F2:

@@ -24,7 +24,6 @@ READY_MADE = {"Single unit": (), "2 hidden": (2,), "4 hidden": (4,), "8, 8 hidde
 class NewNetworkDialog(Dialog):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, "new_network", "New network")
-        self._studio = studio
         self._encoding = with_ends(studio.project).encoding
         now = architecture_of(studio.project.graph)
         self._sizes = QLineEdit(", ".join(map(str, now.hidden)), placeholderText="none")
@@ -43,22 +42,12 @@ class NewNetworkDialog(Dialog):
             button(text, partial(self._build_ready_made, sizes), name=f"new_network.ready.{place}")
             for place, (text, sizes) in enumerate(READY_MADE.items())
         ]
-        self.setLayout(
-            column(
-                label("Build at once", "caption"),
-                row(*ready, STRETCH),
-                row(
-                    captioned("Hidden layers", self._sizes),
-                    captioned("Hidden units", self._hidden),
-                    captioned("Outputs", self._output),
-                    margins=(0, 8, 0, 0),
-                ),
-                row(self._shortcuts, self._biases, STRETCH, spacing=16),
-                self._summary,
-                row(STRETCH, button("Cancel", self.reject), self._build),
-                margins=(16,),
-            )
-        )
+        fields = {"Hidden layers": self._sizes, "Hidden units": self._hidden, "Outputs": self._output}
+        form = row(*(captioned(*pair) for pair in fields.items()), margins=(0, 8, 0, 0))
+        switches = row(self._shortcuts, self._biases, STRETCH, spacing=16)
+        foot = row(STRETCH, button("Cancel", self.reject), self._build)
+        at_once = label("Build at once", "caption"), row(*ready, STRETCH)
+        self.setLayout(column(*at_once, form, switches, self._summary, foot, margins=(16,)))
         self._describe()
         self._sizes.setFocus()
         self._sizes.selectAll()

@@ -1,7 +1,7 @@
 """Links: blue is positive, orange is negative, and the width is the size."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter, QPen
 
 from annstudio.model.numbers import short_text
@@ -95,7 +95,7 @@ def paint_pills(painter: QPainter, frame: Frame) -> None:
         box = pill.adjusted(0.5 - extra, 0.5, extra - 0.5, -0.5)
         marked = link in view.selection.links or link in view.lit_links or link == frame.hover.link
         rounded(painter, box, box.height() / 2, pen(theme.accent if marked else theme.outline), tone(theme.card))
-        words: QRectF = box.adjusted(lock, 0, 0, 0)
+        words = box.adjusted(lock, 0, 0, 0)
         write(painter, words, text, theme.text if scene.graph.active[link] else theme.muted)
         if not scene.graph.active[link]:
             painter.drawLine(words.center() - QPointF(width / 2, 0), words.center() + QPointF(width / 2, 0))

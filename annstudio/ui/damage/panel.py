@@ -79,7 +79,6 @@ class DamagePanel(Panel):
             self._draw(project, harm)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         if self.studio.jobs.is_busy(JOB):
             self.studio.jobs.cancel(JOB)
             self.differs("measured")

@@ -116,7 +116,3 @@ def _is_allowed(project: Project, found: "Diagnosis") -> bool:
     """A lesson or an exercise may have locked what the remedy would change."""
     locks = project.exercise.locks if project.exercise else ()
     return not (locks and broken_locks(locks, project, found.remedy.apply(project)))
-
-
-def ask(studio: Studio) -> None:
-    studio.shared(Doctor).ask()

@@ -43,26 +43,23 @@ def questions_for(project: Project) -> list[Question]:
     def varying(name: str) -> tuple[Factor, ...]:
         return (parse_factor(name, usual_values(name, project)),)
 
+    momentum = Design(repeats, 0, varying("momentum"))
     questions = [
         Question("starts", "Does it always learn?", f"Train from {repeats} random starts.", Design(repeats)),
-        Question(
-            "momentum", "Does momentum help?", "Compare 0, 0.9 and 0.99.", Design(repeats, 0, varying("momentum"))
-        ),
+        Question("momentum", "Does momentum help?", "Compare 0, 0.9 and 0.99.", momentum),
     ]
     if is_classroom(project.table):
         hidden = Design(repeats, 0, varying("hidden"))
-        fixed = (Factor("function", (RANDOM,)), *FUNCTION_OPTIONS)
-        sizes = Design(repeats, 0, varying("inputs"), fixed)
+        sizes = Design(repeats, 0, varying("inputs"), (Factor("function", (RANDOM,)), *FUNCTION_OPTIONS))
         return [
             *questions,
             Question("hidden", "How many hidden units?", "Compare 1, 2, 4 and 8.", hidden),
             Question("inputs", "Are more inputs harder?", "Learn random functions of 2, 3 and 4.", sizes),
         ]
     hidden = Design(1, 5, (parse_factor("hidden", "none, 1, 2, 4, 8, 16, 32"),))
+    shares = Design(1, 5, varying("training"))
     return [
         *questions,
         Question("hidden", "How many hidden units?", "Cross-validate from none to 32.", hidden),
-        Question(
-            "training", "Would more data help?", "Learn from a share of the rows.", Design(1, 5, varying("training"))
-        ),
+        Question("training", "Would more data help?", "Learn from a share of the rows.", shares),
     ]

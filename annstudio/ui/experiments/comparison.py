@@ -35,12 +35,7 @@ class Series:
     """Per condition. NaN where there is none."""
 
 
-AXIS_TITLES = {
-    Measure.SOLVED: "% solved",
-    Measure.EPOCHS: "epochs",
-    Measure.ERROR: "error",
-    Measure.ACCURACY: "% right",
-}
+AXIS_TITLES = {Measure.SOLVED: "% solved", Measure.ACCURACY: "% right"}
 
 
 def measures_of(results: Results) -> list[Measure]:
@@ -83,9 +78,8 @@ def plot_comparison(chart: Chart, results: Results, measure: Measure, chosen: in
         made = [(n, summary) for n, summary in enumerate(results.summaries) if summary.runs]
         marks += [Line([n, n], 100 * np.array(summary.interval), wash, 7) for n, summary in made]
         keys.append(Key("95% interval", Symbol(wash, "square", 9)))
-    for line, (colour, shape) in zip(
-        series, [(theme.muted, "square"), (theme.high, "circle")][-len(series) :], strict=True
-    ):
+    looks = [(theme.muted, "square"), (theme.high, "circle")][-len(series) :]
+    for line, (colour, shape) in zip(series, looks, strict=True):
         symbol = Symbol(colour, shape, 7 * theme.zoom)
         marks += [Line(places, line.values, colour), Points(places, line.values, symbol)]
         keys.append(Key(line.name, symbol))
@@ -94,7 +88,7 @@ def plot_comparison(chart: Chart, results: Results, measure: Measure, chosen: in
     known = np.concatenate([line.values[~np.isnan(line.values)] for line in series])
     is_wide = measure in (Measure.ERROR, Measure.EPOCHS) and len(known) and known.max() / 50 > known.min() > 0
     ends = {Measure.SOLVED: [0, 100], Measure.ACCURACY: [100]}.get(measure, [] if is_wide else [0])
-    y = Scale.around(known, ends, title=AXIS_TITLES[measure], log=bool(is_wide), grid=True)
+    y = Scale.around(known, ends, title=AXIS_TITLES.get(measure, measure.lower()), log=bool(is_wide), grid=True)
     x = Scale.of_names(
         [", ".join(s.values) for s in results.summaries], ", ".join(caption(f.name).lower() for f in varied)
     )
@@ -138,9 +132,8 @@ def _plot_heat_map(chart: Chart, results: Results, measure: Measure, chosen: int
     theme, (across, up), series = chart.theme, results.experiment.design.varied, series_of(results, measure)[-1]
     values = series.values.reshape(len(across.values), len(up.values))
     is_share = measure in (Measure.SOLVED, Measure.ACCURACY)
-    text_of = (
-        (lambda value: percent(value / 100, 0)) if is_share else whole if measure is Measure.EPOCHS else error_text
-    )
+    texts = {Measure.EPOCHS: whole, Measure.ERROR: error_text}
+    text_of = texts.get(measure, lambda value: percent(value / 100, 0))
     merit = values if is_share else -np.log(np.maximum(values, 1e-12))
     known = merit[~np.isnan(merit)] if not np.isnan(merit).all() else np.zeros(1)
     low, high = (0.0, 100.0) if measure is Measure.SOLVED else (known.min(), known.max())

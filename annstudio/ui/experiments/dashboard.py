@@ -28,9 +28,9 @@ COMPARE_SHARE, UPPER_SHARE = 37, 55
 HEADING_PIXELS, LEAST_RUNS_PIXELS = 150, 170
 
 
-def card(*items: QWidget | QLayout | None, spacing: int = 6) -> QWidget:
+def card(*items: QWidget | QLayout | None) -> QWidget:
     """Its share of the page does not depend on what it holds."""
-    made = frame("card", column(*items, spacing=spacing, margins=CARD_MARGINS))
+    made = frame("card", column(*items, spacing=6, margins=CARD_MARGINS))
     made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     return made
 
@@ -85,8 +85,9 @@ class Dashboard(QWidget):
             self.results = Results(experiment)
         self._is_live = experiment not in stored
         listed = [*stored, experiment] if self._is_live else stored
-        self._history.set_options({n: f"{n + 1}. {title_of(each)}" for n, each in enumerate(listed)})
-        self._history.show_value(listed.index(experiment))
+        self._history.offer(
+            {n: f"{n + 1}. {title_of(each)}" for n, each in enumerate(listed)}, listed.index(experiment)
+        )
         self._method.setText(method_of(experiment))
         self._finding.setText(finding_of(experiment, self.results.summaries))
         best = self.results.best
@@ -100,7 +101,6 @@ class Dashboard(QWidget):
         self._place_runs()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._fit_title()
         self._place_runs()
 
@@ -152,9 +152,8 @@ class Dashboard(QWidget):
         plot_histogram(self._histogram, results, condition)
         plot_curves(self._curves, results, condition)
         name = results.name(condition)
-        for subject, text in zip(
-            self._subjects, (f"{name}: click one" if name else "click one to open it", name, name), strict=True
-        ):
+        texts = f"{name}: click one" if name else "click one to open it", name, name
+        for subject, text in zip(self._subjects, texts, strict=True):
             subject.setText(text)
         if results.experiment.design.varied:
             measures = measures_of(results)

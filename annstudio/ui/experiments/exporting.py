@@ -34,9 +34,8 @@ def fill_export_menu(menu: QMenu, studio: Studio, results: Results, chosen: int)
     )
     singles = menu.addMenu("One plot")
     for name in pictures:
-        singles.addAction(
-            f"{name}…", partial(save_picture, studio, f"{title} {name}", partial(pictures.__getitem__, name))
-        )
+        picture = partial(pictures.__getitem__, name)
+        singles.addAction(f"{name}…", partial(save_picture, studio, f"{title} {name}", picture))
 
 
 def _save_sheet(studio: Studio, name: str, make: Callable[[], list[list[Cell]]]) -> None:

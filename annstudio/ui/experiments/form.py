@@ -18,15 +18,7 @@ from annstudio.ui.widgets.fields import Choice, TextField
 
 OWN_DATA = ""
 DATA = {OWN_DATA: "This project's table", **FUNCTIONS, RANDOM: "A random function per run"}
-FOLDS = {
-    0: "No",
-    2: "2 folds",
-    3: "3 folds",
-    5: "5 folds",
-    10: "10 folds",
-    13: "13 folds",
-    LEAVE_ONE_OUT: "Leave one out",
-}
+FOLDS = {0: "No", **{count: f"{count} folds" for count in (2, 3, 5, 10, 13)}, LEAVE_ONE_OUT: "Leave one out"}
 SOLVED_WHEN = {"": "As the project says", RIGHT_SIDE: "On the right side of 0.5"}
 AS_PROJECT = "as now"
 
@@ -101,28 +93,15 @@ class Form(QScrollArea):
         self._same_start = check_box("Keep the starting weights", "experiment.same_start", tip)
         self._inputs_box = captioned("Inputs, n", self._inputs)
         self._hidden_box = captioned("Hidden units", self._hidden)
-        self._more = holding(
-            column(
-                captioned("Solved when", _narrow(self._solved)),
-                captioned("Epoch limit", self._limit),
-                self._no_biases,
-                self._same_start,
-                spacing=6,
-            )
-        )
+        stopping = captioned("Solved when", _narrow(self._solved)), captioned("Epoch limit", self._limit)
+        self._more = holding(column(*stopping, self._no_biases, self._same_start, spacing=6))
         self._more.hide()
         self._toggle = button("More options", self._toggle_more, name="experiment.more", look="link")
         folds = captioned("Cross-validate", _narrow(self._folds))
         counts = row(captioned("Runs", self._repeats), folds, stretch=(2, 3))
-        content = holding(
-            column(
-                captioned("Learn", _narrow(self._data)),
-                row(self._inputs_box, self._hidden_box),
-                *(self._first, self._second, counts, row(self._toggle, STRETCH), self._more, STRETCH),
-                spacing=7,
-            )
-        )
-        self.setWidget(content)
+        data = captioned("Learn", _narrow(self._data)), row(self._inputs_box, self._hidden_box)
+        more = row(self._toggle, STRETCH), self._more
+        self.setWidget(holding(column(*data, self._first, self._second, counts, *more, STRETCH, spacing=7)))
         self._arrange()
 
     @property
@@ -152,8 +131,7 @@ class Form(QScrollArea):
             fields.show_factor(factor)
         self._data.show_value(fixed.get("function", OWN_DATA))
         self._solved.show_value(RIGHT_SIDE if fixed.get("tolerance") == RIGHT_SIDE else "")
-        self._folds.set_options(FOLDS | {design.folds: FOLDS.get(design.folds, f"{design.folds} folds")})
-        self._folds.show_value(design.folds)
+        self._folds.offer(FOLDS | {design.folds: FOLDS.get(design.folds, f"{design.folds} folds")}, design.folds)
         for field, name in ((self._inputs, "inputs"), (self._hidden, "hidden"), (self._limit, "epochs")):
             field.show_text(fixed.get(name, ""))
         is_usual = design.repeats == usual_repeats(self._project(), design.folds)

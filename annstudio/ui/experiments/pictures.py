@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from annstudio.model.experiment import Experiment
 from annstudio.text.experiments import method_of, title_of
@@ -34,26 +34,19 @@ def experiment_pictures(
         name = ", ".join(filter(None, ["Histogram", results.name(condition)]))
         plots[name] = partial(plot_histogram, results=results, condition=condition)
     plots["Median error curves"] = partial(plot_curves, results=results, condition=chosen)
-    return {name: labelled(experiment, name, plot, theme, size) for name, plot in plots.items()}
+    return {name: _labelled(experiment, name, plot, theme, size) for name, plot in plots.items()}
 
 
-def labelled(
-    experiment: Experiment, name: str, plot: Callable[[Chart], None], theme: Theme, size: QSize = SIZE
-) -> Picture:
+def _labelled(experiment: Experiment, name: str, plot: Callable[[Chart], None], theme: Theme, size: QSize) -> Picture:
     """Under a title and a line that says how the runs were made."""
     line = round(LINE * theme.zoom)
 
     def draw(painter: QPainter) -> None:
-        for place, (text, font, colour) in enumerate(
-            (
-                (f"{title_of(experiment)}: {name[0].lower()}{name[1:]}", theme.font(14, bold=True), theme.text),
-                (method_of(experiment), theme.font(11), theme.muted),
-            )
-        ):
-            painter.setFont(font)
-            painter.setPen(QColor(colour))
-            box = QRectF(MARGIN, MARGIN / 2 + place * line, size.width() - 2 * MARGIN, line)
-            draw_text(painter, box, text, Qt.AlignmentFlag.AlignLeft)
+        box = QRectF(MARGIN, MARGIN / 2, size.width() - 2 * MARGIN, line)
+        theme.set_text(painter, theme.text, 14, bold=True)
+        draw_text(painter, box, f"{title_of(experiment)}: {name[0].lower()}{name[1:]}", Qt.AlignmentFlag.AlignLeft)
+        theme.set_text(painter, theme.muted, 11)
+        draw_text(painter, box.translated(0, line), method_of(experiment), Qt.AlignmentFlag.AlignLeft)
         chart = Chart(theme)
         plot(chart)
         painter.translate(MARGIN, MARGIN + 2 * line)

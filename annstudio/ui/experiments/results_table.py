@@ -1,46 +1,34 @@
 """The table of conditions. Choosing a row chooses what the plots below it show."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from annstudio.text.experiments import INTERVAL, shown_table
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.results import Results
-from annstudio.ui.widgets.basics import named
 from annstudio.ui.widgets.marks import Symbol, draw_text
-from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
+from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole
 
 ROW_PIXELS, DOT_ROOM = 27, 34
 ONE_LINE_LETTERS = 9
 
 
-class TextModel(QAbstractTableModel):
+class TextModel(GridModel):
     def __init__(self) -> None:
         super().__init__()
         self.heading: list[str] = []
         self.lines: list[list[str]] = []
 
     def show_table(self, table: list[list[str]]) -> None:
-        if table[0] == self.heading and len(table) - 1 == len(self.lines):
-            self.lines = table[1:]
-            return
-        self.beginResetModel()
-        self.heading, self.lines = table[0], table[1:]
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.lines)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.heading)
+        reshaped = table[0] != self.heading or len(table) - 1 != len(self.lines)
+        self.heading, *self.lines = table
+        if reshaped:
+            self.reset(len(self.lines), len(self.heading))
 
     def data(self, index: Index, role: int = ItemRole.DisplayRole) -> object:
-        return (
-            self.lines[index.row()][index.column()]
-            if role in (ItemRole.DisplayRole, ItemRole.AccessibleTextRole)
-            else None
-        )
+        is_text = role in (ItemRole.DisplayRole, ItemRole.AccessibleTextRole)
+        return self.lines[index.row()][index.column()] if is_text else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> object:
         if role != ItemRole.DisplayRole or orientation != Qt.Orientation.Horizontal:
@@ -83,16 +71,13 @@ class CellPainter(QStyledItemDelegate):
         painter.restore()
 
 
-class ResultsTable(QTableView):
+class ResultsTable(GridView):
     chosen = Signal(int)
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(showGrid=False)
-        self.setTabKeyNavigation(False)
-        named(self, "experiment.table", "Results for each setting")
         self.theme, self.texts, self.condition = theme, TextModel(), 0
         self.results: Results | None = None
-        self.setModel(self.texts)
+        super().__init__(self.texts, "experiment.table", "Results for each setting")
         self.setItemDelegate(CellPainter(self))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.verticalHeader().hide()

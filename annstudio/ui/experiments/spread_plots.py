@@ -33,12 +33,10 @@ def plot_histogram(chart: Chart, results: Results, condition: int) -> None:
         done = done & (experiment.rows[..., part] > 0)
         counted = done & (experiment.outcomes != OUTCOMES.index(StopReason.DIVERGED))
     known = values[counted] if counted.any() else np.zeros(1)
-    is_wide = known.min() > 0 and known.max() / WIDE_SPREAD > known.min()
-    x = (
-        Scale.around(known, log=True, title=title)
-        if is_wide
-        else Scale.around(known, 0, title=title, whole=results.any_solved)
-    )
+    if known.min() > 0 and known.max() / WIDE_SPREAD > known.min():
+        x = Scale.around(known, log=True, title=title)
+    else:
+        x = Scale.around(known, 0, title=title, whole=results.any_solved)
     bins = int(min(BINS, x.high - x.low)) if x.whole else BINS
     edges = [x.value(step / bins) for step in range(bins + 1)]
     places = (np.ceil(x.fraction(values[condition]).clip(0, 1) * bins - 1e-9) - 1).clip(0, bins - 1).astype(int)

@@ -53,20 +53,17 @@ class Welcome(QFrame):
             choice.setLayout(column(*texts, spacing=3, margins=(16, 12)))
             choice.setCursor(Qt.CursorShape.PointingHandCursor)
         words = label("One run can mislead", "large"), label(EXPLANATION, "muted")
-        for text in words:
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         hint = label("Choose a question, or set up your own on the left.", "caption")
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for text in (*words, hint):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         emblem = row(STRETCH, Emblem(studio), STRETCH)
         self.setLayout(
             column(STRETCH, emblem, *words, row(STRETCH, grid, STRETCH, margins=(0, 8)), hint, STRETCH, spacing=12)
         )
 
     def follow_project(self) -> None:
-        zoom = self._studio.theme.zoom
-        for question, choice, texts in zip(
-            questions_for(self._studio.project), self._buttons, self._texts, strict=True
-        ):
+        zoom, questions = self._studio.theme.zoom, questions_for(self._studio.project)
+        for question, choice, texts in zip(questions, self._buttons, self._texts, strict=True):
             named(choice, f"experiment.ask.{question.key}", f"{question.text} {question.detail}")
             choice.setStyleSheet(f"QPushButton {{ min-width: {250 * zoom:.0f}px; min-height: {54 * zoom:.0f}px; }}")
             texts[0].setText(question.text)

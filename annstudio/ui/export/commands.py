@@ -53,9 +53,8 @@ class Easel(QObject):
 
 
 def export_report(suffix: str, studio: Studio) -> None:
-    if not (
-        path := ask_save_path(studio, "Export a report", f"{project_name(studio)} report", {suffix: KINDS[suffix]})
-    ):
+    path = ask_save_path(studio, "Export a report", f"{project_name(studio)} report", {suffix: KINDS[suffix]})
+    if not path:
         return
     check_writable(path)
     subject, easel = _subject(studio), studio.shared(Easel)

@@ -27,16 +27,10 @@ def save_boundary(studio: Studio) -> None:
     project, theme, view = studio.project, studio.theme, studio.view
 
     def prepare(on_progress: Progress) -> Callable[[], Picture]:
-        return prepared_boundary(
-            project, theme, BOUNDARY, view=view, evaluation=evaluate(project, on_progress=on_progress)
-        )
+        return prepared_boundary(project, theme, BOUNDARY, view, evaluate(project, on_progress=on_progress))
 
-    studio.jobs.start(
-        "export.boundary",
-        prepare,
-        partial(save_picture, studio, f"{project_name(studio)} boundary"),
-        label="Drawing the boundary",
-    )
+    save = partial(save_picture, studio, f"{project_name(studio)} boundary")
+    studio.jobs.start("export.boundary", prepare, save, label="Drawing the boundary")
 
 
 def save_error(studio: Studio) -> None:

@@ -21,7 +21,6 @@ class Manual(Dialog):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, "manual", "ANN Studio manual")
         self.finished.connect(lambda: studio.forget(Manual))
-        self._studio = studio
         self._pages = _in_reading_order(shipped_folder("docs"))
         self._contents = named(QListWidget(), "manual.contents", "Pages")
         self._contents.setWordWrap(True)

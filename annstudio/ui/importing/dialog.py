@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar, QScrollArea, QWidget
 
 from annstudio.files.tables.options import Fix, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
@@ -18,21 +18,20 @@ from annstudio.ui.importing.grid import PreviewGrid
 from annstudio.ui.importing.preview import Preview, preview_of, with_form, with_kind, with_role
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, captioned, column, frame, label, named, row, tooltip
 from annstudio.ui.widgets.fields import Choice
+from annstudio.ui.widgets.panel import Dialog
 
 JOB = "import.preview"
 _SHOWN_NOTES = 6
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     """Shows the first rows at once, then reads the rest while the user looks."""
 
     def __init__(
         self, studio: Studio, origin: Origin, first: Preview, on_import: Callable[[Reading, bool], object]
     ) -> None:
-        super().__init__(studio.window)
-        named(self, "import.dialog", "Import data")
-        self.setWindowTitle("Import data")
-        self._studio, self._origin, self._on_import = studio, origin, on_import
+        super().__init__(studio, "import.dialog", "Import data")
+        self._origin, self._on_import = origin, on_import
         self._options = ReadOptions()
         self._preview = first
         self._confirmed = False
@@ -40,6 +39,7 @@ class ImportDialog(QDialog):
         zoom, room = studio.theme.zoom, studio.window.size()
         self.resize(min(round(980 * zoom), room.width() - 40), min(round(680 * zoom), room.height() - 40))
         studio.jobs.progressed.connect(self._show_progress)
+        self.finished.connect(lambda: studio.jobs.cancel(JOB))
         self._arrived(first)
 
     def _build(self) -> None:
@@ -78,11 +78,6 @@ class ImportDialog(QDialog):
         """Enter in a field enters that field; it does not also import."""
         if not (event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.focusWidget(), QLineEdit)):
             super().keyPressEvent(event)
-
-    def done(self, result: int) -> None:
-        self._studio.jobs.cancel(JOB)
-        super().done(result)
-        self.deleteLater()
 
     def _change_form(self, key: str, value: object) -> None:
         if key == "decimal":
@@ -124,8 +119,8 @@ class ImportDialog(QDialog):
     def _show_targets(self, table: Table) -> None:
         """In a wide table the target's own column is out of sight."""
         several = {} if len(table.targets) == 1 else {"": counted(len(table.targets), "column")}
-        self._target.set_options(several | {each.name: each.name for each in table.columns})
-        self._target.show_value("" if several else table.targets[0].name)
+        names = {each.name: each.name for each in table.columns}
+        self._target.offer(several | names, "" if several else table.targets[0].name)
 
     def _show_problem(self, preview: Preview) -> None:
         self._problem.setText(preview.obstacle)

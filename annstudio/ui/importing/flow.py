@@ -153,7 +153,7 @@ def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
         if not rows.labelled.any():
             predict = Offer("Predict new rows", lambda: studio.reveal("predict"))
             studio.notify(f"{path.name} has no targets, so its rows cannot be scored.", predict, is_problem=True)
-        elif studio.edit("Attach a test file", lambda now: _with_test_rows(now, rows)):
+        elif studio.edit("Attach a test file", lambda now: replace(now, table=attach_test_rows(now.table, rows))):
             studio.say(f"Attached {counted(rows.row_count, 'test row')} from {path.name}. They are never trained on.")
             if notes:
                 studio.notify(" ".join(notes))
@@ -167,7 +167,3 @@ def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
 
     work = partial(read_like, path, studio.project, options)
     studio.jobs.start(JOB, work, take, label=f"Reading {path.name}", refused=refused)
-
-
-def _with_test_rows(project: Project, rows: Table) -> Project:
-    return replace(project, table=attach_test_rows(project.table, rows))

@@ -72,8 +72,7 @@ class FormChoices(QWidget):
             value = getattr(options, key)
             value = "utf-8" if key == "encoding" and value == "utf-8-sig" else value
             offered = {name: name for name in origin.sheets} if key == "sheet" else _CHOICES[key][1]
-            choice.set_options(offered if value is None or value in offered else offered | {value: str(value).upper()})
-            choice.show_value(value)
+            choice.offer(offered if value is None or value in offered else offered | {value: str(value).upper()}, value)
         self._skipped.show_number(options.skip_lines or 0)
 
     def _skip(self, count: float) -> None:

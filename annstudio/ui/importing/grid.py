@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from annstudio.model.data.table import Column, ColumnKind, Role, Table
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.basics import holding, named, row, tooltip
 from annstudio.ui.widgets.fields import Choice
-from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
+from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole
 
 SHOWN_ROWS = 100
 ROLES = {Role.INPUT: "Input", Role.TARGET: "Target", Role.IGNORED: "Ignored"}
@@ -24,16 +24,10 @@ _TIPS = (
 )
 
 
-class _Rows(QAbstractTableModel):
-    def __init__(self, parent: QWidget, theme: Theme) -> None:
-        super().__init__(parent)
+class _Rows(GridModel):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
         self.table, self._theme = Table(), theme
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(CHOICE_ROWS) + min(self.table.row_count, SHOWN_ROWS) if self.table.columns else 0
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.table.columns)
 
     def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         column, place = self.table.columns[index.column()], index.row() - len(CHOICE_ROWS)
@@ -61,22 +55,18 @@ class _Rows(QAbstractTableModel):
         return QColor(self._theme.text) if role == ItemRole.ForegroundRole else None
 
 
-class PreviewGrid(QTableView):
+class PreviewGrid(GridView):
     """Only the columns in sight get their drop-down lists, since a table of pictures has hundreds."""
 
     def __init__(
         self, theme: Theme, on_role: Callable[[list[str], Role], None], on_kind: Callable[[list[str], ColumnKind], None]
     ) -> None:
-        super().__init__()
-        named(self, "import.grid", "The first rows, with each column’s role and kind")
+        self._rows = _Rows(theme)
+        super().__init__(self._rows, "import.grid", "The first rows, with each column’s role and kind")
         self._theme, self._on_role, self._on_kind = theme, on_role, on_kind
-        self._rows = _Rows(self, theme)
         self._choices: dict[int, tuple[Choice[Role], Choice[ColumnKind]]] = {}
         self._is_resetting = False
-        self.setModel(self._rows)
-        self.setShowGrid(False)
         self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectColumns)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -96,9 +86,9 @@ class PreviewGrid(QTableView):
         else:
             # A reset resizes the columns before it deletes their widgets, so none may be made until it is over.
             self._is_resetting = True
-            rows.beginResetModel()
             rows.table, self._choices = table, {}
-            rows.endResetModel()
+            lines = len(CHOICE_ROWS) + min(table.row_count, SHOWN_ROWS) if table.columns else 0
+            rows.reset(lines, len(table.columns))
             for place in range(len(CHOICE_ROWS)):
                 self.setRowHeight(place, round(34 * self._theme.zoom))
             self.horizontalHeader().setDefaultSectionSize(round(104 * self._theme.zoom))

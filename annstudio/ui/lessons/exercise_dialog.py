@@ -63,7 +63,7 @@ def _withheld_choices(project: Project) -> dict[Withheld, str]:
 class ExerciseDialog(Dialog):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, "exercise", "Make an exercise")
-        self._studio, self._project = studio, studio.project
+        self._project = studio.project
         self._title = named(QLineEdit(), "exercise.name", "Title")
         self._instructions = named(QPlainTextEdit(tabChangesFocus=True), "exercise.task", "Instructions")
         self._instructions.setPlaceholderText("What should students do, and what should they hand in?")
@@ -160,9 +160,8 @@ class ExerciseDialog(Dialog):
         rows = teachers.table.row_count
         kept_back = int((teachers.table.parts == Split.TEST).sum()) if self._withheld.value is not None else 0
         given = f"{rows - kept_back:,} of the {rows:,} rows" if kept_back else f"all {counted(rows, 'row')}"
-        weights = "your weights" if self._start.value is Start.WEIGHTS else "none of your weights but the frozen ones"
-        if self._start.value is not Start.WEIGHTS and not teachers.graph.held.any():
-            weights = "none of your weights"
+        but = " but the frozen ones" if teachers.graph.held.any() else ""
+        weights = "your weights" if self._start.value is Start.WEIGHTS else f"none of your weights{but}"
         self._say(f"Students get {given}, and {weights}.", fine=True)
 
     def _refuse(self, problem: StudioError) -> None:
@@ -178,9 +177,8 @@ class ExerciseDialog(Dialog):
         studio, exercise, paths = self._studio, self._exercise(), []
         for whose, advice in (("teacher", "keep it for marking"), ("student", "hand this one out")):
             name = f"{exercise.title[:80]} ({whose})"
-            if not (
-                path := ask_save_path(studio, f"Save the {whose}’s copy: {advice}", name, {PROJECT_SUFFIX: "Project"})
-            ):
+            path = ask_save_path(studio, f"Save the {whose}’s copy: {advice}", name, {PROJECT_SUFFIX: "Project"})
+            if not path:
                 return
             paths.append(path)
         if paths[1].resolve() in (other.resolve() for other in (paths[0], studio.document.path) if other):
@@ -189,13 +187,8 @@ class ExerciseDialog(Dialog):
             return
         work = partial(_write_copies, self._project, exercise, self._withheld.value, paths)
         self._save.setEnabled(False)
-        studio.jobs.start(
-            f"{WRITING}{paths[0]}",
-            work,
-            lambda _: self._saved(*paths),
-            label="Saving the exercise",
-            refused=self._not_saved,
-        )
+        job, done = f"{WRITING}{paths[0]}", lambda _: self._saved(*paths)
+        studio.jobs.start(job, work, done, label="Saving the exercise", refused=self._not_saved)
 
     def _not_saved(self, problem: StudioError) -> None:
         if isValid(self):

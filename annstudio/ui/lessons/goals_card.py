@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from annstudio.model.exercise import Exercise
@@ -13,7 +12,7 @@ from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import scrolling, tick
 from annstudio.ui.lessons.session import Session
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, holding, label, row, set_look
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, holding, label, row, show_text
 from annstudio.ui.widgets.panel import Panel
 
 AT_MARKING = "checked at marking"
@@ -34,8 +33,7 @@ class GoalsCard(Panel):
         super().__init__(studio)
         self._session = studio.shared(Session)
         self._title = label(look="strong", name="exercise.title", wrap=True)
-        self._instructions = label(name="exercise.instructions", wrap=True)
-        self._instructions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._instructions = label(name="exercise.instructions", wrap=True, selectable=True)
         self._locks = label(look="caption", name="exercise.locks", wrap=True)
         self._summary = label(name="exercise.summary", wrap=True)
         self._lines: list[GoalLine] = []
@@ -67,8 +65,8 @@ class GoalsCard(Panel):
         summary = f"{sum(known)} of {counted(len(known), 'goal')} met" if known else "Goals"
         if (complete := bool(known) and all(known)) and not exercise.is_teachers:
             summary += ". Save the project to hand it in."
-        self._summary.setText(session.problem or summary)
-        set_look(self._summary, "bad" if session.problem else "good" if complete else "strong")
+        look = "bad" if session.problem else "good" if complete else "strong"
+        show_text(self._summary, session.problem or summary, look)
 
     def _show_exercise(self, exercise: Exercise) -> None:
         self._title.setText(exercise.title + (" (teacher’s copy)" if exercise.is_teachers else ""))

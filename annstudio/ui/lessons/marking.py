@@ -44,13 +44,9 @@ def choose_and_mark(studio: Studio) -> None:
 class SheetWindow(Dialog):
     def __init__(self, studio: Studio, sheet: Sheet) -> None:
         super().__init__(studio, "marks", "Mark sheet")
-        self._studio, self._sheet = studio, sheet
-        headings = [
-            "Submission",
-            "Result",
-            *(_in_two_lines(goal_text(goal)) for goal in sheet.exercise.goals),
-            "Remark",
-        ]
+        self._sheet = sheet
+        goals = [_in_two_lines(goal_text(goal)) for goal in sheet.exercise.goals]
+        headings = ["Submission", "Result", *goals, "Remark"]
         self._table = table = named(QTableWidget(len(sheet.marks), len(headings)), "marks.table", "Marks")
         table.setHorizontalHeaderLabels(headings)
         table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)

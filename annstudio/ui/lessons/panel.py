@@ -10,7 +10,7 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import scrolling
 from annstudio.ui.lessons.progress import has_begun
 from annstudio.ui.lessons.session import Session
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row
+from annstudio.ui.widgets.basics import STRETCH, button, column, drop_down, label, row
 from annstudio.ui.widgets.panel import Panel
 
 XOR = "Press Play, and this network teaches itself XOR. "
@@ -33,9 +33,8 @@ class Welcome(Panel):
         super().__init__(studio)
         actions = studio.shared(Actions)
         self._start = actions.button("lessons.continue", "", "primary")
-        self._list: QWidget = button(
-            "All lessons", lambda: actions.pop_up("lessons.all", self._list), name="lesson.list"
-        )
+        self._list = button("All lessons", name="lesson.list")
+        drop_down(self._list, actions.submenu("lessons.all"))
         self._words = label(name="lesson.welcome", wrap=True)
         history = QGridLayout()
         history.setVerticalSpacing(1)
@@ -45,8 +44,8 @@ class Welcome(Panel):
             history.addWidget(head, line, 0, Qt.AlignmentFlag.AlignTop)
             history.addWidget(rest, line, 1)
         words = column(self._words, history, STRETCH, spacing=6)
-        body = row(words, column(self._start, self._list, STRETCH, spacing=6), spacing=14, margins=(0, 4, 0, 0))
-        body.setStretch(0, 1)
+        buttons = column(self._start, self._list, STRETCH, spacing=6)
+        body = row(words, buttons, spacing=14, margins=(0, 4, 0, 0), stretch=(1,))
         self.setLayout(column(scrolling(body, "lesson.card")))
         studio.shared(Session).changed.connect(self._name_start)
 
@@ -93,6 +92,5 @@ class LessonPanel(Panel):
         self._session.set_tab_showing(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         if not event.spontaneous():
             self._session.set_tab_showing(False)

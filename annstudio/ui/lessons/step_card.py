@@ -14,6 +14,7 @@ from annstudio.ui.lessons.parts import Picture, scrolling, tick
 from annstudio.ui.lessons.progress import done_steps
 from annstudio.ui.lessons.session import Session
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, literal, row, set_look, tooltip
+from annstudio.ui.widgets.controls import switch
 from annstudio.ui.widgets.panel import Panel
 
 ROOMY_WIDTH, ROOMY_HEIGHT, ROOMY_TEXT = 720, 200, 16
@@ -38,11 +39,9 @@ class StepCard(Panel):
         self._choices: list[QPushButton] = []
         self._dot_row, self._choice_row = row(spacing=0), row(spacing=6)
         self._helps = {
-            kind: button(kind.capitalize(), partial(self._toggle, kind), name=f"lesson.{kind}", look="flat")
+            kind: switch(kind.capitalize(), partial(self._toggle, kind), f"lesson.{kind}", "")
             for kind in ("hint", "answer")
         }
-        for switch in self._helps.values():
-            switch.setCheckable(True)
         self._next = studio.shared(Actions).button("lessons.next")
         self._leave = studio.shared(Actions).button("lessons.leave", "", "flat")
         self._text = label(name="lesson.text", wrap=True)
@@ -78,7 +77,6 @@ class StepCard(Panel):
             self._fit_choices()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._fit_words()
         self._fit_choices()
 
@@ -101,8 +99,8 @@ class StepCard(Panel):
         done, wrong = self._session.is_done, "Not quite. " if self._session.choice and not self._session.is_done else ""
         texts = {"hint": f"{wrong or 'Hint: '}{step.hint}", "answer": f"Answer: {step.answer}"}
         self._text.setText(texts.get(self._help, step.after if done else step.text))
-        for kind, switch in self._helps.items():
-            switch.setChecked(kind == self._help)
+        for kind, made in self._helps.items():
+            made.setChecked(kind == self._help)
         self._apply.setVisible(self._help == "answer" and not done)
         self._tick.setPixmap(tick(self.studio.theme, done))
         self._tick.setAccessibleName("Done" if done else "To do")

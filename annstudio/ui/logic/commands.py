@@ -53,13 +53,8 @@ def build(
         else:
             studio.show_error(problem)
 
-    studio.jobs.start(
-        "logic.build",
-        lambda on_progress: build_network(project, form, units, on_progress, proofs),
-        adopt,
-        label="Building the network",
-        refused=refuse,
-    )
+    work = partial(build_network, project, form, units, proofs=proofs)
+    studio.jobs.start("logic.build", work, adopt, label="Building the network", refused=refuse)
 
 
 def build_choices(studio: Studio) -> list[Action]:

@@ -24,12 +24,10 @@ class FormulaField(QLineEdit):
     abandoned = Signal()
 
     def __init__(self, studio: Studio) -> None:
-        super().__init__()
-        named(self, "formula.text", "Formula")
-        self.setPlaceholderText("such as A and not B")
-        self.setToolTip(tooltip(HELP))
         # Qt's own limit would cut a long paste short without a word.
-        self.setMaxLength(LONGEST_FORMULA)
+        super().__init__(placeholderText="such as A and not B", maxLength=LONGEST_FORMULA)
+        named(self, "formula.text", "Formula")
+        self.setToolTip(tooltip(HELP))
         self.fault: StudioError | None = None
         self._colour = QColor()
 

@@ -14,7 +14,7 @@ from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.formula_field import FormulaField
 from annstudio.ui.logic.labels import shortened
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, row, set_look, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, column, drop_down, label, row, show_text, tooltip
 from annstudio.ui.widgets.panel import Panel
 
 READING_JOB = "logic.reading"
@@ -50,7 +50,8 @@ class FormulaPanel(Panel):
         self._reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._reading.hide()
         build = studio.shared(Actions).button("logic.build", "Build network", "link")
-        self._choices = button("", self._offer, name="logic.choices", look="link", tip="Choose the form and unit type")
+        self._choices = button("", name="logic.choices", look="link", tip="Choose the form and unit type")
+        drop_down(self._choices, studio.shared(Actions).submenu("logic.build_as"))
         self._choices.setIconSize(QSize(14, 14))
         heading = row(label("Formula", "caption"), STRETCH, build, self._choices, spacing=2)
         self.setLayout(column(heading, self._field, self._reading, spacing=2))
@@ -119,10 +120,6 @@ class FormulaPanel(Panel):
         self._show_line(text, "bad" if refused else "caption")
 
     def _show_line(self, text: str, look: str) -> None:
-        set_look(self._reading, look)
-        self._reading.setText(shortened(text, 110))
+        show_text(self._reading, shortened(text, 110), look)
         self._reading.setToolTip(tooltip(shortened(text, 1500)))
         self._reading.setVisible(bool(text))
-
-    def _offer(self) -> None:
-        self.studio.shared(Actions).pop_up("logic.build_as", self._choices)

@@ -13,7 +13,7 @@ from annstudio.datasets.presets import TWO_INPUT_FUNCTIONS
 from annstudio.datasets.truth_tables import input_rows
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import named, tooltip
-from annstudio.ui.widgets.painting import smooth_painter
+from annstudio.ui.widgets.painting import rounded, smooth_painter
 
 CORNERS = input_rows(2)
 MARGIN = 0.42
@@ -50,9 +50,8 @@ class Tile(QAbstractButton):
         line = 17 * theme.zoom
         with smooth_painter(self) as painter:
             edge = theme.text if self.hasFocus() else theme.accent if chosen else theme.border
-            painter.setPen(QPen(QColor(edge), 2 if chosen else 1))
-            painter.setBrush(QColor(theme.well if self.underMouse() else theme.card))
-            painter.drawRoundedRect(box, 8, 8)
+            fill = QColor(theme.well if self.underMouse() else theme.card)
+            rounded(painter, box, 8, QPen(QColor(edge), 2 if chosen else 1), fill)
             inside = box.adjusted(8, 8, -8, -6)
             side = min(inside.width(), inside.height() - 2 * line - 4)
             top = inside.center().y() - (side + 2 * line + 4) / 2

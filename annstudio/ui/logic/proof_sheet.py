@@ -15,7 +15,7 @@ from annstudio.model.words import counted, listed
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.labels import shortened
 from annstudio.ui.logic.verdict import Verdict
-from annstudio.ui.widgets.basics import STRETCH, button, column, frame, label, named, row
+from annstudio.ui.widgets.basics import STRETCH, button, column, frame, holding, label, named, row
 from annstudio.ui.widgets.panel import Panel
 
 GAP = 22
@@ -24,9 +24,8 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def _maths(text: str, name: str, look: str = "", align: Qt.AlignmentFlag = RIGHT) -> QLabel:
-    made = label(text, look, name=name, wrap=True)
+    made = label(text, look, name=name, wrap=True, selectable=True)
     made.setAlignment(align)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
 
 
@@ -60,10 +59,9 @@ class ProofSheet(Panel):
         if self.differs("look", studio.theme, studio.view.thresholds, ties):
             self._close.setIcon(studio.theme.icon("close"))
             self.setStyleSheet(f'QFrame[look="floating"] {{ border-color: {studio.theme.accent}; }}')
-            content, obstacle = QWidget(), self._verdict.obstacle
+            obstacle = self._verdict.obstacle
             items = self._contradiction(*obstacle) if obstacle else self._rules()
-            content.setLayout(column(*items, STRETCH, spacing=7, margins=(0, 0, 6, 0)))
-            self._scroll.setWidget(content)
+            self._scroll.setWidget(holding(column(*items, STRETCH, spacing=7, margins=(0, 0, 6, 0))))
             self._place()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -74,7 +72,6 @@ class ProofSheet(Panel):
         return False
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         if not event.spontaneous() and self.studio.view.marked_rows:
             self.studio.set_view(marked_rows=frozenset())
 

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-
 from annstudio.analysis.logic.reading import has_boolean_inputs, unit_function
 from annstudio.analysis.logic.simplify import MOST_GROUPS, simplest_formula
 from annstudio.model.progress import Progress
@@ -24,8 +22,7 @@ def _read(project: Project, unit: int, on_progress: Progress) -> str:
 class UnitFormula(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self._text = label(name="unit.formula", wrap=True)
-        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text = label(name="unit.formula", wrap=True, selectable=True)
         self._text.hide()
         self.setLayout(column(self._text))
 

@@ -67,7 +67,6 @@ class VerdictCard(Panel):
             self._decide()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         if not event.spontaneous():
             self._close_proof()
 

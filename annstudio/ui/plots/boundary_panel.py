@@ -90,12 +90,8 @@ class BoundaryPanel(Panel):
         """Of many measurements, the first two are seldom the ones worth looking at."""
         project = self.studio.project
         names, is_puzzle = project.encoding.input_columns, project.table.has_boolean_inputs
-        if (
-            len(names) > 3
-            and project.encoding.targets
-            and not is_puzzle
-            and not set(self.studio.view.axes) & set(names)
-        ):
+        is_chosen = not set(self.studio.view.axes).isdisjoint(names)
+        if len(names) > 3 and project.encoding.targets and not (is_puzzle or is_chosen):
             self.studio.set_view(axes=telling_columns(project, shown_rows(project.table.row_count)))
 
     def _steady_plane(self) -> Plane:
@@ -143,11 +139,9 @@ class BoundaryPanel(Panel):
         if self._tools.tool is not Tool.POINTER or not frame.rect.contains(pixel):
             return None
         near = [line for line in self.plot.lines if line.gap(frame, pixel) <= LINE_REACH_PIXELS]
-        return (
-            strong.line
-            if strong and strong.line in near
-            else min(near, key=lambda n: n.gap(frame, pixel), default=None)
-        )
+        if strong and strong.line in near:
+            return strong.line
+        return min(near, key=lambda line: line.gap(frame, pixel), default=None)
 
     def _hover(self, x: float, y: float) -> None:
         line = self._line_at(x, y)

@@ -124,9 +124,8 @@ class BoundaryPlot:
             if flat := lines.flat(project, unit):
                 solids.append(Sheet(corners := flat.within(lines.lows, lines.highs), theme.accent))
                 equation = flat.equation(lines.names) or "its weights are all 0"
-                caption = f"{name}: {equation}" + (
-                    " (outside the box)" if flat.slopes.any() and not len(corners) else ""
-                )
+                is_outside = flat.slopes.any() and not len(corners)
+                caption = f"{name}: {equation}{' (outside the box)' if is_outside else ''}"
         keys = self.points.class_keys or [number_key(project, sight.target, theme)]
         scene.set_theme(theme)
         scene.plot(scales, solids, keys=[*keys, *self.points.keys], note=self._note(sight)[0], caption=caption)
@@ -158,14 +157,13 @@ class BoundaryPlot:
         if sampled is None:
             return [], keys
         outputs = project.graph.outputs[project.encoding.spans[target]]
-        made = self._map.of(
-            lambda: (
-                target_map(project, sampled.of(outputs), target, theme)
-                if unit is None
-                else unit_map(project, sampled, unit, theme)
-            ),
-            *(sampled, unit, target, theme),
-        )
+
+        def make() -> Map:
+            if unit is None:
+                return target_map(project, sampled.of(outputs), target, theme)
+            return unit_map(project, sampled, unit, theme)
+
+        made = self._map.of(make, sampled, unit, target, theme)
         # Beside a list of classes, a hovered unit's ramp would push the legend on to another row, and the map about.
         ramp = [made.key] if made.key and not (keys and unit is not None) else []
         return [*made.marks, *self._line_marks(sight, sampled)], [*ramp, *keys]
@@ -192,9 +190,8 @@ class BoundaryPlot:
         for line in self.lines:
             if line.unit == strong:
                 name = project.graph.units[line.unit].id
-                equation = ("" if line.unit in project.graph.outputs else f"{name}:  ") + line.flat.equation(
-                    self.unit_lines.names
-                )
+                prefix = "" if line.unit in project.graph.outputs else f"{name}:  "
+                equation = prefix + line.flat.equation(self.unit_lines.names)
                 turns = self.unit_lines.can_turn(project, line.unit)
                 grips = sight.held_grips if sight.held_grips is not None else line.grips[: 2 if turns else 0]
                 self.strong = StrongLine(line, theme.text if picked is None else theme.accent, equation, grips)

@@ -10,7 +10,7 @@ from annstudio.model.edits.rows import Cell
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.slice_values import SliceValues
 from annstudio.ui.widgets.basics import STRETCH, button, column, holding, label, row
-from annstudio.ui.widgets.controls import TargetChoice, narrow_choice, offer, swapped, switch
+from annstudio.ui.widgets.controls import TargetChoice, narrow_choice, swapped, switch
 from annstudio.ui.widgets.fields import NumberField
 
 
@@ -84,11 +84,11 @@ class BoundaryTools:
         for widget in (*self._axes, self._others):
             widget.setVisible(slicing)
         for choice, axis in zip(self._axes, plane.axes if slicing else (), strict=False):
-            offer(choice, {name: name for name in encoding.input_columns}, axis.column)
+            choice.offer({name: name for name in encoding.input_columns}, axis.column)
         classes = () if target is None else encoding.targets[target].classes
         painting = flat and self.tool is Tool.PAINT and (bool(classes) or len(plane.axes) == 2)
         if painting and classes:
-            offer(self._classes, dict(enumerate(classes)), min(self._class, len(classes) - 1))
+            self._classes.offer(dict(enumerate(classes)), min(self._class, len(classes) - 1))
         self._value.show_number(self._number)
         self._brush.setVisible(painting and not slicing)
         self._classes.setVisible(painting and bool(classes))

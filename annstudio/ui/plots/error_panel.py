@@ -42,8 +42,8 @@ class ErrorPanel(Panel):
             "", self._show_runs, name="error.runs", look="flat", tip="Pin and name runs to compare them"
         )
         self._score: Lagging[float | None] = Lagging(studio, "error")
-        header = row(label("Error", "title"), self._formula, self._value, row(self._log, self._runs, spacing=0))
-        header.setStretch(1, 1)
+        tools = row(self._log, self._runs, spacing=0)
+        header = row(label("Error", "title"), self._formula, self._value, tools, stretch=(0, 1))
         self.setLayout(column(header, self.chart, spacing=1))
         self.chart.explain = self._explain
         self.chart.pressed.connect(self._press)

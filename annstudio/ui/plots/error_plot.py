@@ -123,9 +123,8 @@ def _run_marks(curve: Curve, epoch: int, theme: Theme) -> list[Mark]:
     end = int(np.searchsorted(curve.epochs, epoch, "right"))
     for errors, colour in ((curve.validation, theme.high), (curve.train, theme.text)):
         if end < len(errors):
-            marks.append(
-                Line(curve.epochs[max(end - 1, 0) :], errors[max(end - 1, 0) :], paled(colour, theme.card, 0.3), 1.3)
-            )
+            later = slice(max(end - 1, 0), None)
+            marks.append(Line(curve.epochs[later], errors[later], paled(colour, theme.card, 0.3), 1.3))
         if len(errors):
             marks.append(Line(curve.epochs[:end], errors[:end], colour))
     return marks

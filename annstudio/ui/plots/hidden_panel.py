@@ -21,7 +21,7 @@ from annstudio.ui.plots.maps import WORK_WHILE_TRAINING, number_key, target_map,
 from annstudio.ui.plots.row_points import RowPoints, point_marks, row_text, rows_near
 from annstudio.ui.widgets.basics import STRETCH, column, row
 from annstudio.ui.widgets.chart import panel_chart
-from annstudio.ui.widgets.controls import TargetChoice, narrow_choice, offer, select_clicked, swapped
+from annstudio.ui.widgets.controls import TargetChoice, narrow_choice, select_clicked, swapped
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Mark
 from annstudio.ui.widgets.panel import Panel
@@ -45,11 +45,8 @@ class HiddenPanel(Panel):
             narrow_choice(partial(self._choose, place), f"hidden.{way}", f"The unit whose output runs {way}")
             for place, way in enumerate(("across", "up"))
         ]
-        self.setLayout(
-            column(
-                row(*self._axes, self._target.box, STRETCH, self._form, spacing=4), self.chart, self._table, spacing=4
-            )
-        )
+        header = row(*self._axes, self._target.box, STRETCH, self._form, spacing=4)
+        self.setLayout(column(header, self.chart, self._table, spacing=4))
         self._chosen: tuple[str, ...] = ()
         self._pair = (0, 0)
         self._judged: Floats | None = None
@@ -103,7 +100,7 @@ class HiddenPanel(Panel):
         if self.differs("options", graph, *self._pair):
             units = [*graph.hidden, *graph.inputs]
             for choice, unit in zip(self._axes, self._pair, strict=True):
-                offer(choice, {graph.units[n].id: graph.units[n].id for n in units}, graph.units[unit].id)
+                choice.offer({graph.units[n].id: graph.units[n].id for n in units}, graph.units[unit].id)
         if self.differs("drawn", values, points, studio.view, studio.evaluation, *self._pair):
             self._plot(project, target, points, values)
 

@@ -1,9 +1,9 @@
 """The table of every hidden unit's output on every row. Only the rows in sight are computed."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, Qt
+from PySide6.QtCore import QItemSelection, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from annstudio.analysis.geometry.hidden_space import values_on
 from annstudio.model.arrays import Floats
@@ -11,14 +11,13 @@ from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.maps import STRENGTH, unit_range
-from annstudio.ui.widgets.basics import named
-from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
+from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole
 
 ROWS_AT_ONCE = 32
 MOST_BITS_NAMED = 10
 
 
-class HiddenValues(QAbstractTableModel):
+class HiddenValues(GridModel):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio, self._project = studio, Project()
@@ -26,17 +25,9 @@ class HiddenValues(QAbstractTableModel):
 
     def show(self, project: Project) -> None:
         reshaped = project.graph is not self._project.graph or project.table is not self._project.table
-        if reshaped:
-            self.beginResetModel()
         self._project, self._blocks = project, {}
         if reshaped:
-            self.endResetModel()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self._project.table.row_count
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self._project.graph.hidden)
+            self.reset(project.table.row_count, len(project.graph.hidden))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> str | None:
         """A short truth table's rows are named by their inputs."""
@@ -65,16 +56,13 @@ class HiddenValues(QAbstractTableModel):
         return QColor(int(self._studio.theme.scale[round(fraction * 255)]))
 
 
-class HiddenTable(QTableView):
+class HiddenTable(GridView):
     def __init__(self, studio: Studio) -> None:
-        super().__init__()
-        named(self, "hidden.values", "Each hidden unit's output on each row")
         self._studio, self.values = studio, HiddenValues(studio)
         self._is_following = False
-        self.setModel(self.values)
+        super().__init__(self.values, "hidden.values", "Each hidden unit's output on each row", ruled=True)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setTabKeyNavigation(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def follow(self) -> None:

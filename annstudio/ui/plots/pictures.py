@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize
 
 from annstudio.analysis.geometry.plane import plane_of
-from annstudio.engine.metrics import Evaluation, evaluate
+from annstudio.engine.metrics import Evaluation
 from annstudio.model.project import Project
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.core.view_state import ViewState
@@ -17,19 +17,13 @@ from annstudio.ui.widgets.pictures import Picture
 
 
 def prepared_boundary(
-    project: Project,
-    theme: Theme,
-    size: QSize | None = None,
-    *,
-    view: ViewState | None = None,
-    target: int = 0,
-    evaluation: Evaluation | None = None,
+    project: Project, theme: Theme, size: QSize, view: ViewState, evaluation: Evaluation, target: int = 0
 ) -> Callable[[], Picture]:
     """Does the arithmetic, on any thread, for the curve, the map or a labelled slice. Of `view`, the slice counts."""
     if not (problem := why_no_plot(project)):
-        plane = plane_of(project, view.axes, view.fixed_inputs) if view else plane_of(project)
+        plane = plane_of(project, view.axes, view.fixed_inputs)
         sampled = plane.sample(project, grid_for(project, plane, training=False)[0])
-        sight = Sight(project, plane, theme, evaluation or evaluate(project), target=target)
+        sight = Sight(project, plane, theme, evaluation, target=target)
 
     def draw() -> Picture:
         chart = Chart(theme)
@@ -37,15 +31,15 @@ def prepared_boundary(
             chart.show_message(problem)
         else:
             BoundaryPlot().draw(chart, sight, sampled)
-        return chart.picture(size or QSize(440, 440))
+        return chart.picture(size)
 
     return draw
 
 
-def error_picture(project: Project, theme: Theme, size: QSize | None = None, *, log: bool = True) -> Picture:
+def error_picture(project: Project, theme: Theme, size: QSize) -> Picture:
     chart = Chart(theme)
     if len(project.run.curve.epochs) or project.previous_run or project.pinned_runs:
-        ErrorPlot().draw(chart, project, theme, log=log)
+        ErrorPlot().draw(chart, project, theme, log=True)
     else:
         chart.show_message("This network has not been trained.")
-    return chart.picture(size or QSize(520, 280))
+    return chart.picture(size)

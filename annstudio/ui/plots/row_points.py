@@ -101,12 +101,8 @@ def _some(rows: Iterable[int]) -> Ints:
 
 
 def point_marks(groups: Groups, place: Placing) -> list[Mark]:
-    marks: list[Mark] = []
-    for rows, symbol in groups:
-        if len(rows):
-            x, y = place(rows).T
-            marks.append(Points(x, y, symbol))
-    return marks
+    placed = [(place(rows), symbol) for rows, symbol in groups if len(rows)]
+    return [Points(at[:, 0], at[:, 1], symbol) for at, symbol in placed]
 
 
 def rows_near(frame: Frame, rows: Ints, places: Floats, pixel: QPointF) -> Ints:
@@ -125,11 +121,8 @@ def by_columns(plane: Plane) -> Placing:
     def place(rows: Ints) -> Floats:
         return np.column_stack([column.values[rows] for column in columns])
 
-    if (
-        not plane.fixed
-        or not table.row_count
-        or not all(c.two_values or c.kind is not ColumnKind.NUMBER for c in columns)
-    ):
+    has_few_values = all(column.two_values or column.kind is not ColumnKind.NUMBER for column in columns)
+    if not (plane.fixed and table.row_count and has_few_values):
         return place
     shown = shown_rows(table.row_count)
     _, spots, counts = np.unique(np.nan_to_num(place(shown)), axis=0, return_inverse=True, return_counts=True)

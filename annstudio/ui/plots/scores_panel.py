@@ -36,10 +36,8 @@ class ScoresPanel(Panel):
         }
         self._figures = {
             part: [
-                LiveLabel(
-                    "0,000,000", "strong" if place == 1 else "", name=f"scores.{name.lower()}.{place}", align_right=True
-                )
-                for place in range(3)
+                LiveLabel("0,000,000", look, name=f"scores.{name.lower()}.{place}", align_right=True)
+                for place, look in enumerate(("", "strong", ""))
             ]
             for part, name in PART_NAMES.items()
         }

@@ -101,10 +101,10 @@ class Autosave(QObject):
             orphan = Copy(folder)
             if not orphan.claim():
                 continue
-            if not orphan.work.exists():
+            if orphan.work.exists():
+                self._orphans.append(orphan)
+            else:
                 orphan.remove()
-                continue
-            self._orphans.append(orphan)
         # The last notice is the one that shows first.
         for orphan in sorted(self._orphans, key=Copy.written):
             self._offer(orphan)

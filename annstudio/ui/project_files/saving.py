@@ -74,25 +74,19 @@ class UnsavedQuestion(Dialog):
     def __init__(self, studio: Studio, then: Then) -> None:
         super().__init__(studio, "unsaved", "Unsaved changes")
         # Asking again afterwards catches edits that were made during a slow save.
-        keep = button(
-            "Save", partial(self._answer, lambda: save(studio, partial(when_safe, studio, then))), name="unsaved.save"
-        )
+        save_first = partial(save, studio, partial(when_safe, studio, then))
+        keep = button("Save", partial(self._answer, save_first), name="unsaved.save")
         discard = button("Don't save", partial(self._answer, then), name="unsaved.discard")
         cancel = button("Cancel", self.reject, name="unsaved.cancel")
         for choice in (keep, discard, cancel):
             choice.setAutoDefault(True)
         keep.setDefault(True)
-        self.setLayout(
-            column(
-                label(f"Save the changes to {project_name(studio)[:80]}?", "title", wrap=True),
-                label("Otherwise your edits and training will be lost.", "muted"),
-                row(discard, STRETCH, cancel, keep, margins=(0, 12, 0, 0)),
-                margins=(20, 18),
-            )
-        )
+        question = label(f"Save the changes to {project_name(studio)[:80]}?", "title", wrap=True)
+        warning = label("Otherwise your edits and training will be lost.", "muted")
+        answers = row(discard, STRETCH, cancel, keep, margins=(0, 12, 0, 0))
+        self.setLayout(column(question, warning, answers, margins=(20, 18)))
         self.setMinimumWidth(round(400 * studio.theme.zoom))
         keep.setFocus()
-        self._studio = studio
         studio.shared(FileState).is_asking = True
 
     def done(self, result: int) -> None:

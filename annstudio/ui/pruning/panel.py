@@ -81,7 +81,6 @@ class PrunePanel(Panel):
         self._draw()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         self.differs("saliency")
         self._colour_links(None)
 

@@ -20,8 +20,7 @@ class NoticeBanner(QWidget):
         super().__init__()
         self._studio, self._theme = studio, studio.theme
         self._notice: Notice | None = None
-        self._text = label(name="notice.text", wrap=True)
-        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text = label(name="notice.text", wrap=True, selectable=True)
         self._offers = row(spacing=SPACING)
         self._buttons: list[QPushButton] = []
         self._close = button("", self._dismiss, name="notice.close", look="flat", tip="Close this message")
@@ -37,7 +36,6 @@ class NoticeBanner(QWidget):
         studio.changed.connect(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._fit(self.width())
 
     def _refresh(self) -> None:

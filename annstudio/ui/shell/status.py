@@ -53,9 +53,8 @@ class StatusLine(Panel):
         project = self.studio.project
         self._text.setText(self.studio.remark or run_status(self.studio.document))
         if self.differs("summary", project.graph, project.settings.seed):
-            self._summary.setText(
-                f"{counted(int(project.graph.present.sum()), 'weight')} · seed {project.settings.seed}"
-            )
+            weights = counted(int(project.graph.present.sum()), "weight")
+            self._summary.setText(f"{weights} · seed {project.settings.seed}")
         if self.studio.document.preparing is not None and not self._loading.isActive():
             self._loading.start()
         elif self._progress.isVisible():

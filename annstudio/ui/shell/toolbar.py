@@ -1,6 +1,6 @@
 """The bar with Play and the settings that students change most."""
 
-from functools import cached_property, partial
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -89,7 +89,6 @@ class Toolbar(Panel):
             self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._fit()
 
     def _unused_setting(self) -> str:
@@ -106,9 +105,5 @@ class Toolbar(Panel):
             if self._row.sizeHint().width() > self.width():
                 self._optional[name].hide()
 
-    @cached_property
-    def _popup(self) -> MoreSettings:
-        return MoreSettings(self.studio)
-
     def _open_more(self) -> None:
-        self._popup.open_under(self._more)
+        self.studio.shared(MoreSettings).open_under(self._more)

@@ -30,7 +30,6 @@ class Workbench(QWidget):
         )
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         stored = preferences()
         for name, splitter in self._splitters.items():
             stored.setValue(f"layout/{name}", splitter.saveState())

@@ -18,7 +18,7 @@ from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.stepping.maths_text import MathsText
 from annstudio.ui.stepping.stepping import Stepping, is_quick
-from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, set_look, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, check_box, column, drop_down, label, named, row, set_look
 from annstudio.ui.widgets.panel import Panel
 
 MOST_LINES, MOST_LINES_WHILE_TRAINING = 40, 10
@@ -30,8 +30,8 @@ REMARKS = {
 
 
 def threshold_switch(studio: Studio, name: str) -> QCheckBox:
-    switch = named(QCheckBox("Thresholds"), name, "Show biases as thresholds")
-    switch.setToolTip(tooltip("Show each bias b as the threshold t = −b: a weight on a fixed input of −1."))
+    tip = "Show each bias b as the threshold t = −b: a weight on a fixed input of −1."
+    switch = named(check_box("Thresholds", name, tip), name, "Show biases as thresholds")
     switch.clicked.connect(lambda on: studio.set_view(thresholds=on))
     return switch
 
@@ -44,9 +44,10 @@ class MathsPanel(Panel):
         self._phases = {phase: label(name=f"maths.{phase.name.lower()}") for phase in Phase}
         self._thresholds = threshold_switch(studio, "maths.thresholds")
         self._text = MathsText("maths.text")
-        self._copies = QMenu(self)
-        self._copies.addActions([studio.shared(Actions).qt[name] for name in ("train.copy_text", "train.copy_latex")])
-        self._copy = button("Copy…", self._offer_copies, name="maths.copy", look="link", tip="Copy the worked steps")
+        copies = QMenu(self)
+        copies.addActions([studio.shared(Actions).qt[name] for name in ("train.copy_text", "train.copy_latex")])
+        self._copy = button("Copy…", name="maths.copy", look="link", tip="Copy the worked steps")
+        drop_down(self._copy, copies)
         header = row(self._where, *self._phases.values(), STRETCH, self._thresholds, self._copy, spacing=6)
         self.setLayout(column(header, self._text, spacing=3))
 
@@ -104,9 +105,8 @@ class MathsPanel(Panel):
             return
         shown = min(chosen.rows, default=0)
         try:
-            nets, values = sums_and_values(
-                project, encode_inputs(project.encoding, project.table, slice(shown, shown + 1))
-            )
+            inputs = encode_inputs(project.encoding, project.table, slice(shown, shown + 1))
+            nets, values = sums_and_values(project, inputs)
         except StudioError as problem:
             self._show("", iter(()), str(problem))
             return
@@ -121,6 +121,3 @@ class MathsPanel(Panel):
             remark += " There are more lines: select a unit or a link to see its own."
         self._where.setText(where)
         self._text.show_equations(self.studio.theme, lines, remark)
-
-    def _offer_copies(self) -> None:
-        self._copies.popup(self._copy.mapToGlobal(self._copy.rect().bottomLeft()))

@@ -8,7 +8,7 @@ from annstudio.document.stepper import Stride
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.stepping.stepping import Stepping
-from annstudio.ui.widgets.basics import button, row
+from annstudio.ui.widgets.basics import button, drop_down, row
 from annstudio.ui.widgets.panel import Panel
 
 
@@ -17,10 +17,11 @@ class StepButtons(Panel):
         super().__init__(studio)
         self._stepping = studio.shared(Stepping)
         self._step = studio.shared(Actions).button("train.step", "Step: epoch", "split")
-        self._menu = QMenu(self)
+        menu = QMenu(self)
         for stride in Stride:
-            self._menu.addAction(f"Step by {stride.value}", partial(self._stepping.set_stride, stride))
-        self._stride = button("", self._offer_strides, name="step.stride", look="split-end", tip="How far a step goes")
+            menu.addAction(f"Step by {stride.value}", partial(self._stepping.set_stride, stride))
+        self._stride = button("", name="step.stride", look="split-end", tip="How far a step goes")
+        drop_down(self._stride, menu, under=self._step)
         self._stride.setIcon(studio.theme.icon("down"))
         back = studio.shared(Actions).button("train.back", "‹ Back")
         self.setLayout(row(back, row(self._step, self._stride, spacing=0), spacing=6))
@@ -30,6 +31,3 @@ class StepButtons(Panel):
             # As wide as its longest text, so that the toolbar keeps still.
             self._step.setFixedWidth(self._step.fontMetrics().horizontalAdvance("Step: epoch") + 18)
             self._step.setText(f"Step: {self._stepping.stride.value}")
-
-    def _offer_strides(self) -> None:
-        self._menu.popup(self._step.mapToGlobal(self._step.rect().bottomLeft()))

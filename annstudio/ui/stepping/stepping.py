@@ -46,20 +46,15 @@ class Stepping(QObject):
     @property
     def step_state(self) -> StepState:
         """Any edit or run ends the stepping, so the next step begins a fresh pass."""
-        studio = self._studio
-        if (
-            self._step_state
-            and trains_alike(self._step_state.project, studio.project)
-            and not studio.document.is_running
-        ):
-            return self._step_state
+        studio, held = self._studio, self._step_state
+        if held and trains_alike(held.project, studio.project) and not studio.document.is_running:
+            return held
         return StepState(studio.project)
 
     @property
     def can_go_back(self) -> bool:
-        return self.step_state.phase is not Phase.UPDATE or can_go_back(
-            self._studio.project, self._studio.document.timeline
-        )
+        studio = self._studio
+        return self.step_state.phase is not Phase.UPDATE or can_go_back(studio.project, studio.document.timeline)
 
     def place_in_batch(self, trace: UpdateTrace) -> int:
         """The selected row, if the batch has it; otherwise its first."""

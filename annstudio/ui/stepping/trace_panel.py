@@ -3,19 +3,19 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QApplication
 
 from annstudio.analysis.worked.pieces import number_text
 from annstudio.analysis.worked.trace_table import TraceTable, trace_table
 from annstudio.document.stepper import can_go_back, recent_updates
 from annstudio.files.tables.write import rows_tsv
-from annstudio.model.errors import StudioError
+from annstudio.model.progress import Progress
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import LiveLabel, button, column, named, row
+from annstudio.ui.widgets.basics import LiveLabel, button, column, row
 from annstudio.ui.widgets.panel import Panel
-from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
+from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole
 
 MOST_LINES, MOST_LINES_WHILE_TRAINING = 256, 8
 MOST_WEIGHTS, MOST_ROWS = 2_000, 5_000
@@ -23,22 +23,15 @@ COPIED_DIGITS = 12
 REPLAY_SHARE = 0.2
 
 
-class TraceModel(QAbstractTableModel):
+class TraceModel(GridModel):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio = studio
         self.table = TraceTable()
 
     def show_table(self, table: TraceTable) -> None:
-        self.beginResetModel()
         self.table = table
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.table.lines)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.table.headings)
+        self.reset(len(table.lines), len(table.headings))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         is_heading = role == ItemRole.DisplayRole and orientation is Qt.Orientation.Horizontal
@@ -59,9 +52,7 @@ class TracePanel(Panel):
         self._model = TraceModel(studio)
         self._summary = LiveLabel("Mistakes", "muted", name="trace.summary")
         self._copy = button("Copy", self.edit_copy, name="trace.copy", look="link", tip="Copy it for a spreadsheet")
-        self._table = named(QTableView(showGrid=False), "trace.table", "Trace")
-        self._table.setTabKeyNavigation(False)
-        self._table.setModel(self._model)
+        self._table = GridView(self._model, "trace.table", "Trace")
         self._table.verticalHeader().hide()
         self._table.verticalHeader().setMinimumSectionSize(10)
         header = row(self._summary, self._copy, stretch=(1,))
@@ -82,14 +73,11 @@ class TracePanel(Panel):
         else:
             lines = MOST_LINES_WHILE_TRAINING if document.is_running else MOST_LINES
             count = max(1, lines // max(1, project.settings.batch_rows(project.table.row_count)))
-            studio.jobs.start(
-                "trace",
-                lambda on_progress: trace_table(
-                    recent_updates(project, timeline, count, on_progress), thresholds=thresholds
-                ),
-                self._show,
-                refused=self._show_failure,
-            )
+
+            def work(on_progress: Progress) -> TraceTable:
+                return trace_table(recent_updates(project, timeline, count, on_progress), thresholds=thresholds)
+
+            studio.jobs.start("trace", work, self._show, refused=lambda problem: self._show(TraceTable(), str(problem)))
 
     def edit_copy(self) -> None:
         table = self._model.table
@@ -109,6 +97,3 @@ class TracePanel(Panel):
         self._table.horizontalHeader().setDefaultSectionSize(round(59 * zoom))
         self._model.show_table(table)
         self._table.scrollToBottom()
-
-    def _show_failure(self, problem: StudioError) -> None:
-        self._show(TraceTable(), str(problem))

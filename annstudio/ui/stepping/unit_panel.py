@@ -67,7 +67,6 @@ class UnitPanel(Panel):
             self._show_numbers()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         self._typed = None
         self._show_flow(None)
 

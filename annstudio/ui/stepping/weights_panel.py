@@ -3,17 +3,9 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QRectF, Qt
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import (
-    QApplication,
-    QLineEdit,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from annstudio.files.tables.write import rows_tsv
 from annstudio.model.edits.properties import set_weights
@@ -21,13 +13,13 @@ from annstudio.model.errors import StudioError
 from annstudio.model.network.graph import Graph
 from annstudio.model.numbers import exact_text, parse_number, short_text
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.widgets.basics import column, label, named, tooltip
+from annstudio.ui.widgets.basics import column, label, tooltip
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
-from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
+from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole
 
 
-class WeightMatrix(QAbstractTableModel):
+class WeightMatrix(GridModel):
     """A row for each unit that has weights; a column for its bias, then one for each unit that can feed it."""
 
     def __init__(self, studio: Studio) -> None:
@@ -37,9 +29,8 @@ class WeightMatrix(QAbstractTableModel):
         self._links: dict[int, dict[int, int]] = {}
 
     def show_graph(self, graph: Graph) -> None:
-        self.beginResetModel()
         self.graph, self._links = graph, {}
-        self.endResetModel()
+        self.reset(len(graph.units) - len(graph.inputs), 1 + graph.outputs.start)
 
     def place(self, index: Index) -> int | None:
         """The cell's place in the weight vector, if there is such a weight."""
@@ -56,28 +47,20 @@ class WeightMatrix(QAbstractTableModel):
     def value(self, place: int) -> float:
         return self._sign(place) * float(self._studio.project.weights[place]) + 0.0
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.graph.units) - len(self.graph.inputs)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 1 + self.graph.outputs.start
-
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         if role not in (ItemRole.DisplayRole, ItemRole.ToolTipRole):
             return None
         if orientation is Qt.Orientation.Vertical:
             text = f"to {self.graph.units[self.graph.inputs.stop + section].id}"
+        elif section:
+            text = self.graph.units[section - 1].id
         else:
-            text = (
-                self.graph.units[section - 1].id if section else "threshold" if self._studio.view.thresholds else "bias"
-            )
+            text = "threshold" if self._studio.view.thresholds else "bias"
         return text if role == ItemRole.DisplayRole else tooltip(text)
 
     def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
-        if (
-            role not in (ItemRole.DisplayRole, ItemRole.EditRole, ItemRole.ToolTipRole)
-            or (place := self.place(index)) is None
-        ):
+        is_text = role in (ItemRole.DisplayRole, ItemRole.EditRole, ItemRole.ToolTipRole)
+        if not is_text or (place := self.place(index)) is None:
             return None
         if role == ItemRole.ToolTipRole:
             return tooltip(f"{self.graph.weight_name(place)} = {exact_text(self._studio.project.weights[place])}")
@@ -136,10 +119,10 @@ class WeightsPanel(Panel):
         super().__init__(studio)
         self._matrix = WeightMatrix(studio)
         self._cell = HintonCell(studio, self._matrix)
-        self._table = named(QTableView(), "weights.table", "Weights, from each column's unit to each row's")
-        self._table.setModel(self._matrix)
+        self._table = GridView(
+            self._matrix, "weights.table", "Weights, from each column's unit to each row's", ruled=True
+        )
         self._table.setItemDelegate(self._cell)
-        self._table.setTabKeyNavigation(False)
         self._table.verticalHeader().setMaximumWidth(140)
         self._table.selectionModel().selectionChanged.connect(lambda: self._select(self._table.currentIndex()))
         offer_picture(studio, self._table, "weights")

@@ -57,9 +57,8 @@ def ending(run: Run) -> Project:
 
 
 def _repeats(one: Run, other: Run) -> bool:
-    return ending(one).settings == ending(other).settings and np.array_equal(
-        np.asarray(one.start), np.asarray(other.start)
-    )
+    same_start = np.array_equal(np.asarray(one.start), np.asarray(other.start))
+    return same_start and ending(one).settings == ending(other).settings
 
 
 def names_of(runs: Sequence[Run]) -> list[str]:

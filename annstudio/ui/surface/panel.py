@@ -19,8 +19,8 @@ from annstudio.ui.surface.comparing import Comparison
 from annstudio.ui.surface.plot import SurfacePlot
 from annstudio.ui.surface.relief import Relief
 from annstudio.ui.widgets.basics import STRETCH, button, column, row
-from annstudio.ui.widgets.chart import Chart
-from annstudio.ui.widgets.controls import narrow_choice, offer, swapped, switch
+from annstudio.ui.widgets.chart import panel_chart
+from annstudio.ui.widgets.controls import narrow_choice, swapped, switch
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.scene3d import Scene3D
@@ -49,8 +49,7 @@ class SurfacePanel(Panel):
         self._fit = switch("Path", self.refresh, "surface.fit", "Use the plane that best fits the run’s path")
         self._solid = switch("3D", self.refresh, "surface.solid", "Show a surface that you can turn")
         self._clear = button("", self._forget_earlier, name="surface.clear", look="flat", tip="Clear the earlier runs")
-        self.chart = Chart(studio.theme, name="surface.chart", description="Contours of the error")
-        self.chart.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.chart = panel_chart(studio, "surface.chart", "Contours of the error", "error surface", has_keys=True)
         self.chart.setCursor(Qt.CursorShape.CrossCursor)
         self.chart.explain = self._explain
         self.chart.clicked.connect(self._descend_from)
@@ -59,8 +58,7 @@ class SurfacePanel(Panel):
         self.scene.rotate_to(-28, 32)
         self.scene.clicked.connect(self._descend_from_pixel)
         self.scene.hide()
-        for view in (self.chart, self.scene):
-            offer_picture(studio, view, "error surface")
+        offer_picture(studio, self.scene, "error surface")
         header = row(*self._axes, STRETCH, self._clear, self._fit, self._solid, spacing=3)
         self.setLayout(column(header, self.chart, self.scene, spacing=4))
 
@@ -80,7 +78,6 @@ class SurfacePanel(Panel):
         self._draw()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         self.studio.jobs.cancel(JOB)
         self.differs("asked")
 
@@ -107,7 +104,7 @@ class SurfacePanel(Panel):
     def _list_weights(self, graph: Graph, weights: set[int]) -> None:
         options = {weight: graph.weight_name(weight) for weight in sorted(weights)}
         for place, choice in enumerate(self._axes):
-            offer(choice, options, self._pair[place] if self._pair else -1)
+            choice.offer(options, self._pair[place] if self._pair else -1)
         self._names = tuple(map(graph.weight_name, self._pair or ()))
 
     def _choose(self, place: int, weight: int) -> None:

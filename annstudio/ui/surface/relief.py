@@ -43,8 +43,7 @@ class Relief:
     def points(self, count: int) -> Floats:
         """[up, across, (x, y, error)], from edge to edge."""
         axes = (np.linspace(at[0], at[-1], count) for at in (self.surface.across, self.surface.up))
-        places = np.stack(np.meshgrid(*axes), axis=-1)
-        return self.lifted(places)
+        return self.lifted(np.stack(np.meshgrid(*axes), axis=-1))
 
     def lifted(self, places: Floats) -> Floats:
         return np.concatenate([places, self.surface.height(places)[..., None]], axis=-1)

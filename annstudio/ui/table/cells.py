@@ -20,7 +20,7 @@ class CellsView(QTableView):
     flip_requested = Signal()
 
     def __init__(self, studio: Studio, model: TableModel) -> None:
-        super().__init__()
+        super().__init__(showGrid=False)
         self.studio, self.table_model = studio, model
         self.text_pixels = 13
         self.edits_at_a_click = False
@@ -33,7 +33,6 @@ class CellsView(QTableView):
         self.setItemDelegate(CellEditors(studio, model))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setShowGrid(False)
         # Tab goes from cell to cell while typing; otherwise it must be able to leave the table.
         self.setTabKeyNavigation(False)
         self.setMinimumSize(24, 24)
@@ -77,9 +76,7 @@ class CellsView(QTableView):
         tint.setAlphaF(0.12)
         for block in self.selectionModel().selection().toList():
             if block.width() < len(model.columns) and block.width() * block.height() > 1:
-                first, last = (
-                    model.index(*at) for at in ((block.top(), block.left()), (block.bottom(), block.right()))
-                )
+                first, last = model.index(block.top(), block.left()), model.index(block.bottom(), block.right())
                 painter.fillRect(self.visualRect(first).united(self.visualRect(last)) & self.viewport().rect(), tint)
         if self.hasFocus() and self.currentIndex().isValid():
             painter.setPen(QPen(QColor(theme.accent), 1))
@@ -123,8 +120,7 @@ class CellsView(QTableView):
                 self.edit(pressed)
 
     def event(self, event: QEvent) -> bool:
-        is_key = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if is_key and _is_typing(event) and self.currentIndex().isValid():
+        if event.type() == QEvent.Type.ShortcutOverride and _is_typing(event) and self.currentIndex().isValid():
             event.accept()
             return True
         return super().event(event)

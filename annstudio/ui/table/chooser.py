@@ -42,7 +42,6 @@ class Favourites(Panel):
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._arrange()
 
     def _arrange(self) -> None:

@@ -162,8 +162,7 @@ class DataGrid(EditableGrid):
 
     def _rename(self, place: int) -> None:
         header, old = self.view.header, self.model.columns[place].name
-        field = NameField(old, self)
-        named(field, "data.rename", "Column name")
+        field = named(NameField(old, self), "data.rename", "Column name")
         left = self.view.x() + max(0, header.sectionViewportPosition(place))
         field.setGeometry(min(left, self.width() - 120), 0, 120, header.height())
 

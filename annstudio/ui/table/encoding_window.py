@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QTableView, QWidget
 
 from annstudio.model.data.encoding import Scaling
@@ -18,10 +18,10 @@ from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.commands import MOST_COLUMNS_DERIVED, is_used, number_inputs, toggle_derived
 from annstudio.ui.table.data_grid import ROLE_NAMES
-from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, frame, label, named, row, show_text, tooltip
+from annstudio.ui.widgets.basics import STRETCH, button, captioned, column, frame, label, row, show_text, tooltip
 from annstudio.ui.widgets.fields import Choice, NumberField, TextField
 from annstudio.ui.widgets.panel import Dialog, Panel
-from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
+from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole
 
 KIND_NAMES = {ColumnKind.NUMBER: "Number", ColumnKind.CATEGORY: "Category", ColumnKind.TEXT: "Text"}
 SCALING_NAMES = {Scaling.NONE: "None", Scaling.STANDARD: "Mean 0, spread 1", Scaling.MINMAX: "From 0 to 1"}
@@ -36,28 +36,20 @@ SCALING_TIP = "For inputs and targets that are numbers. Columns of 0 and 1, or o
 STAND_IN_TIP = "A fit sets this to the mean or the commonest value of the training rows."
 
 
-class ColumnsModel(QAbstractTableModel):
+class ColumnsModel(GridModel):
     """A line for each of the table's columns."""
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(parent)
-        self.project = project
         self._texts: dict[tuple[int, int], str] = {}
+        self.show(project)
 
     def show(self, project: Project) -> None:
-        if moved := len(project.table.columns) != self.rowCount():
-            self.beginResetModel()
         self.project, self._texts = project, {}
-        if moved:
-            self.endResetModel()
+        if len(project.table.columns) != self.rowCount():
+            self.reset(len(project.table.columns), len(FACTS))
         elif self.rowCount():
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, len(FACTS) - 1))
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.project.table.columns)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(FACTS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         across = orientation is Qt.Orientation.Horizontal
@@ -84,7 +76,8 @@ class EncodingPanel(Panel):
         self._name = TextField(self._rename, name="encoding.name", digits=16)
         self._role = Choice(ROLE_NAMES, partial(self._change_each, "role", edits.set_role), name="encoding.role")
         self._kind = Choice(KIND_NAMES, partial(self._change_each, "kind", edits.set_kind), name="encoding.kind")
-        self._stand_in = TextField(self._set_stand_in, name="encoding.stand_in", digits=12, tip=STAND_IN_TIP)
+        set_stand_in = partial(self._change_each, "stand-in", edits.set_stand_in)
+        self._stand_in = TextField(set_stand_in, name="encoding.stand_in", digits=12, tip=STAND_IN_TIP)
         self._note = label("", "muted", name="encoding.note", wrap=True)
         self._derived_title, self._derived = label("", "caption"), QGridLayout()
         self._derived.setSpacing(5)
@@ -101,10 +94,9 @@ class EncodingPanel(Panel):
         self.setLayout(column(top, self.columns, self._details, derived, spacing=10))
 
     def _columns_view(self) -> QTableView:
-        view = named(QTableView(showGrid=False, wordWrap=False), "encoding.columns", "Columns")
-        view.setModel(self._model)
+        view = GridView(self._model, "encoding.columns", "Columns")
+        view.setWordWrap(False)
         view.setStyleSheet("QTableView { outline: none; }")
-        view.setTabKeyNavigation(False)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.verticalHeader().hide()
         view.verticalHeader().setDefaultSectionSize(round(25 * self.studio.theme.zoom))
@@ -185,9 +177,6 @@ class EncodingPanel(Panel):
     def _rename(self, text: str) -> None:
         for each in self._chosen()[:1]:
             self.studio.edit("Rename a column", partial(edits.rename_column, old=each.name, new=text))
-
-    def _set_stand_in(self, text: str) -> None:
-        self._change_each("stand-in", edits.set_stand_in, text)
 
     def _set_scaling(self, scaling: Scaling) -> None:
         self.studio.edit("Change the scaling", partial(edits.set_scaling, scaling=scaling))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollBar, QSizePolicy
 
@@ -87,7 +87,6 @@ class Grid(Panel):
         return QSize(120, min(self._wanted_height, self.view.header.sizeHint().height() + 2 * self.view.row_height))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._lay_out()
 
     def least_width(self) -> int:
@@ -173,8 +172,6 @@ class Grid(Panel):
     def _take_sorted(self, rows: Ints) -> None:
         self._show(self.model.project, rows)
         self._lay_out()
-        if self.sheet.project.table is self.model.project.table:
-            self.results.follow(self.sheet.project)
 
     def _show(self, project: Project, rows: Ints) -> None:
         columns = self.sheet.columns()
@@ -245,11 +242,10 @@ class Grid(Panel):
 
     def _scrolled(self) -> None:
         inner = self.view.verticalScrollBar()
-        self._bar.blockSignals(True)
-        self._bar.setRange(inner.minimum(), inner.maximum())
-        self._bar.setPageStep(inner.pageStep())
-        self._bar.setValue(inner.value())
-        self._bar.blockSignals(False)
+        with QSignalBlocker(self._bar):
+            self._bar.setRange(inner.minimum(), inner.maximum())
+            self._bar.setPageStep(inner.pageStep())
+            self._bar.setValue(inner.value())
         if self.sheet.project.table is self.model.project.table:
             self.results.follow(self.sheet.project)
         self._redraw()

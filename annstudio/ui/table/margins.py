@@ -203,9 +203,8 @@ class Results(Margin):
 
     def _paint_texts(self, painter: QPainter, answers: Evaluation, row: int, top: int) -> None:
         theme, metrics, place = self.view.studio.theme, painter.fontMetrics(), self._places[row]
-        for number, (box, text) in enumerate(
-            zip(self._cells(top, self.view.row_height - 1), self.texts(row), strict=False)
-        ):
+        cells = self._cells(top, self.view.row_height - 1)
+        for number, (box, text) in enumerate(zip(cells, self.texts(row), strict=False)):
             if self.answer_style.names_class(answers.project, number):
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
                 width, answer = max(metrics.horizontalAdvance(text) + 10, 30), int(answers.answers[place, number])
@@ -214,7 +213,7 @@ class Results(Margin):
                     track = min(width, box.width()) - 8
                     bar = QRectF(box.center().x() - track / 2, box.center().y() + metrics.height() / 2, track, 2)
                     bar.setWidth(track * confidence(answers, place, number))
-                    painter.fillRect(bar, QColor(theme.classes[answer % len(theme.classes)]))
+                    painter.fillRect(bar, QColor(theme.class_colour(answer)))
             painter.setPen(QColor(theme.text))
             painter.drawText(box, CENTRE, text)
 
@@ -234,9 +233,7 @@ class Results(Margin):
 
 def _paint_mark(painter: QPainter, at: QPointF, reach: float, colour: str, right: bool) -> None:
     painter.setPen(QPen(QColor(colour), 1.6, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
-    ends = (
-        (-1, 0.2, -0.35, 0.9, -0.35, 0.9, 1.1, -0.9) if right else (-0.85, -0.85, 0.85, 0.85, -0.85, 0.85, 0.85, -0.85)
-    )
-    points = [at + QPointF(x, y) * reach for x, y in zip(ends[::2], ends[1::2], strict=True)]
-    painter.drawLine(points[0], points[1])
-    painter.drawLine(points[2], points[3])
+    tick = [(-1, 0.2, -0.35, 0.9), (-0.35, 0.9, 1.1, -0.9)]
+    cross = [(-0.85, -0.85, 0.85, 0.85), (-0.85, 0.85, 0.85, -0.85)]
+    for x1, y1, x2, y2 in tick if right else cross:
+        painter.drawLine(at + QPointF(x1, y1) * reach, at + QPointF(x2, y2) * reach)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QObject, Qt
 
 from annstudio.document.document import Edit
 from annstudio.model.arrays import Ints, no_ints
@@ -13,10 +13,9 @@ from annstudio.model.edits.rows import Cell, set_cells, two_choices
 from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
 from annstudio.ui.widgets.basics import tooltip
-from annstudio.ui.widgets.tables import ROOT, Index, ItemRole
+from annstudio.ui.widgets.tables import GridModel, Index, ItemRole
 
 SAMPLE_ROWS = 60
-FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
 
 class Sheet(Protocol):
@@ -36,7 +35,7 @@ class Sheet(Protocol):
         """Pasted text that is a whole table."""
 
 
-class TableModel(QAbstractTableModel):
+class TableModel(GridModel):
     """A `line` is a place in the view, and a `row` a place in the table."""
 
     def __init__(self, sheet: Sheet, parent: QObject) -> None:
@@ -51,23 +50,15 @@ class TableModel(QAbstractTableModel):
     def show(self, project: Project, columns: list[Column], rows: Ints) -> bool:
         """True if the cells have moved, so that the view had to forget its selection."""
         moved = len(columns) != len(self.columns) or not (rows is self.rows or np.array_equal(rows, self.rows))
-        if moved:
-            self.beginResetModel()
         self.project, self.columns, self.rows = project, columns, rows
         self._formats = {column: self._formats[column] for column in columns if column in self._formats}
         self._longest = {column: self._longest[column] for column in columns if column in self._longest}
         if moved:
-            self.endResetModel()
+            self.reset(len(rows), len(columns))
         return moved
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.columns)
-
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return FLAGS
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical or section >= len(self.columns):

@@ -13,7 +13,7 @@ from annstudio.ui.table.chooser import Favourites
 from annstudio.ui.table.data_grid import DataGrid
 from annstudio.ui.table.order import RowFilter, RowOrder
 from annstudio.ui.table.recipe_fields import RecipeFields
-from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, label, row, tooltip
+from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, drop_down, label, row, tooltip
 from annstudio.ui.widgets.panel import Panel, Slot
 
 MOST_ROWS_UNCOUNTED = 8
@@ -30,9 +30,8 @@ class DataPanel(Panel):
         self._empty = label("No data yet. Choose a picture, import a file, or add a column.", "muted", wrap=True)
         self._count = LiveLabel("0", "caption", name="data.count")
         self._show_all = button("Show all", lambda: grid.set_order(RowOrder()), name="data.show_all", look="link")
-        self._add_column = button(
-            "+ Column", self._offer_columns, name="data.add_column", tip="Add an input or a target"
-        )
+        self._add_column = button("+ Column", name="data.add_column", tip="Add an input or a target")
+        drop_down(self._add_column, actions.submenu("data.columns"))
         self._filter = button("", self._offer_orders, name="data.filter", look="flat", tip="Filter and sort the rows")
         self._encoding = actions.button("data.encoding", "", "flat")
         title = row(label("Data", "title"), self._name, self._import, stretch=(0, 1))
@@ -99,9 +98,6 @@ class DataPanel(Panel):
         self._count.setHidden((plain and 0 < table.row_count <= MOST_ROWS_UNCOUNTED) or not table.columns)
         self._show_all.setText("Unsort" if order.only is RowFilter.ALL else "Show all")
         self._show_all.setHidden(plain)
-
-    def _offer_columns(self) -> None:
-        self.studio.shared(Actions).pop_up("data.columns", self._add_column)
 
     def _offer_orders(self) -> None:
         self.grid.show_order_menu(self._filter.mapToGlobal(self._filter.rect().bottomLeft()))

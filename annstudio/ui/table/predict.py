@@ -172,9 +172,8 @@ class PredictPanel(Panel):
         def write(on_progress: Progress) -> None:
             table = with_predictions(project, project.table, names, lambda done: on_progress(done / 4))
             with atomic_write(path) as file:
-                file.writelines(
-                    piece.encode() for piece in table_pieces(table, ",", lambda done: on_progress((1 + 3 * done) / 4))
-                )
+                pieces = table_pieces(table, ",", lambda done: on_progress((1 + 3 * done) / 4))
+                file.writelines(map(str.encode, pieces))
 
         self.studio.jobs.start(
             f"save {path}", write, lambda _: self.studio.say(f"Saved {path.name}."), label="Saving the predictions"

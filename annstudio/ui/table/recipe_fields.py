@@ -1,6 +1,7 @@
 """Size, noise and seed, or the number of inputs, of a table that was made from a recipe."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QBoxLayout
@@ -76,12 +77,8 @@ class RecipeFields(Panel):
         if recipe.size <= MOST_POINTS_AT_ONCE:
             swap_table(studio, label, generate(recipe, share))
         else:
-            studio.jobs.start(
-                "generate",
-                lambda _: generate(recipe, share),
-                lambda table: swap_table(studio, label, table),
-                label="Making points",
-            )
+            take = partial(swap_table, studio, label)
+            studio.jobs.start("generate", lambda _: generate(recipe, share), take, label="Making points")
 
 
 def _fields_of(key: str) -> list[str]:

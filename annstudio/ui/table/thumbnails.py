@@ -17,7 +17,7 @@ from annstudio.ui.core.theme import Theme, image_of
 from annstudio.ui.table.catalogue import Entry
 from annstudio.ui.widgets.basics import enter_typed_text, tooltip
 from annstudio.ui.widgets.marks import clear_pixmap
-from annstudio.ui.widgets.painting import smooth_painter
+from annstudio.ui.widgets.painting import rounded, smooth_painter
 
 MOST_DOTS = 250
 TELLING_COLUMNS = {"Iris": (2, 1), "Wine": (0, 6)}
@@ -56,9 +56,10 @@ class Thumbnail(QAbstractButton):
         with smooth_painter(self) as painter:
             width = 2.0 if self.is_current else 1.0
             edge = theme.text if self.hasFocus() else theme.accent if self.is_current else theme.border
-            painter.setPen(QPen(QColor(edge), width))
-            painter.setBrush(QColor(theme.well if self.underMouse() else theme.card))
-            painter.drawRoundedRect(box.adjusted(width / 2, width / 2, -width / 2, -width / 2), 7, 7)
+            fill = QColor(theme.well if self.underMouse() else theme.card)
+            rounded(
+                painter, box.adjusted(width / 2, width / 2, -width / 2, -width / 2), 7, QPen(QColor(edge), width), fill
+            )
             painter.setPen(QColor(theme.muted))
             if self._entry is None:
                 painter.setFont(theme.font(13 if box.width() > 44 * theme.zoom else 11))

@@ -61,10 +61,10 @@ def named(widget: W, name: str, description: str) -> W:
     return widget
 
 
-def label(text: str = "", look: str = "", *, name: str = "", wrap: bool = False) -> QLabel:
-    made = QLabel(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setWordWrap(wrap)
+def label(text: str = "", look: str = "", *, name: str = "", wrap: bool = False, selectable: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if selectable:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     made.setObjectName(name)
     set_look(made, look)
     return made
@@ -79,9 +79,8 @@ def button(
     tip: str = "",
     kind: type[QPushButton] = QPushButton,
 ) -> QPushButton:
-    made = named(kind(literal(text)), name, text or tip)
+    made = named(kind(literal(text), autoDefault=False), name, text or tip)
     made.setToolTip(tooltip(tip))
-    made.setAutoDefault(False)
     # A click leaves the focus in the network or the table, where the Edit commands expect it.
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     set_look(made, look)
@@ -161,6 +160,13 @@ def popup_menu(parent: QWidget) -> QMenu:
     return menu
 
 
+def drop_down(opener: QPushButton, menu: QMenu, under: QWidget | None = None) -> None:
+    """Unlike `setMenu`, it gives the button no arrow."""
+    anchor = under or opener
+    opener.clicked.connect(lambda: enter_typed_text())
+    opener.clicked.connect(lambda: menu.popup(anchor.mapToGlobal(anchor.rect().bottomLeft())))
+
+
 def add_checkable(menu: QMenu, text: str, on_choice: Callable[[], object], is_on: bool) -> None:
     action = menu.addAction(text, on_choice)
     action.setCheckable(True)
@@ -198,10 +204,8 @@ class LiveLabel(QWidget):
         return QSize(0, self.sizeHint().height())
 
     def event(self, event: QEvent) -> bool:
-        if (
-            event.type() == QEvent.Type.ToolTip
-            and self._sample.fontMetrics().horizontalAdvance(self._text) > self.width()
-        ):
+        is_tip = event.type() == QEvent.Type.ToolTip
+        if is_tip and self._sample.fontMetrics().horizontalAdvance(self._text) > self.width():
             self.setToolTip(tooltip(self._text))
         return super().event(event)
 

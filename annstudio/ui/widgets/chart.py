@@ -140,11 +140,8 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         long_y = self._text_width(y.title, bold=True) > SHORT_UP_PIXELS * theme.zoom or bool(y.names and y.title)
         top = line if self.caption else line // 2 - 2
         height = max(self.height() - top - footer - line - 2 - (line - 3 if long_x else 0), 10)
-        y_ticks = self._fitted(
-            y.ticks(
-                height / (0.7 * line) if y.names else min(height / (1.3 * line), 3 + height / (50 if y.log else 90))
-            )
-        )
+        y_room = height / (0.7 * line) if y.names else min(height / (1.3 * line), 3 + height / (50 if y.log else 90))
+        y_ticks = self._fitted(y.ticks(y_room))
         widest = max(self._text_width(text) for text in [*(text for _, text in y_ticks), "" if long_y else y.title])
         left = round(max(widest, line) + TICK_GAP + 2 + (line - 2 if long_y else 0))
         x_ticks, overhang = self._ticks_across(x, width - left)
@@ -152,14 +149,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         rect = QRectF(left, top, max(width - left - overhang, 10), height)
         self.frame = Frame(rect, x, y, theme)
         under = QRectF(rect.left(), rect.bottom() + 4, rect.width(), line)
-        self._titles = [
-            (
-                x.title,
-                under.translated(0, line - 5) if long_x else under.adjusted(rect.width() - title_width, 0, 0, 0),
-                False,
-            ),
-            (y.title, QRectF(0, top, line, height) if long_y else QRectF(0, top - 2, left - 2, line), long_y),
-        ]
+        x_box = under.translated(0, line - 5) if long_x else under.adjusted(rect.width() - title_width, 0, 0, 0)
+        y_box = QRectF(0, top, line, height) if long_y else QRectF(0, top - 2, left - 2, line)
+        self._titles = [(x.title, x_box, False), (y.title, y_box, long_y)]
         title_room = title_width + 5 + self._text_width(x_ticks[-1][1] if x_ticks else "") / 2
         for axis, scale, ticks, length, clear in (
             (self._axes[0], x, x_ticks, rect.width(), title_room if x.title and not long_x else 0),

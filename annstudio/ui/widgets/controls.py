@@ -1,6 +1,6 @@
 """Small controls that several plots share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt
@@ -26,11 +26,6 @@ def narrow_choice(on_choice: Callable[[T], object], name: str, tip: str) -> Choi
     return made
 
 
-def offer(choice: Choice[T], options: Mapping[T, str], value: T) -> None:
-    choice.set_options(options)
-    choice.show_value(value)
-
-
 def swapped(pair: tuple[T, ...], place: int, chosen: T) -> tuple[T, T]:
     """Two axes never show the same thing: choosing the other one's exchanges them."""
     other = pair[place] if chosen == pair[1 - place] else pair[1 - place]
@@ -45,9 +40,8 @@ def switch(text: str, on_click: Callable[[], object], name: str, tip: str) -> QP
 
 def select_clicked(studio: Studio, rows: Ints) -> None:
     """The first of the rows under the pointer. With Ctrl or Shift it joins the selection, or leaves it."""
-    adding = QApplication.keyboardModifiers() & (
-        Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
-    )
+    keys = Qt.KeyboardModifier
+    adding = QApplication.keyboardModifiers() & (keys.ControlModifier | keys.ShiftModifier)
     clicked = frozenset(rows[:1].tolist())
     studio.select(rows=studio.view.selection.rows ^ clicked if adding else clicked)
 
@@ -64,7 +58,7 @@ class TargetChoice:
         names = [target.column for target in project.encoding.targets]
         place = names.index(self._column) if self._column in names else 0
         if len(names) > 1:
-            offer(self.box, dict(zip(names, names, strict=True)), names[place])
+            self.box.offer(dict(zip(names, names, strict=True)), names[place])
         self.box.setVisible(len(names) > 1)
         return place
 

@@ -98,12 +98,10 @@ class Choice(QComboBox, Generic[T]):
     def __init__(
         self, options: Mapping[T, str], on_choice: Callable[[T], object], *, name: str = "", tip: str = ""
     ) -> None:
-        super().__init__()
+        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=20)
         self.setObjectName(name)
         self.setToolTip(tooltip(tip))
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMaxVisibleItems(20)
         # Left to itself, Qt makes another delegate at every change of theme and never frees the old one.
         self.setItemDelegate(QStyledItemDelegate(self))
         self._options: dict[T, str] = {}
@@ -119,6 +117,10 @@ class Choice(QComboBox, Generic[T]):
             self._options = dict(options)
             self.clear()
             self.addItems(list(options.values()))
+
+    def offer(self, options: Mapping[T, str], value: T) -> None:
+        self.set_options(options)
+        self.show_value(value)
 
     def keep_narrow(self, letters: int) -> None:
         """Closed, it has room for so many letters. The open list shows every option whole."""

@@ -244,9 +244,8 @@ class Text:
         metrics, area, at = QFontMetricsF(frame.theme.font(12, bold=self.bold)), frame.rect, frame.point(self.x, self.y)
         width, height = min(metrics.horizontalAdvance(self.text) + 11, area.width()), metrics.height() + 4
         left = max(area.left(), min(at.x() - width * self.anchor[0], area.right() - width))
-        return QRectF(
-            left, max(area.top(), min(at.y() - height * self.anchor[1], area.bottom() - height)), width, height
-        )
+        top = max(area.top(), min(at.y() - height * self.anchor[1], area.bottom() - height))
+        return QRectF(left, top, width, height)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         box = self.box(frame)

@@ -40,7 +40,6 @@ class Panel(QWidget):
         return before is None or len(before) != len(parts) or not all(map(_same, before, parts))
 
     def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
         with _faults_reported():
             self.refresh()
 
@@ -74,6 +73,7 @@ class Dialog(QDialog):
 
     def __init__(self, studio: Studio, name: str, title: str, *, reused: bool = False) -> None:
         super().__init__(studio.window)
+        self._studio = studio
         self.setObjectName(name)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, not reused)
@@ -94,7 +94,6 @@ class PanelHolder(QWidget):
             panel.show()
 
     def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
         with _faults_reported():
             self.build()
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -84,7 +84,7 @@ def clipped_texts(drawing):
 
 def test_no_label_of_a_chart_is_clipped_away_in_an_svg(app):
     app.train()
-    chart = prepared_boundary(app.project, app.studio.theme)()
+    chart = prepared_boundary(app.project, app.studio.theme, QSize(440, 440), app.studio.view, app.studio.evaluation)()
     moved = Picture(chart.size * 2, lambda painter: (painter.translate(300, 300), chart.draw(painter)), "white")
     for picture in (chart, moved, picture_of(app.find("error.chart"), "white")):
         assert len(svg_texts(picture.svg())) > 6

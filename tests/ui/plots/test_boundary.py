@@ -26,7 +26,8 @@ def test_the_upper_half_then_the_right_half_is_class_1_on_screen_and_in_the_pict
     for weights, upper_left, lower_right in (((0, 1), "high", "low"), ((1, 0), "low", "high")):
         plots.load(app, gate(weights, -0.5))
         assert [plots.side_at(app, 0.25, 0.75), plots.side_at(app, 0.75, 0.25)] == [upper_left, lower_right]
-        image = prepared_boundary(app.project, app.studio.theme, QSize(400, 400))().image()
+        studio = app.studio
+        image = prepared_boundary(app.project, studio.theme, QSize(400, 400), studio.view, studio.evaluation)().image()
         assert [plots.side_of(image.pixelColor(*at)) for at in ((280, 250), (560, 480))] == [upper_left, lower_right]
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 
 from annstudio.datasets.generators import generate
 from annstudio.datasets.starter import starter_project
@@ -87,7 +87,7 @@ def test_runs_are_pinned_named_and_removed_without_losing_a_rewound_run(app):
     app.click("runs.remove.1")
     app.find("runs").close()
     assert plots.legend(app, CHART) == ["<b>first"]
-    assert b"&lt;b&gt;first" in error_picture(app.project, app.studio.theme).svg()
+    assert b"&lt;b&gt;first" in error_picture(app.project, app.studio.theme, QSize(520, 280)).svg()
 
 
 def test_a_click_on_the_best_epoch_restores_its_weights(app):
