@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget
 
+from annstudio.analysis.experiments.runner import Runner
 from annstudio.model.edits.training import run_name
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Design, Experiment
@@ -73,7 +74,7 @@ class ExperimentsPage(Panel):
             self._progress.setVisible(attempt is not None)
             self._questions.setEnabled(attempt is None)
         if attempt:
-            self._show_progress()
+            self._show_progress(attempt.runner, attempt.latest)
         shown = self._shown()
         if self.differs("shown", shown, project.experiments, theme):
             self._views.setCurrentWidget(self.dashboard if shown else self._welcome)
@@ -86,9 +87,7 @@ class ExperimentsPage(Panel):
             return attempt.latest
         return self._picked if self._picked in stored else stored[-1] if stored else None
 
-    def _show_progress(self) -> None:
-        attempt = self.session.attempt
-        runner, latest = (attempt.runner, attempt.latest) if attempt else (None, None)
+    def _show_progress(self, runner: Runner | None, latest: Experiment | None) -> None:
         self._bar.setValue(round(1000 * runner.fraction) if runner else 0)
         if runner is None or latest is None or (left := runner.seconds_left) is None:
             self._left.setText("Starting…")

@@ -79,9 +79,8 @@ class ErrorPlot:
         if marker:
             marks.append(Points([marker.epoch] * len(now), now, Symbol(theme.accent, "circle", 10 * theme.zoom)))
         if marker and not (run.has_begun or kept_curves):
-            marks.append(
-                Text(x.value(0.5), y.value(0.35), "Press Play to draw the error curve", anchor=(0.5, 0.5), plate=True)
-            )
+            hint = "Press Play to draw the error curve"
+            marks.append(Text(x.value(0.5), y.value(0.35), hint, anchor=(0.5, 0.5), plate=True))
         keys = [Key("training", line=theme.text), Key("validation", line=theme.high)] if len(curve.validation) else []
         keys += [Key(kept.name, line=pinned_colour(place, theme)) for place, kept in enumerate(pinned)]
         chart.set_theme(theme)

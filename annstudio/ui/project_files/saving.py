@@ -45,12 +45,9 @@ def save_as(studio: Studio, then: Then | None = None) -> None:
 def export(form: Format, studio: Studio) -> None:
     check_exportable(studio.project)
     if path := ask_save_path(studio, f"Export as {form.name}", project_name(studio), {form.suffix: form.name}):
-        project = studio.project
+        write, saved = partial(form.write, studio.project, path), f"Exported {path.name}."
         studio.jobs.start(
-            f"{WRITING}{path}",
-            lambda _: form.write(project, path),
-            lambda _: studio.say(f"Exported {path.name}."),
-            label=f"Exporting {path.name}",
+            f"{WRITING}{path}", lambda _: write(), lambda _: studio.say(saved), label=f"Exporting {path.name}"
         )
 
 

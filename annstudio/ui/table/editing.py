@@ -34,9 +34,8 @@ class EditableGrid(Grid):
     def chosen_columns(self) -> list[Column]:
         """Whole rows come in the table's own order, even where the targets are shown first."""
         places = sorted({place for _, places in self.blocks() for place in places})
-        return (
-            self.sheet.columns() if len(places) == len(self.model.columns) else [self.model.columns[p] for p in places]
-        )
+        columns = self.model.columns
+        return self.sheet.columns() if len(places) == len(columns) else [columns[place] for place in places]
 
     def flip(self) -> None:
         """The chosen two-valued targets; where none is chosen, the first target of the chosen rows."""

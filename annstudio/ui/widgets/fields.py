@@ -79,13 +79,7 @@ class NumberField(TextField):
     """Takes `0,5`, `1/2` and `5e-1` in any locale."""
 
     def __init__(
-        self,
-        on_entry: Callable[[float], object],
-        *,
-        name: str = "",
-        tip: str = "",
-        digits: int = 7,
-        whole: bool = False,
+        self, on_entry: Callable[[float], object], *, name: str, tip: str = "", digits: int = 7, whole: bool = False
     ) -> None:
         parse = parse_whole if whole else parse_number
         super().__init__(lambda text: on_entry(parse(text)), name=name, tip=tip, digits=digits)

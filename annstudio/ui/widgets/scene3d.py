@@ -84,13 +84,7 @@ class Scene3D(QWidget):
         self.update()
 
     def plot(
-        self,
-        scales: Sequence[Scale],
-        solids: Sequence[Solid],
-        *,
-        keys: Sequence[Key] = (),
-        note: str = "",
-        caption: str = "",
+        self, scales: Sequence[Scale], solids: Sequence[Solid], *, keys: Sequence[Key], caption: str, note: str = ""
     ) -> None:
         """`caption` stands above the box; `keys` and `note` are its legend."""
         self.scales, self.solids, self.caption = scales, solids, caption
