@@ -47,9 +47,9 @@ class Objective:
             self._workspace.run(PROBE)
         return self._workspace.gradient() / self._rows
 
-    def jacobian(self, weights: Floats, part: slice = slice(None)) -> Floats:
-        """[row, output unit, weight]: the slope of each output against each weight, on that part of the rows."""
-        graph, workspace, rows = self._graph, self._workspace, range(self._rows)[part]
+    def jacobian(self, weights: Floats, start: int = 0, stop: int | None = None) -> Floats:
+        """[row, output unit, weight]: the slope of each output against each weight, on its rows from start to stop."""
+        graph, workspace, rows = self._graph, self._workspace, range(self._rows)[start:stop]
         self._begin(weights, Loss.SQUARED)
         jacobian = np.empty((len(rows), len(graph.outputs), graph.size))
         for done in range(0, len(rows), TILE):

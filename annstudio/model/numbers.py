@@ -30,8 +30,8 @@ def _plain(text: str) -> float:
 
 
 def parse_whole(text: str) -> int:
-    """In a count, a comma or a space before three digits can only group thousands."""
-    plain = re.sub(r"[,\s]", "", text) if GROUPED.fullmatch(text.strip()) else text.strip()
+    """In a count, a comma, a point or a space before three digits can only group thousands."""
+    plain = re.sub(r"\D", "", text) if re.fullmatch(r"[1-9]\d{0,2}([,.\s]\d{3})+", text.strip()) else text.strip()
     if re.fullmatch(r"\d{1,30}", plain):
         return int(plain)
     if not (value := parse_number(plain)).is_integer() or value < 0:

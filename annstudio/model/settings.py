@@ -66,7 +66,7 @@ class Settings:
 
     def batch_rows(self, training_rows: int) -> int:
         """The rows in one update."""
-        return training_rows if self.in_effect.batch == ALL_ROWS else min(self.batch, training_rows)
+        return training_rows if self.in_effect.batch == ALL_ROWS else min(self.in_effect.batch, training_rows)
 
     def applies(self, option: Option) -> bool:
         is_needed = all(test(getattr(self.in_effect, name)) for name, test in option.needs.items())

@@ -43,7 +43,11 @@ def empty_cells(project: Project, column: Column) -> str:
         return f"{count:,}" if count else "None"
     if column.role is Role.TARGET:
         return f"{count:,}, left out"
-    return f"{count:,}, count as {value}" if (value := stand_in(project, column)) else f"{count:,}, with no stand-in"
+    return (
+        f"{count:,}, count as {value}"
+        if (value := stand_in(project, column))
+        else f"{count:,}, with no replacement value"
+    )
 
 
 def column_note(project: Project, column: Column) -> str:

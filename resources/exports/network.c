@@ -93,7 +93,7 @@ static double ann_answer(const AnnTarget *target, double *outputs)
 }
 
 /* Fills `answers` with a number, or a class's position, for each target, and `outputs` with the output units' values.
- * Returns 0, or 1 if a cell is empty and the network has no stand-in for it. */
+ * Returns 0, or 1 if a cell is empty and the network has no replacement value for it. */
 int ann_predict(const double cells[ANN_COLUMNS], double answers[ANN_TARGETS], double outputs[ANN_OUTPUTS])
 {
     double values[ANN_INPUTS + ANN_UNITS] = {0};
@@ -139,7 +139,7 @@ int main(int argc, char **argv)
         }
     }
     if (ann_predict(cells, answers, outputs)) {
-        fputs("A cell is empty, and the network has no stand-in for it.\n", stderr);
+        fputs("A cell is empty, and the network has no replacement value for it.\n", stderr);
         return 2;
     }
     for (int n = 0; n < ANN_TARGETS; n++) {

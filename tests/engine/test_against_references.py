@@ -187,7 +187,7 @@ def test_one_objective_serves_a_whole_batch_optimiser():
     objective, real = Objective(project), project.graph.present
 
     def loss(weights):
-        assert_allclose(objective.jacobian(weights, slice(60, 140))[:, 0, :2], inputs[60:140])
+        assert_allclose(objective.jacobian(weights, 60, 140)[:, 0, :2], inputs[60:140])
         return objective.losses(weights)[0], objective.gradient(weights)
 
     assert_allclose(minimize(loss, project.weights, jac=True, method="L-BFGS-B").x[real], [2, -3, 0.5], atol=1e-4)

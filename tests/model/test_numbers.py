@@ -20,7 +20,7 @@ def test_a_comma_that_could_mean_two_things_is_refused(text):
         parse_number(text)
 
 
-@pytest.mark.parametrize("text", ["10,000", "10 000", "1e4", " 10000 "])
+@pytest.mark.parametrize("text", ["10,000", "10.000", "10 000", "1e4", " 10000 "])
 def test_in_a_count_a_comma_groups_thousands(text):
     assert parse_whole(text) == parse_option("epochs", text)[1] == 10_000
 

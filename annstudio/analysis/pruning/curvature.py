@@ -61,6 +61,6 @@ def _scaled_slopes(project: Project, on_progress: Progress) -> Iterator[Floats]:
     step = max(1, SLOPES_PER_TILE // (graph.size * len(graph.outputs)))
     for start in range(0, len(rows), step):
         on_progress(start / len(rows))
-        slopes = objective.jacobian(project.weights, slice(start, start + step))
+        slopes = objective.jacobian(project.weights, start, start + step)
         slopes *= scale[start : start + step, :, None]
         yield slopes.reshape(-1, graph.size)

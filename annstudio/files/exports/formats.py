@@ -1,8 +1,8 @@
 """The forms in which a network can leave the app. Each is imported only when it is used."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from pkgutil import resolve_name
 
 from annstudio.files.atomic import write_bytes
 from annstudio.model.project import Project
@@ -13,25 +13,43 @@ class Format:
     suffix: str
     name: str
     summary: str
-    maker: str
-    """The function, within `annstudio.files`, that turns a project into text or bytes."""
+    contents: Callable[[Project], str | bytes]
 
     def write(self, project: Project, path: Path) -> None:
-        contents = resolve_name(f"annstudio.files.{self.maker}")(project)
+        contents = self.contents(project)
         write_bytes(path, contents.encode("utf-8", "replace") if isinstance(contents, str) else contents)
+
+
+def _weights(project: Project) -> str:
+    from annstudio.files.weights.json_file import weights_text
+
+    return weights_text(project)
+
+
+def _python(project: Project) -> str:
+    from annstudio.files.exports.python import python_source
+
+    return python_source(project)
+
+
+def _c(project: Project) -> str:
+    from annstudio.files.exports.c import c_source
+
+    return c_source(project)
+
+
+def _onnx(project: Project) -> bytes:
+    from annstudio.files.exports.onnx_model import onnx_bytes
+
+    return onnx_bytes(project)
 
 
 FORMATS = {
     form.suffix: form
     for form in (
-        Format(
-            ".json",
-            "Weights",
-            "The weights and the encoding, as JSON that opens here again",
-            "weights.json_file:weights_text",
-        ),
-        Format(".py", "Python", "A Python program that needs only numpy", "exports.python:python_source"),
-        Format(".c", "C", "A C99 file that needs no heap, fit for a microcontroller", "exports.c:c_source"),
-        Format(".onnx", "ONNX", "A model for any ONNX runtime", "exports.onnx_model:onnx_bytes"),
+        Format(".json", "Weights", "The weights and the encoding, as JSON that opens here again", _weights),
+        Format(".py", "Python", "A Python program that needs only numpy", _python),
+        Format(".c", "C", "A C99 file that needs no heap, fit for a microcontroller", _c),
+        Format(".onnx", "ONNX", "A model for any ONNX runtime", _onnx),
     )
 }

@@ -24,7 +24,7 @@ class Reading:
     offset: float
     scale: float
     when_empty: float
-    """The result for an empty cell. NaN where the network has no stand-in."""
+    """The result for an empty cell. NaN where the network has no replacement value."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,7 +74,7 @@ def _check_feature(feature: Feature) -> None:
     require(math.isfinite(feature.scale) and feature.scale != 0, f"the scale of '{name}' must be finite and not 0")
     if feature.equals is None and feature.missing is not None:
         is_number = not isinstance(feature.missing, str) and math.isfinite(feature.missing)
-        require(is_number, f"the stand-in for an empty '{name}' must be a finite number")
+        require(is_number, f"the replacement value for an empty '{name}' must be a finite number")
     is_product = feature.derived is Derivation.PRODUCT
     require(is_product == (feature.times is not None), "a product, and only a product, has a second factor")
     require(feature.times is None or feature.times.derived is None, "a product's second factor cannot be derived")

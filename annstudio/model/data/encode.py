@@ -79,7 +79,7 @@ def _feature_values(feature: Feature, table: Table, rows: Ints | slice) -> Float
             if feature.missing is None:
                 row = np.arange(table.row_count)[rows][empty.argmax()] + 1
                 raise StudioError(
-                    f"Row {row}, column '{column.name}' is empty, and the network has no stand-in for it."
+                    f"Row {row}, column '{column.name}' is empty, and the network has no replacement value for it."
                 )
             values = np.where(empty, float(feature.missing), values)
         if feature.is_scaled:

@@ -62,7 +62,7 @@ class Drawer(Panel):
         super().__init__(studio)
         self._panels = TabbedPanels(studio, Area.DRAWER)
         self._has_given_way = False
-        self._fold = button("", self._toggle, name="drawer.fold", look="flat", tip="Fold or unfold the drawer")
+        self._fold = button("", self._toggle, name="drawer.fold", look="flat", tip="Fold or unfold these tabs")
         header = row(self._panels.tabs, STRETCH, self._fold)
         self.setLayout(column(frame("card", column(header, self._panels, spacing=4, margins=(12, 7)))))
         studio.reveal_requested.connect(self._unfold_for)

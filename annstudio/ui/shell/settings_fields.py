@@ -2,6 +2,7 @@
 
 from annstudio.defaults.configure import apply_options
 from annstudio.model.option import Option
+from annstudio.text.encodings import rows_note
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.fields import Choice, TextField
 
@@ -34,6 +35,8 @@ class SettingField:
     def _set(self, value: object) -> None:
         # Checked first so that a value out of range is refused at the field, where it can be corrected.
         self.option.check(value)
-        change = {self.option.name: value}
-        self._studio.edit(f"Change {self.option.words}", lambda project: apply_options(project, change))
+        studio, change, table = self._studio, {self.option.name: value}, self._studio.project.table
+        studio.edit(f"Change {self.option.words}", lambda project: apply_options(project, change))
+        if studio.project.table is not table:
+            studio.say(f"That needs validation rows, so the table now has {rows_note(studio.project)}")
         self.refresh()

@@ -26,7 +26,7 @@ def add_row(studio: Studio) -> None:
 
 def refit_encoding(studio: Studio) -> None:
     if studio.edit("Refit", refit):
-        studio.say("Scaling, categories and stand-ins now follow today’s training rows.")
+        studio.say("Scaling, categories and replacement values now follow today’s training rows.")
 
 
 def toggle_derived(studio: Studio, feature: Feature) -> None:

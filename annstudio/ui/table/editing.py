@@ -173,7 +173,7 @@ def _cells(column: Column, rows: Ints) -> Floats | list[str]:
 
 
 def typical_row(project: Project) -> dict[str, Cell]:
-    """0 for a bit, and otherwise each input's stand-in. Only a two-valued target is filled in."""
+    """0 for a bit, and otherwise each input's replacement value. Only a two-valued target is filled in."""
     cells: dict[str, Cell] = {}
     for feature in project.encoding.inputs:
         column, usual = project.table.column(feature.column), feature.missing

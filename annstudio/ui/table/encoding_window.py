@@ -76,7 +76,7 @@ class EncodingPanel(Panel):
         self._name = TextField(self._rename, name="encoding.name", digits=16)
         self._role = Choice(ROLE_NAMES, partial(self._change_each, "role", edits.set_role), name="encoding.role")
         self._kind = Choice(KIND_NAMES, partial(self._change_each, "kind", edits.set_kind), name="encoding.kind")
-        set_stand_in = partial(self._change_each, "stand-in", edits.set_stand_in)
+        set_stand_in = partial(self._change_each, "replacement value", edits.set_stand_in)
         self._stand_in = TextField(set_stand_in, name="encoding.stand_in", digits=12, tip=STAND_IN_TIP)
         self._note = label("", "muted", name="encoding.note", wrap=True)
         self._derived_title, self._derived = label("", "caption"), QGridLayout()

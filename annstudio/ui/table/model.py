@@ -123,7 +123,7 @@ class TableModel(GridModel):
         if np.isnan(value) and column.role is Role.INPUT:
             missing = next((f.missing for f in self.project.encoding.inputs if f.column == column.name), None)
             shown = short_text(missing, 3) if isinstance(missing, float) else missing
-            return "Empty, with no stand-in." if shown is None else f"Empty: it counts as {shown}."
+            return "Empty, with no replacement value." if shown is None else f"Empty: it counts as {shown}."
         if value in self.unseen_codes(column):
             return f"'{text}' was not seen in training, so all this column’s inputs are 0."
         return text

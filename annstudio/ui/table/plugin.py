@@ -46,7 +46,7 @@ PLUGIN = Plugin(
             "Data",
             commands.refit_encoding,
             group=70,
-            tip="Take the scaling, the categories and the stand-ins for empty cells from today’s training rows",
+            tip="Take the scaling, the categories and the values for empty cells from today’s training rows",
         ),
         Action(
             "data.weight_pictures",
