@@ -22,6 +22,8 @@ class Score:
     """The mean loss on encoded targets, without penalties."""
     correct: int | None
     """Rows with every target right. None for regression."""
+    rmse: float | None = None
+    """Of `Encoding.first_number`, in its own units."""
 
     @property
     def accuracy(self) -> float | None:
@@ -50,7 +52,13 @@ class Evaluation:
         if not (count := int(chosen.sum())):
             return None
         correct = int(self.right[chosen].sum()) if self.project.encoding.classifies else None
-        return Score(count, float((self.losses[chosen] / count).sum()), correct)
+        return Score(count, float((self.losses[chosen] / count).sum()), correct, self._rmse(chosen))
+
+    def _rmse(self, chosen: Bools) -> float | None:
+        target = self.project.encoding.first_number
+        if target is None or not (known := chosen & ~np.isnan(self.truth[:, target])).any():
+            return None
+        return root_mean_square(self.answers[known, target], self.truth[known, target])
 
 
 def evaluate(
@@ -82,3 +90,10 @@ def row_losses(project: Project, nets: Floats, outputs: Floats, targets: Floats)
     for activation, span in project.output_groups:
         losses[:, span] = terms(activation, nets[:, span], outputs[:, span], targets[:, span])
     return np.asarray(np.fmin(np.where(np.isnan(targets), 0.0, losses).sum(axis=1), LARGEST_LOSS))
+
+
+def root_mean_square(one: Floats, other: Floats | np.float64) -> float:
+    """Of their differences. Halving and dividing first keeps a diverged network's answers from overflowing."""
+    halves = one / 2 - other / 2
+    size = float(np.abs(halves).max(initial=0.0))
+    return min(float(np.sqrt(np.mean((halves / size) ** 2))) * size * 2, 1e308) if size else 0.0

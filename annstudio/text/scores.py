@@ -1,10 +1,11 @@
 """Errors, accuracies and the other scores, named and rounded in one way."""
 
-import numpy as np
+from dataclasses import dataclass, replace
 
-from annstudio.analysis.scores.by_target import ClassScores, NumberScores, root_mean_square
+from annstudio.analysis.scores.by_target import ClassScores, NumberScores, chief_part, part_scores
 from annstudio.engine.metrics import Evaluation, Score
-from annstudio.model.data.table import Split
+from annstudio.model.data.encoding import Target
+from annstudio.model.data.table import Split, Table
 from annstudio.model.numbers import short_text, tidy_text
 
 NOTHING = "–"
@@ -53,22 +54,60 @@ def figures(scores: ClassScores | NumberScores) -> dict[str, str]:
     return {"Rows": rows, "RMSE": error_text(scores.rmse), "R²": r_squared}
 
 
-def headline(evaluation: Evaluation) -> dict[str, str]:
-    """The name and value of the chief score, on the rows that training has seen least of. Empty without rows."""
-    for part in reversed(Split):
-        if score := evaluation.score(part):
-            name = PART_NAMES[part].lower()
-            if score.accuracy is None:
-                return {f"{name} error": error_text(score.error)}
-            return {f"{name} accuracy": percent(score.accuracy)}
-    return {}
+@dataclass(frozen=True)
+class Headline:
+    """The one figure that stands for a network."""
+
+    name: str
+    """`test RMSE`"""
+    value: str
+    line: str
+    """Both, to stand alone: `Test RMSE 6.04`, `Test: 28 of 30 correct`."""
+    widest: str
+    """The longest that `line` can be with other weights."""
+    remark: str = ""
+    """What the figure hides."""
 
 
-def tally(evaluation: Evaluation | None, target: int) -> tuple[str, str]:
-    """How the network does on that target, over all rows that have it; and the widest that such a text can be."""
-    if evaluation is None or not (known := ~np.isnan(evaluation.truth[:, target])).any():
-        return "", ""
-    truth, answers, count = evaluation.truth[:, target], evaluation.answers[:, target], int(known.sum())
-    if not evaluation.project.encoding.targets[target].classes:
-        return f"RMSE {error_text(root_mean_square(answers[known], truth[known]))}", "RMSE 0.000000"
-    return rows_correct(int((answers == truth).sum()), count), rows_correct(count, count)
+def headline(evaluation: Evaluation, target: int | None = None) -> Headline | None:
+    """On the rows that training has seen least of. Without a target, a row is correct if all its classes are."""
+    table, encoding = evaluation.project.table, evaluation.project.encoding
+    if target is None and encoding.classifies and len(encoding.targets) > 1:
+        score = evaluation.score(part := chief_part(table))
+        return _counted(PART_NAMES[part], score.correct or 0, score.rows) if score else None
+    place = (encoding.first_number or 0) if target is None else target
+    if not encoding.targets or not (scores := part_scores(evaluation, place)):
+        return None
+    part = max(scores)
+    found = headline_of(PART_NAMES[part], scores[part], encoding.targets[place], named=len(encoding.targets) > 1)
+    if part is Split.TRAIN and _has_every_case(table):
+        return replace(
+            found, line=found.line.removeprefix("Training: "), widest=found.widest.removeprefix("Training: ")
+        )
+    return found
+
+
+def headline_of(rows: str, scores: ClassScores | NumberScores, target: Target, *, named: bool = False) -> Headline:
+    """`rows` says which were scored: `Test`."""
+    if isinstance(scores, ClassScores):
+        return replace(_counted(rows, scores.correct, len(scores.rows)), remark=missed_class(scores, target))
+    measure, value = f"RMSE of {target.column}" if named else "RMSE", error_text(scores.rmse)
+    return Headline(f"{rows.lower()} {measure}", value, f"{rows} {measure} {value}", f"{rows} {measure} 0.00000")
+
+
+def missed_class(scores: ClassScores, target: Target) -> str:
+    """`finds 0 of 38 “fraud”`, where a good accuracy hides that."""
+    if not (missed := scores.missed_class):
+        return ""
+    place, found, rows = missed
+    return f"finds {'only ' * bool(found)}{found:,} of {rows:,} “{target.classes[place]}”"
+
+
+def _counted(rows: str, correct: int, count: int) -> Headline:
+    line, widest = (f"{rows}: {rows_correct(number, count)}" for number in (correct, count))
+    return Headline(f"{rows.lower()} accuracy", percent(correct / count), line, widest)
+
+
+def _has_every_case(table: Table) -> bool:
+    """A truth table leaves no unseen rows to do worse on."""
+    return table.row_count == 2 ** len(table.inputs) and all(column.two_values for column in table.inputs)

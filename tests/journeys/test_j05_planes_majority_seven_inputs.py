@@ -54,7 +54,7 @@ def test_the_ten_rows_are_not_c_or_d(app):
         before = app.project.weights
         step(app)
         updates += not np.array_equal(before, app.project.weights)
-        if tally(app) == "10 of 10 correct":
+        if tally(app) == "Training: 10 of 10 correct":
             break
     assert updates == 7
     fitted = app.project.weights

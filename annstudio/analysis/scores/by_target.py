@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annstudio.engine.metrics import Evaluation
+from annstudio.engine.metrics import Evaluation, root_mean_square
 from annstudio.model.arrays import Floats, Ints
-from annstudio.model.data.table import Split
+from annstudio.model.data.table import Split, Table
+
+FLATTERING_ACCURACY, FEWEST_ROWS = 0.75, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,17 @@ class ClassScores(Scored):
     def accuracy(self) -> float:
         return self.correct / len(self.rows)
 
+    @property
+    def missed_class(self) -> tuple[int, int, int] | None:
+        """The class that a good accuracy hides, as its position, the rows of it that were found, and all its rows."""
+        if len(self.rows) < FEWEST_ROWS or self.accuracy < FLATTERING_ACCURACY:
+            return None
+        classes = self.truth[self.truth >= 0].astype(np.int64)
+        rows = np.bincount(classes)
+        found = np.bincount(classes, self.answers[self.truth >= 0] == classes)
+        worst = int(np.where(rows > 1, found / rows.clip(1), 1).argmin())
+        return (worst, int(found[worst]), int(rows[worst])) if rows[worst] > max(2 * found[worst], 1) else None
+
     def confusion(self, classes: int) -> Ints:
         """[actual, predicted]. A row of a class that the network has no output for is in no cell."""
         cells = (self.truth * classes + self.answers)[self.truth >= 0].astype(np.int64)
@@ -43,6 +56,11 @@ class NumberScores(Scored):
     """In the user's units."""
     r_squared: float | None
     """None where the actual values are all the same."""
+
+
+def chief_part(table: Table) -> Split:
+    """The rows that training has seen least of, which every headline is about."""
+    return next((part for part in reversed(Split) if len(table.rows(part))), Split.TRAIN)
 
 
 def part_scores(evaluation: Evaluation, target: int) -> dict[Split, ClassScores | NumberScores]:
@@ -64,10 +82,3 @@ def part_scores(evaluation: Evaluation, target: int) -> dict[Split, ClassScores 
                 ratio = min(error / spread, 1e150) if actual.min() < actual.max() else None
                 scores[part] = NumberScores(rows, actual, answers, error, None if ratio is None else 1 - ratio**2)
     return scores
-
-
-def root_mean_square(one: Floats, other: Floats | np.float64) -> float:
-    """Of their differences. Halving and dividing first keeps a diverged network's answers from overflowing."""
-    halves = one / 2 - other / 2
-    size = float(np.abs(halves).max(initial=0.0))
-    return min(float(np.sqrt(np.mean((halves / size) ** 2))) * size * 2, 1e308) if size else 0.0

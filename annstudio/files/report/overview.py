@@ -16,7 +16,9 @@ def headlines(project: Project, evaluation: Evaluation | None) -> dict[str, str]
     found = {"layers": layer_sizes(project.graph), "weights": f"{int(project.graph.present.sum()):,}"}
     if project.table.row_count or project.run.has_begun:
         found |= {"epochs": f"{project.run.epoch:,}", "seed": str(project.settings.seed)}
-    return found | headline(evaluation) if evaluation else found
+    if evaluation and (chief := headline(evaluation)):
+        found[f"{chief.name}, but {chief.remark}" if chief.remark else chief.name] = chief.value
+    return found
 
 
 def training_blocks(project: Project, curve: list[Block], settings: Facts) -> list[Block]:

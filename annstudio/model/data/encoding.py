@@ -90,5 +90,10 @@ class Encoding:
         return tuple(dict.fromkeys(name for feature in self.inputs for name in feature.columns))
 
     @property
+    def first_number(self) -> int | None:
+        """The place of the first target that is a number."""
+        return next((place for place, target in enumerate(self.targets) if not target.classes), None)
+
+    @property
     def classifies(self) -> bool:
         return bool(self.targets) and all(target.classes for target in self.targets)

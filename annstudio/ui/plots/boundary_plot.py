@@ -14,7 +14,7 @@ from annstudio.model.data.table import Column, ColumnKind
 from annstudio.model.numbers import tidy_text
 from annstudio.model.project import Project
 from annstudio.model.words import counted, listed
-from annstudio.text.scores import tally
+from annstudio.text.scores import Headline, headline
 from annstudio.ui.core.memo import Memo
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.core.view_state import ViewState
@@ -81,7 +81,7 @@ class BoundaryPlot:
         self._map: Memo[Map] = Memo()
         self._unit_lines: Memo[UnitLines] = Memo()
         self._first_layer: Memo[list[int]] = Memo()
-        self._tally: Memo[tuple[str, str]] = Memo()
+        self._headline: Memo[Headline | None] = Memo()
         self._slice: Memo[str] = Memo()
         self._cube: Memo[tuple[Plane, list[Scale]]] = Memo()
 
@@ -136,7 +136,9 @@ class BoundaryPlot:
         return [Still(marks)] if len(self.points.rows) > MANY_RINGS else marks
 
     def _note(self, sight: Sight) -> tuple[str, str]:
-        return self._tally.of(lambda: tally(sight.evaluation, sight.target), sight.evaluation, sight.target)
+        evaluation, target = sight.evaluation, sight.target
+        chief = self._headline.of(lambda: headline(evaluation, target) if evaluation else None, evaluation, target)
+        return (chief.line, chief.widest) if chief else ("", "")
 
     def _units(self, project: Project) -> list[int]:
         return self._first_layer.of(lambda: first_layer(project).tolist(), project.graph, project.encoding)
