@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from annstudio.files.atomic import check_writable
+from annstudio.files.atomic import check_writable, is_same_file
 from annstudio.model.errors import StudioError
 
 
@@ -10,10 +10,5 @@ def check_destination(path: Path | None, *others: Path | None) -> None:
     """`others` are the command's files that it must not replace."""
     if path:
         check_writable(path)
-        if any(_is_same_file(path, other) for other in others if other):
+        if any(is_same_file(path, other) for other in others if other):
             raise StudioError(f"Writing {path} would overwrite another of this command's files. Choose another name.")
-
-
-def _is_same_file(one: Path, other: Path) -> bool:
-    """Also where two spellings name one file, as on a disk that ignores letter case."""
-    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()

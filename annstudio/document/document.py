@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from annstudio.document.history import History, Step
+from annstudio.document.history import History, ProjectFile, Step
 from annstudio.document.pace import Pace
 from annstudio.document.timeline import Timeline
 from annstudio.document.worker import Worker
 from annstudio.engine.readiness import check_ready
+from annstudio.files.atomic import is_same_file
 from annstudio.model.edits.training import TRAINING_PARTS, after_edit, change_settings, kept_run, trains_alike
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
@@ -34,18 +35,38 @@ class Document:
     def open(self, project: Project, path: Path | None = None, *, saved: bool = True) -> None:
         """Replace everything, the history too. `saved` is off for work that no file holds, such as a recovered one."""
         self._halt()
-        self.path, self._run_joins_edit = path, False
-        self._saved = project if saved else None
-        self._history = History(project)
+        self._run_joins_edit = False
+        self._history = History(project, ProjectFile(path, project if saved else None))
         self._show_current()
+
+    def start_new(self, label: str, project: Project) -> None:
+        """Go on to a new, unnamed project. Undo returns to this one and its file. A run under way starts again."""
+        enforce_locks(self.present, project)
+        halted = self._halt()
+        self._commit_training()
+        self._history.push(Step(label, project, ProjectFile()))
+        self._show_current()
+        if halted:
+            self._resume(halted)
+
+    @property
+    def file(self) -> ProjectFile:
+        """The same object for as long as this is the same project, named or not."""
+        return self._history.current.file
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path
 
     @property
     def is_modified(self) -> bool:
-        return self.present is not self._saved
+        return self.present is not self.file.saved
 
-    def mark_saved(self, project: Project, path: Path) -> None:
-        """`project` is what was written; edits made since then still count as unsaved."""
-        self._saved, self.path = project, path
+    def claim(self, path: Path) -> None:
+        """This project is about to be saved there, so any other that Undo or Redo can reach loses that file."""
+        for other in self._history.files - {self.file}:
+            if other.path and is_same_file(other.path, path):
+                other.path = other.saved = None
 
     @property
     def project(self) -> Project:
@@ -70,7 +91,7 @@ class Document:
             untrained = edited
             if self._has_trained:
                 untrained = replace(edited, weights=before.project.weights, run=before.project.run)
-            self._history.push(Step(label, untrained, before.timeline, gesture))
+            self._history.push(Step(label, untrained, self.file, before.timeline, gesture))
             self.present, self._run_joins_edit = edited, False
             return
         halted = self._halt()
@@ -99,7 +120,8 @@ class Document:
         self._show_current()
 
     def settled(self) -> Project:
-        """The present as one whole step, to be saved. A run goes on undisturbed."""
+        """What is shown, as one whole step, to be saved. A run goes on undisturbed."""
+        self._leave_the_past()
         self._commit_training()
         return self.present
 
@@ -223,7 +245,7 @@ class Document:
 
     def _push(self, label: str, project: Project, gesture: object = None) -> None:
         timeline = self.timeline if project.run.has_begun else Timeline()
-        self._history.push(Step(label, project, timeline, gesture))
+        self._history.push(Step(label, project, self.file, timeline, gesture))
         self._show_current()
 
     def _show_current(self) -> None:

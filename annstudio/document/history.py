@@ -1,6 +1,7 @@
 """The one undo history. Undo is the previous value, so no edit needs an inverse."""
 
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -14,10 +15,20 @@ MOST_BYTES = 256_000_000
 MOST_STEPS = 500
 
 
+@dataclass(eq=False)
+class ProjectFile:
+    """Where one project is saved. All its steps share this, so Undo into another project brings that one's file."""
+
+    path: Path | None = None
+    saved: Project | None = None
+    """What the file holds."""
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     label: str
     project: Project
+    file: ProjectFile
     timeline: Timeline = field(default_factory=Timeline)
     gesture: object = None
     """Steps in a row with the same gesture, such as the moves of one drag, become one."""
@@ -26,8 +37,8 @@ class Step:
 
 
 class History:
-    def __init__(self, project: Project) -> None:
-        self._steps = [Step("", project)]
+    def __init__(self, project: Project, file: ProjectFile) -> None:
+        self._steps = [Step("", project, file)]
         self._at = 0
 
     @property
@@ -50,12 +61,14 @@ class History:
         before = self._steps[-1]
         cost = _bytes_only_in(before.project, step.project) + before.timeline.bytes_not_in(step.timeline)
         self._steps.append(replace(step, cost=cost))
-        # The latest edit can always be undone, whatever it costs.
-        while len(self._steps) > 2 and (
-            len(self._steps) > MOST_STEPS or sum(kept.cost for kept in self._steps[1:]) > MOST_BYTES
-        ):
+        # The costliest step is not counted, or replacing a large table could be undone only until the next edit.
+        while len(self._steps) > MOST_STEPS or sum(sorted(kept.cost for kept in self._steps[1:])[:-1]) > MOST_BYTES:
             del self._steps[0]
         self._at = len(self._steps) - 1
+
+    @property
+    def files(self) -> set[ProjectFile]:
+        return {step.file for step in self._steps}
 
     def undo(self) -> None:
         self._at = max(self._at - 1, 0)

@@ -60,6 +60,11 @@ def check_writable(path: Path) -> None:
         raise _refusal(path, errno.EACCES)
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    """Also where two spellings name one file, as on a disk that ignores letter case."""
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
 def _refusal(path: Path, code: int | None, otherwise: str = "") -> StudioError:
     return StudioError(f"Could not write {path}: {CAUSES.get(code or 0, otherwise)}.")
 

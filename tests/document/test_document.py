@@ -4,12 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from annstudio.datasets.presets import parity
 from annstudio.datasets.starter import starter_project
 from annstudio.document.document import Document
-from annstudio.document.history import History, Step
+from annstudio.document.history import History, ProjectFile, Step
 from annstudio.document.pace import Pace
 from annstudio.engine.trainer import Trainer, train
 from annstudio.model.edits.binding import remove_units
+from annstudio.model.edits.columns import use_table
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.edits.training import change_settings, reset
 from annstudio.model.errors import NotReadyError, StudioError
@@ -164,12 +166,23 @@ def test_reset_replays_the_same_run():
 def test_history_is_bounded_by_bytes_and_shared_arrays_are_free(monkeypatch):
     project = starter_project()
     monkeypatch.setattr("annstudio.document.history.MOST_BYTES", 10 * project.weights.nbytes)
-    history = History(project)
+    history = History(project, ProjectFile())
     for value in range(50):
         project = set_weights(project, 0, value)
-        history.push(Step("Weight", project))
+        history.push(Step("Weight", project, history.current.file))
     undone = 0
     while history.undo_label:
         history.undo()
         undone += 1
-    assert undone == 10
+    assert undone == 10 + 1, "the costliest step is not counted"
+
+
+def test_replacing_a_table_too_large_for_the_history_can_be_undone_after_further_edits(monkeypatch):
+    monkeypatch.setattr("annstudio.document.history.MOST_BYTES", 2000)
+    document = Document(large := use_table(starter_project(), parity(10)))
+    document.edit("Choose", lambda project: use_table(project, parity(2)))
+    for value in range(3):
+        document.edit("Weight", lambda project, value=value: set_weights(project, 0, value))
+    for _ in range(4):
+        document.undo()
+    assert document.project is large

@@ -97,8 +97,13 @@ class UnsavedQuestion(Dialog):
 
 
 def _write(studio: Studio, path: Path, then: Then | None, *, overwrite: bool) -> None:
-    state = studio.shared(FileState)
-    project, opening, stamps = studio.document.settled(), state.openings, state.stamps
+    document, stamps = studio.document, studio.shared(FileState).stamps
+    saved = f"Saved {path.name}."
+    if document.is_rewound:
+        saved = f"Saved {path.name} as shown, at epoch {document.project.run.epoch:,}. Undo brings back the later ones."
+    project, file = document.settled(), document.file
+    document.claim(path)
+    studio.sync()
 
     def work(on_progress: Progress) -> None:
         from annstudio.files.project.archive import save_project
@@ -112,10 +117,9 @@ def _write(studio: Studio, path: Path, then: Then | None, *, overwrite: bool) ->
 
     def done(_: None) -> None:
         remember(path)
-        if state.openings == opening:
-            with studio.acting() as document:
-                document.mark_saved(project, path)
-        studio.say(f"Saved {path.name}.")
+        with studio.acting():
+            file.path, file.saved = path, project
+        studio.say(saved)
         if then:
             then()
 

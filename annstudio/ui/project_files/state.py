@@ -10,14 +10,8 @@ class FileState:
     def __init__(self, studio: Studio) -> None:
         self.stamps: dict[Path, Stamp | None] = {}
         """Each file as this window last read or wrote it."""
-        self.openings = 0
-        """Counts the projects, so that a slow save is not credited to a later one."""
         self.is_asking = False
         """The question about unsaved work is open."""
-        studio.opened.connect(self._count)
-
-    def _count(self) -> None:
-        self.openings += 1
 
 
 def project_name(studio: Studio) -> str:
