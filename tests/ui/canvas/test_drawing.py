@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from itertools import combinations
@@ -97,5 +98,6 @@ def test_a_picture_is_saved_with_no_application_and_no_display(tmp_path):
         "from annstudio.ui.app.offscreen import save_network_picture;"
         "save_network_picture(starter_project(), pathlib.Path(sys.argv[1]))"
     )
-    subprocess.run([sys.executable, "-c", script, tmp_path / "net.png"], check=True, env={"HOME": str(tmp_path)})
+    environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and "QT_" not in key}
+    subprocess.run([sys.executable, "-c", script, tmp_path / "net.png"], check=True, env=environment)
     assert (tmp_path / "net.png").read_bytes().startswith(b"\x89PNG")
