@@ -7,19 +7,20 @@ from typing import Any
 
 from annstudio.analysis.experiments.factors import PROBLEM_OPTIONS, parse_factor
 from annstudio.analysis.experiments.runner import Runner
-from annstudio.analysis.experiments.study import Condition, plan_study, usual_repeats
+from annstudio.analysis.experiments.study import Condition, Study, plan_study, usual_repeats
 from annstudio.analysis.experiments.summary import Summary, summarise
 from annstudio.cli.destinations import check_destination
 from annstudio.cli.output import note, print_json, print_table, progress
 from annstudio.cli.source import add_source_arguments, load_source
 from annstudio.defaults.options import options_of
+from annstudio.defaults.proposal import needs_folds
 from annstudio.files.atomic import write_text
 from annstudio.files.tables.write import rows_csv
 from annstudio.model.data.table import Split
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import LEAVE_ONE_OUT, Design, Factor
 from annstudio.model.run import StopReason
-from annstudio.text.experiments import finding_of, runs_sheet, shown_table
+from annstudio.text.experiments import finding_of, method_of, runs_sheet, shown_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -55,15 +56,29 @@ def run(args: Namespace) -> int:
         note("With --start, every run begins from the same weights. The seeds decide only the order of the rows.")
     with progress("Running") as on_progress:
         experiment = Runner(study).run(on_progress, args.workers)
-    summaries = summarise(experiment)
+        # The runs that were asked for keep their meaning, so the folds that judge a small table come on top of them.
+        judged = experiment
+        if not source.is_given and _needs_folds(study):
+            folded = plan_study(project, Design(1, LEAVE_ONE_OUT, varied), source.project)
+            judged = Runner(folded).run(on_progress, args.workers)
+    summaries, verdicts = summarise(experiment), summarise(judged)
     if args.csv:
         write_text(args.csv, rows_csv(runs_sheet(experiment)))
     if args.json:
-        print_json([_result(*pair) for pair in zip(study.conditions, summaries, strict=True)])
+        scores = [vars(verdict.scores[Split.TEST]) if judged.design.folds else None for verdict in verdicts]
+        results = zip(study.conditions, summaries, scores, strict=True)
+        print_json([_result(condition, summary) | {"cross_validation": score} for condition, summary, score in results])
     else:
         print_table(shown_table(experiment, summaries))
-        print(finding_of(experiment, summaries))
+        if judged is not experiment:
+            print(f"\n{method_of(judged)}")
+            print_table(shown_table(judged, verdicts))
+        print(finding_of(judged, verdicts))
     return 0
+
+
+def _needs_folds(study: Study) -> bool:
+    return all(condition.keeps_table and needs_folds(condition.project.table) for condition in study.conditions)
 
 
 def _factor(text: str) -> Factor:

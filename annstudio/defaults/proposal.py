@@ -20,6 +20,8 @@ from annstudio.model.settings import Gradient, Settings, StopRule
 
 TINY_ROWS = 30
 """Up to here, too few rows would be held back to tell anything."""
+FEWEST_MEASUREMENTS = 5
+"""Fewer rows are a worked example, and leaving one out would tell nothing either."""
 VALIDATION_SHARE = 0.2
 CLOSE_FIT = 1e-5
 """The tolerance for rows that lie exactly on a line."""
@@ -104,6 +106,16 @@ def within_limits(shape: Architecture, encoding: Encoding) -> Architecture:
 def is_classroom(table: Table) -> bool:
     """Truth tables and tiny tables are learnt whole, the way a textbook does it."""
     return _learning_rows(table) <= TINY_ROWS or is_complete_truth_table(table)
+
+
+def is_measured(table: Table) -> bool:
+    """Its rows are a sample, so that what counts is how a network does on others. Those of a logic table are not."""
+    return _learning_rows(table) >= FEWEST_MEASUREMENTS and not all(map(holds_classes, (*table.inputs, *table.targets)))
+
+
+def needs_folds(table: Table) -> bool:
+    """Measurements too few to hold any back. Only cross-validation can judge a network on them."""
+    return _learning_rows(table) <= TINY_ROWS and is_measured(table) and not len(table.rows(Split.VALIDATION))
 
 
 def is_complete_truth_table(table: Table) -> bool:

@@ -67,3 +67,5 @@ class Experiment:
     bands: Floats
     """[condition, quartile, point]: the training error at `curve_epochs`. A run that has stopped keeps its last."""
     seconds: float = 0.0
+    rmse: Floats | None = None
+    """[condition, run, `Split`], in the target's own units. None unless there is one target and it is an amount."""

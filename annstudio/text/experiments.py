@@ -7,7 +7,7 @@ import numpy as np
 
 from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, caption, conditions_of, describe, parse_value
 from annstudio.analysis.experiments.functions import FUNCTIONS, RANDOM
-from annstudio.analysis.experiments.summary import Summary, best_condition, held_out_part, judging_part
+from annstudio.analysis.experiments.summary import Summary, best_condition, can_choose, held_out_part, judging_part
 from annstudio.model.data.table import Split
 from annstudio.model.edits.training import run_name
 from annstudio.model.experiment import LEAVE_ONE_OUT, OUTCOMES, Experiment
@@ -26,6 +26,21 @@ def part_name(experiment: Experiment, part: Split) -> str:
     if part is Split.TEST and (experiment.design.folds or not len(experiment.base.table.rows(Split.TEST))):
         return "Held-out"
     return PART_NAMES[part]
+
+
+def error_name(experiment: Experiment) -> str:
+    """Of `Pooled.chief_error`."""
+    return "error" if experiment.rmse is None else "RMSE"
+
+
+def left_out(diverged: int) -> str:
+    return f"without {counted(diverged, 'diverged run')}" if diverged else ""
+
+
+def _mean_error(summary: Summary, part: Split) -> str:
+    """`0.12 (without 3 diverged runs)`"""
+    error = summary.scores[part].chief_error if part in summary.scores else None
+    return error_text(error) + (f" ({left_out(summary.diverged)})" if summary.diverged and error is not None else "")
 
 
 def title_of(experiment: Experiment) -> str:
@@ -63,13 +78,20 @@ def method_of(experiment: Experiment) -> str:
 
 def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
     """The result in one sentence."""
-    if (best := best_condition(experiment, summaries)) is None:
+    if not any(summary.runs for summary in summaries):
         return "No run has finished yet."
+    best = best_condition(experiment, summaries) if len(summaries) > 1 else 0
+    if best is None and can_choose(experiment, summaries):
+        return "No setting is best: at least half of the runs of each diverged."
+    if best is None:
+        return "No setting can be chosen by the rows that it learnt. Cross-validate to find the best."
     summary = summaries[best]
+    if summary.diverged == summary.runs:
+        return "Every run diverged."
     part = judging_part(experiment, summaries) if len(summaries) > 1 else held_out_part(summaries)
     if (part is not None or not summary.solved) and (score := summary.scores.get(part or Split.TRAIN)):
         rows = part_name(experiment, part or Split.TRAIN).lower()
-        found = f"a {rows} error of {error_text(score.error)}"
+        found = f"a {rows} {error_name(experiment)} of {_mean_error(summary, part or Split.TRAIN)}"
         found = found if score.accuracy is None else f"{percent(score.accuracy)} of {rows} rows right"
         found = found if part is not None else f"no run solved; {found}"
     else:
@@ -98,7 +120,7 @@ def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[li
             columns[ENDINGS[outcome].capitalize()] = [f"{s.ended[outcome]:,}" for s in summaries]
     for part in [Split.TRAIN, held_out] if held_out else [] if any_solved else [Split.TRAIN]:
         scores = [s.scores.get(part) for s in summaries]
-        columns[f"{part_name(experiment, part)} error"] = [error_text(s.error if s else None) for s in scores]
+        columns[f"{part_name(experiment, part)} {error_name(experiment)}"] = [_mean_error(s, part) for s in summaries]
         if any(s and s.accuracy is not None for s in scores):
             columns[f"{part_name(experiment, part)} accuracy"] = [percent(s.accuracy if s else None) for s in scores]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]
@@ -114,7 +136,10 @@ def summary_sheet(experiment: Experiment, summaries: Sequence[Summary]) -> list[
         scores = [(score.error, score.accuracy) if (score := s.scores.get(part)) else (None, None) for part in parts]
         counts = [s.runs, *s.ended.values(), s.share, *s.interval, s.mean_epochs, s.median_epochs]
         rows.append([*s.values, *counts, *(figure for score in scores for figure in score)])
-    return [[*heading, *_score_heading(experiment, parts)], *rows]
+        if experiment.rmse is not None:
+            rows[-1] += [s.scores[part].rmse if part in s.scores else None for part in parts]
+        rows[-1].append(s.runs - s.diverged)
+    return [[*heading, *_score_heading(experiment, parts), "runs_in_errors"], *rows]
 
 
 def runs_sheet(experiment: Experiment) -> list[list[Cell]]:
@@ -131,6 +156,8 @@ def runs_sheet(experiment: Experiment) -> list[list[Cell]]:
                 for part in parts:
                     accuracy = correct[part] / scored[part] if scored[part] and correct[part] >= 0 else None
                     rows[-1] += [errors[part] if scored[part] else None, accuracy]
+                if (rmse := experiment.rmse) is not None:
+                    rows[-1] += [float(rmse[number, run, part]) if scored[part] else None for part in parts]
     heading = [*(factor.name for factor in varied), "run", "run_seed", "stopped", "epochs"]
     return [[*heading, *_score_heading(experiment, parts)], *rows]
 
@@ -145,5 +172,6 @@ def _scored_parts(experiment: Experiment) -> list[Split]:
 
 
 def _score_heading(experiment: Experiment, parts: Sequence[Split]) -> list[str]:
-    names = (part_name(experiment, part).lower().replace("-", "_") for part in parts)
-    return [f"{name}_{figure}" for name in names for figure in ("error", "accuracy")]
+    names = [part_name(experiment, part).lower().replace("-", "_") for part in parts]
+    heading = [f"{name}_{figure}" for name in names for figure in ("error", "accuracy")]
+    return heading if experiment.rmse is None else [*heading, *(f"{name}_rmse" for name in names)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from annstudio.defaults.proposal import VALIDATION_SHARE
+from annstudio.defaults.proposal import VALIDATION_SHARE, needs_folds
 from annstudio.model.arrays import Ints
 from annstudio.model.data.outliers import originals_of
 from annstudio.model.data.table import Split, Table
@@ -22,6 +22,10 @@ GOLDEN_STEP = (5**0.5 - 1) / 2
 def shared_rows(table: Table) -> Ints:
     """The rows that folds share out. Those of a test file are not among them."""
     return np.flatnonzero(table.labelled & (table.parts != Split.TEST))
+
+
+def usual_folds(table: Table) -> int:
+    return LEAVE_ONE_OUT if needs_folds(table) else 0
 
 
 def fold_count(table: Table, folds: int) -> int:

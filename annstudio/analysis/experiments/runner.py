@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from annstudio.analysis.experiments.study import Condition, Study
+from annstudio.analysis.scores.by_target import NumberScores, part_scores
 from annstudio.engine.compiler.loader import prepare
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.readiness import precision_of
@@ -30,7 +31,7 @@ SLICE_SECONDS = 0.02
 POINTS_PER_DECADE = 14
 MOST_CURVES = 1000
 """The first runs of a condition are enough for its quartiles."""
-LARGEST_ERROR = 1e300
+LARGEST_ERROR, LARGEST_RMSE = 1e300, 1e150
 
 
 def core_count() -> int:
@@ -45,7 +46,9 @@ class Runner:
         shape = len(study.conditions), study.runs
         self._outcomes, self._epochs = np.zeros(shape, np.uint8), np.zeros(shape, np.int64)
         self._rows, self._correct = np.zeros((*shape, len(Split)), np.int64), np.zeros((*shape, len(Split)), np.int64)
-        self._errors = np.zeros((*shape, len(Split)))
+        self._errors, self._rmse = np.zeros((2, *shape, len(Split)))
+        encodings = (condition.project.encoding for condition in study.conditions)
+        self._has_units = all(len(encoding.targets) == 1 and not encoding.classifies for encoding in encodings)
         self._grid = _curve_epochs(max(condition.project.settings.epochs for condition in study.conditions))
         self._curves = np.zeros((shape[0], min(study.runs, MOST_CURVES), len(self._grid)))
         self._bands: dict[int, tuple[int, Floats]] = {}
@@ -85,11 +88,23 @@ class Runner:
         # A run's outcome is written last, so whatever this copy calls finished is whole in the others.
         outcomes = self._outcomes.copy()
         done = outcomes > 0
-        scores = (np.where(done[..., None], cells, 0) for cells in (self._rows, self._correct, self._errors))
-        rows, correct, errors = scores
+        scores = self._rows, self._correct, self._errors, self._rmse
+        rows, correct, errors, rmse = (np.where(done[..., None], cells, 0) for cells in scores)
         bands = np.array([self._band(number, np.flatnonzero(runs[:MOST_CURVES])) for number, runs in enumerate(done)])
         study, epochs, seconds = self.study, self._epochs * done, self._now - self._began
-        return Experiment(study.base, study.design, outcomes, epochs, rows, correct, errors, self._grid, bands, seconds)
+        return Experiment(
+            study.base,
+            study.design,
+            outcomes,
+            epochs,
+            rows,
+            correct,
+            errors,
+            self._grid,
+            bands,
+            seconds,
+            rmse if self._has_units else None,
+        )
 
     def _band(self, condition: int, runs: Ints) -> Floats:
         count, band = self._bands.get(condition, (0, np.zeros((3, len(self._grid)))))
@@ -153,6 +168,10 @@ class Runner:
                 place = (*cell, int(part))
                 self._rows[place], self._errors[place] = score.rows, min(score.error, LARGEST_ERROR)
                 self._correct[place] = -1 if score.correct is None else score.correct
+        if self._has_units:
+            for part, scores in part_scores(evaluation, 0).items():
+                if isinstance(scores, NumberScores):
+                    self._rmse[(*cell, int(part))] = min(scores.rmse, LARGEST_RMSE)
 
     def _check(self, fraction: float = 0.0) -> None:
         if self._halt.is_set():

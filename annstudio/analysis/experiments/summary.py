@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annstudio.analysis.experiments.factors import conditions_of
+from annstudio.defaults.proposal import is_measured, needs_folds
 from annstudio.model.data.table import Split
 from annstudio.model.experiment import OUTCOMES, Experiment
 from annstudio.model.run import StopReason
@@ -20,9 +21,15 @@ NEARLY_AS_FEW = 1.25
 class Pooled:
     """Over all the rows that the runs were scored on, so that a larger fold counts for more."""
 
-    error: float | None
-    """Without the runs that diverged. None if all did."""
-    accuracy: float | None
+    error: float | None = None
+    """Without the runs that diverged, as is `rmse`. None if all did."""
+    accuracy: float | None = None
+    rmse: float | None = None
+
+    @property
+    def chief_error(self) -> float | None:
+        """In the target's own units where it has any, which also lets different scalings be compared."""
+        return self.error if self.rmse is None else self.rmse
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,10 @@ class Summary:
     @property
     def solved(self) -> int:
         return self.ended[StopReason.SOLVED]
+
+    @property
+    def diverged(self) -> int:
+        return self.ended[StopReason.DIVERGED]
 
     @property
     def share(self) -> float | None:
@@ -73,9 +84,13 @@ def _summary(experiment: Experiment, condition: int, values: tuple[str, ...]) ->
     for part in Split:
         rows, correct = experiment.rows[condition, :, part], experiment.correct[condition, :, part]
         if total := int(rows.sum()):
-            weights = rows * steady
-            error = float(experiment.errors[condition, :, part] @ (weights / weights.sum())) if weights.any() else None
-            scores[part] = Pooled(error, None if correct.min() < 0 else int(correct.sum()) / total)
+            error = rmse = None
+            if (kept := rows * steady).any():
+                shares = kept / kept.sum()
+                error = float(experiment.errors[condition, :, part] @ shares)
+                if experiment.rmse is not None:
+                    rmse = math.sqrt(experiment.rmse[condition, :, part] ** 2 @ shares)
+            scores[part] = Pooled(error, None if correct.min() < 0 else int(correct.sum()) / total, rmse)
     mean, median = (float(epochs.mean()), float(np.median(epochs))) if len(epochs) else (None, None)
     ended = {outcome: int(counts[OUTCOMES.index(outcome)]) for outcome in StopReason}
     return Summary(values, int(counts[1:].sum()), ended, mean, median, scores)
@@ -94,17 +109,31 @@ def judging_part(experiment: Experiment, summaries: Sequence[Summary]) -> Split 
     return Split.VALIDATION if any(Split.VALIDATION in summary.scores for summary in summaries) else None
 
 
+def can_choose(experiment: Experiment, summaries: Sequence[Summary]) -> bool:
+    """How closely a network fits the measurements that it learnt says only how large it is."""
+    design, table = experiment.design, experiment.base.table
+    on_functions = any(factor.name in ("function", "inputs") for factor in (*design.fixed, *design.varied))
+    if on_functions or not is_measured(table) or judging_part(experiment, summaries) is not None:
+        return True
+    return not needs_folds(table) and any(summary.solved for summary in summaries)
+
+
 def best_condition(experiment: Experiment, summaries: Sequence[Summary]) -> int | None:
-    """The best on unseen rows. Without any, the quickest of those that are solved most often."""
+    """The best on unseen rows. Without any, the quickest of those that are solved most often.
+
+    A setting whose runs diverge half of the time or more is never the best.
+    """
+    if not can_choose(experiment, summaries):
+        return None
     part = judging_part(experiment, summaries)
-    failing = {number: 1 - summary.solved / summary.runs for number, summary in enumerate(summaries) if summary.runs}
+    failing = {number: 1 - s.solved / s.runs for number, s in enumerate(summaries) if 2 * s.diverged < s.runs}
     bearable = NEARLY_AS_FEW * min(failing.values(), default=0.0)
 
     def badness(number: int) -> tuple[float, ...]:
         summary = summaries[number]
-        score = summary.scores.get(part or Split.TRAIN, Pooled(None, None))
-        diverged = summary.ended[StopReason.DIVERGED] / summary.runs
-        fit = -(score.accuracy or 0.0), diverged, math.inf if score.error is None else score.error
+        score = summary.scores.get(part or Split.TRAIN, Pooled())
+        error = math.inf if score.chief_error is None else score.chief_error
+        fit = -(score.accuracy or 0.0), summary.diverged / summary.runs, error
         return fit if part else (max(failing[number], bearable), summary.median_epochs or math.inf, *fit)
 
     return min(failing, key=badness, default=None)

@@ -174,7 +174,8 @@ def _check_experiment(experiment: Experiment) -> None:
     for factor in (*design.varied, *design.fixed):
         for value in factor.values:
             parse_value(factor.name, value)
-    conditions, scores = len(conditions_of(design)), (experiment.rows, experiment.correct, experiment.errors)
+    conditions, scores = len(conditions_of(design)), [experiment.rows, experiment.correct, experiment.errors]
+    scores += [] if experiment.rmse is None else [experiment.rmse]
     fits = (
         outcomes.ndim == 2
         and outcomes.size
@@ -185,7 +186,7 @@ def _check_experiment(experiment: Experiment) -> None:
     )
     require(fits, "the results must hold a row for each combination of settings and a column for each run")
     least = min(experiment.epochs.min(), experiment.rows.min(), grid.min() - 1)
-    finite = all(np.isfinite(figures).all() for figures in (experiment.errors, experiment.bands, experiment.seconds))
+    finite = all(np.isfinite(figures).all() for figures in (*scores, experiment.bands, experiment.seconds))
     require(outcomes.max() < len(OUTCOMES) and least >= 0 and finite, "a result is out of range")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, parse_factor
+from annstudio.analysis.experiments.folds import usual_folds
 from annstudio.analysis.experiments.functions import RANDOM
 from annstudio.analysis.experiments.study import usual_repeats
 from annstudio.defaults.options import OPTIONS
@@ -38,17 +39,17 @@ class Question:
 
 
 def questions_for(project: Project) -> list[Question]:
-    repeats = usual_repeats(project, 0)
+    repeats, folds = usual_repeats(project, 0), usual_folds(project.table)
 
     def varying(name: str) -> tuple[Factor, ...]:
         return (parse_factor(name, usual_values(name, project)),)
 
-    momentum = Design(repeats, 0, varying("momentum"))
+    momentum = Design(usual_repeats(project, folds), folds, varying("momentum"))
     questions = [
         Question("starts", "Does it always learn?", f"Train from {repeats} random starts.", Design(repeats)),
         Question("momentum", "Does momentum help?", "Compare 0, 0.9 and 0.99.", momentum),
     ]
-    if is_classroom(project.table):
+    if is_classroom(project.table) and not folds:
         hidden = Design(repeats, 0, varying("hidden"))
         sizes = Design(repeats, 0, varying("inputs"), (Factor("function", (RANDOM,)), *FUNCTION_OPTIONS))
         return [
@@ -56,8 +57,8 @@ def questions_for(project: Project) -> list[Question]:
             Question("hidden", "How many hidden units?", "Compare 1, 2, 4 and 8.", hidden),
             Question("inputs", "Are more inputs harder?", "Learn random functions of 2, 3 and 4.", sizes),
         ]
-    hidden = Design(1, 5, (parse_factor("hidden", "none, 1, 2, 4, 8, 16, 32"),))
-    shares = Design(1, 5, varying("training"))
+    hidden = Design(1, folds or 5, (parse_factor("hidden", "none, 1, 2, 4, 8, 16, 32"),))
+    shares = Design(1, folds or 5, varying("training"))
     return [
         *questions,
         Question("hidden", "How many hidden units?", "Cross-validate from none to 32.", hidden),

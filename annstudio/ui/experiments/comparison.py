@@ -11,9 +11,10 @@ from PySide6.QtGui import QColor, QPainter
 from annstudio.analysis.experiments.factors import caption
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Split
-from annstudio.text.experiments import part_name
+from annstudio.model.run import StopReason
+from annstudio.text.experiments import error_name, left_out, part_name
 from annstudio.text.scores import NOTHING, error_text, percent, whole
-from annstudio.ui.experiments.results import Results
+from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
 from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, draw_text, faded, pen_of
@@ -59,10 +60,20 @@ def series_of(results: Results, measure: Measure) -> list[Series]:
     series = []
     for part in (Split.TRAIN, results.held_out) if results.held_out else (Split.TRAIN,):
         scores = [summary.scores.get(part) for summary in summaries]
-        errors, accuracies = np.array([(s.error, s.accuracy) if s else (None, None) for s in scores], float).T
+        errors, accuracies = np.array([(s.chief_error, s.accuracy) if s else (None, None) for s in scores], float).T
         name = part_name(results.experiment, part).lower()
         series.append(Series(name, errors if measure is Measure.ERROR else 100 * accuracies))
     return series
+
+
+def _measure_name(results: Results, measure: Measure) -> str:
+    return error_name(results.experiment) if measure is Measure.ERROR else measure.lower()
+
+
+def _partial(results: Results, measure: Measure) -> tuple[list[int], str]:
+    """The conditions whose figure leaves out runs that diverged, and the words for that."""
+    diverged = [summary.diverged if measure is Measure.ERROR else 0 for summary in results.summaries]
+    return np.flatnonzero(diverged).tolist(), left_out(sum(diverged))
 
 
 def plot_comparison(chart: Chart, results: Results, measure: Measure, chosen: int | None = None) -> None:
@@ -83,12 +94,18 @@ def plot_comparison(chart: Chart, results: Results, measure: Measure, chosen: in
         symbol = Symbol(colour, shape, 7 * theme.zoom)
         marks += [Line(places, line.values, colour), Points(places, line.values, symbol)]
         keys.append(Key(line.name, symbol))
+    partial, words = _partial(results, measure)
+    if partial:
+        cross = outcome_symbol(StopReason.DIVERGED, theme, 12 * theme.zoom)
+        marks += [Points(partial, line.values[partial], cross) for line in series]
+        keys.append(Key(words, cross))
     if chosen is not None:
         marks.append(Points(chosen, series[-1].values[chosen], Symbol("", "circle", 15 * theme.zoom, theme.accent, 2)))
     known = np.concatenate([line.values[~np.isnan(line.values)] for line in series])
     is_wide = measure in (Measure.ERROR, Measure.EPOCHS) and len(known) and known.max() / 50 > known.min() > 0
     ends = {Measure.SOLVED: [0, 100], Measure.ACCURACY: [100]}.get(measure, [] if is_wide else [0])
-    y = Scale.around(known, ends, title=AXIS_TITLES.get(measure, measure.lower()), log=bool(is_wide), grid=True)
+    title = AXIS_TITLES.get(measure, _measure_name(results, measure))
+    y = Scale.around(known, ends, title=title, log=bool(is_wide), grid=True)
     x = Scale.of_names(
         [", ".join(s.values) for s in results.summaries], ", ".join(caption(f.name).lower() for f in varied)
     )
@@ -111,6 +128,7 @@ class Cells:
     goodness: Floats
     text_of: Callable[[float], str]
     chosen: int | None
+    starred: list[int]
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         theme = frame.theme
@@ -120,7 +138,7 @@ class Cells:
             shade = theme.shade(np.nan_to_num(self.goodness[x, y : y + 1]), 0, 1)
             colour = QColor(theme.well) if np.isnan(value) else QColor.fromRgba(int(shade[0]))
             rounded(painter, box, 4, pen_of(theme.accent, 2) if number == self.chosen else None, colour)
-            text = NOTHING if np.isnan(value) else self.text_of(float(value))
+            text = NOTHING if np.isnan(value) else self.text_of(float(value)) + "*" * (number in self.starred)
             if box.height() >= 13 * theme.zoom and box.width() >= painter.fontMetrics().horizontalAdvance(text):
                 brightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
                 painter.setPen(QColor("black" if brightness > 0.45 else "white"))
@@ -139,10 +157,14 @@ def _plot_heat_map(chart: Chart, results: Results, measure: Measure, chosen: int
     low, high = (0.0, 100.0) if measure is Measure.SOLVED else (known.min(), known.max())
     goodness = (merit - low) / (high - low) if high > low else np.full(values.shape, 0.75)
     worst, best = (text_of(end if is_share else float(np.exp(-end))) for end in (low, high))
+    partial, words = _partial(results, measure)
     chart.plot(
         Scale.of_names(across.values, caption(across.name).lower()),
         Scale.of_names(up.values, caption(up.name).lower()),
-        [Cells(values, goodness, text_of, chosen)],
-        keys=[Key(worst, ramp=(theme.low, theme.middle, theme.high), end=best)],
-        note=series.name if measure is Measure.SOLVED else f"{series.name} {measure.lower()}",
+        [Cells(values, goodness, text_of, chosen, partial)],
+        keys=[
+            Key(worst, ramp=(theme.low, theme.middle, theme.high), end=best),
+            *([Key(f"* {words}")] if partial else []),
+        ],
+        note=series.name if measure is Measure.SOLVED else f"{series.name} {_measure_name(results, measure)}",
     )

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from annstudio.analysis.experiments.factors import PER_ROW, RIGHT_SIDE, caption, parse_factor, parse_value
+from annstudio.analysis.experiments.folds import usual_folds
 from annstudio.analysis.experiments.functions import FUNCTIONS, RANDOM
 from annstudio.analysis.experiments.study import usual_repeats
 from annstudio.model.errors import StudioError
@@ -73,7 +74,7 @@ class Form(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._project = project
+        self._project, self._usual_folds = project, 0
         self._first = FactorFields("Vary", "first", project, self._after_varying)
         self._second = FactorFields("And vary", "second", project, self._after_varying)
         tip = "Learn the table that is open, or Boolean functions with any number of inputs."
@@ -131,6 +132,7 @@ class Form(QScrollArea):
             fields.show_factor(factor)
         self._data.show_value(fixed.get("function", OWN_DATA))
         self._solved.show_value(RIGHT_SIDE if fixed.get("tolerance") == RIGHT_SIDE else "")
+        self.follow_project()
         self._folds.offer(FOLDS | {design.folds: FOLDS.get(design.folds, f"{design.folds} folds")}, design.folds)
         for field, name in ((self._inputs, "inputs"), (self._hidden, "hidden"), (self._limit, "epochs")):
             field.show_text(fixed.get(name, ""))
@@ -141,8 +143,11 @@ class Form(QScrollArea):
         self._arrange()
 
     def follow_project(self) -> None:
-        """An empty field shows what it stands for."""
+        """An empty field shows what it stands for. A choice of folds lasts until the data calls for another."""
         project = self._project()
+        if (folds := usual_folds(project.table) if self._data.value == OWN_DATA else 0) != self._usual_folds:
+            self._usual_folds = folds
+            self._folds.show_value(folds)
         self._repeats.setPlaceholderText(str(usual_repeats(project, self._folds.value)))
         self._limit.setPlaceholderText(f"{project.settings.epochs:,}")
 

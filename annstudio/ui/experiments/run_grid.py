@@ -14,7 +14,7 @@ from annstudio.model.run import StopReason
 from annstudio.model.words import counted
 from annstudio.text.experiments import first_seed, part_name
 from annstudio.text.runs import ENDINGS
-from annstudio.text.scores import score_line
+from annstudio.text.scores import error_text, score_line
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.basics import named, tooltip
@@ -62,7 +62,9 @@ class RunGrid(QWidget):
         seed = first_seed(experiment, self._results.summaries[self._condition].values) + run
         lines = [f"Run {run + 1:,}, seed {seed}: {ENDINGS[outcome]} after {counted(experiment.epochs[cell], 'epoch')}"]
         for part in Split:
-            if rows := experiment.rows[cell][part]:
+            if (rows := experiment.rows[cell][part]) and experiment.rmse is not None:
+                lines.append(f"{part_name(experiment, part)} RMSE {error_text(experiment.rmse[cell][part])}")
+            elif rows:
                 correct = experiment.correct[cell][part]
                 score = Score(rows, experiment.errors[cell][part], correct if correct >= 0 else None)
                 lines.append(score_line(part_name(experiment, part), score))
