@@ -28,7 +28,7 @@ def part_name(experiment: Experiment, part: Split) -> str:
     return PART_NAMES[part]
 
 
-def error_name(experiment: Experiment) -> str:
+def mean_name(experiment: Experiment) -> str:
     """Of `Pooled.chief_error`."""
     return "error" if experiment.rmse is None else "RMSE"
 
@@ -91,7 +91,7 @@ def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
     part = judging_part(experiment, summaries) if len(summaries) > 1 else held_out_part(summaries)
     if (part is not None or not summary.solved) and (score := summary.scores.get(part or Split.TRAIN)):
         rows = part_name(experiment, part or Split.TRAIN).lower()
-        found = f"a {rows} {error_name(experiment)} of {_mean_error(summary, part or Split.TRAIN)}"
+        found = f"a {rows} {mean_name(experiment)} of {_mean_error(summary, part or Split.TRAIN)}"
         found = found if score.accuracy is None else f"{percent(score.accuracy)} of {rows} rows right"
         found = found if part is not None else f"no run solved; {found}"
     else:
@@ -120,7 +120,7 @@ def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[li
             columns[ENDINGS[outcome].capitalize()] = [f"{s.ended[outcome]:,}" for s in summaries]
     for part in [Split.TRAIN, held_out] if held_out else [] if any_solved else [Split.TRAIN]:
         scores = [s.scores.get(part) for s in summaries]
-        columns[f"{part_name(experiment, part)} {error_name(experiment)}"] = [_mean_error(s, part) for s in summaries]
+        columns[f"{part_name(experiment, part)} {mean_name(experiment)}"] = [_mean_error(s, part) for s in summaries]
         if any(s and s.accuracy is not None for s in scores):
             columns[f"{part_name(experiment, part)} accuracy"] = [percent(s.accuracy if s else None) for s in scores]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]

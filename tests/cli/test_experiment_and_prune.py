@@ -3,7 +3,10 @@ import json
 
 import pytest
 
+from annstudio.defaults.configure import propose
+from annstudio.files.project.archive import save_project
 from annstudio.resources import resource_path
+from tests.analysis.experiments.making import measurements
 from tests.cli.running import Commands
 
 XOR = resource_path("examples", "xor.csv")
@@ -40,6 +43,14 @@ def test_each_run_is_what_train_gives_with_those_options(cli, tmp_path):
 def test_unsolved_runs_have_no_epochs(cli):
     (result,) = cli.json("experiment", XOR, "--runs 2 --epochs 5 --vary hidden=none")
     assert (result["solved"], result["limit"], result["mean_epochs"], result["median_epochs"]) == (0, 2, None, None)
+
+
+def test_a_few_measurements_are_also_cross_validated(cli, tmp_path):
+    save_project(propose(measurements()), path := tmp_path / "few.ann")
+    (plain,), (folded,) = (cli.json("experiment", path, words) for words in ("--runs 3", "--folds all"))
+    assert (plain["runs"], plain["folds"], plain["error"]) == (3, None, plain["train"]["error"])
+    assert plain["cross_validation"] == folded["cross_validation"] == folded["test"]
+    assert cli.json("experiment", XOR, "--runs 1")[0]["cross_validation"] is None
 
 
 def test_accuracy_is_held_out_with_folds(cli):

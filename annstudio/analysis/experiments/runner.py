@@ -12,7 +12,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from annstudio.analysis.experiments.study import Condition, Study
-from annstudio.analysis.scores.by_target import NumberScores, part_scores
 from annstudio.engine.compiler.loader import prepare
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.readiness import precision_of
@@ -48,7 +47,7 @@ class Runner:
         self._rows, self._correct = np.zeros((*shape, len(Split)), np.int64), np.zeros((*shape, len(Split)), np.int64)
         self._errors, self._rmse = np.zeros((2, *shape, len(Split)))
         encodings = (condition.project.encoding for condition in study.conditions)
-        self._has_units = all(len(encoding.targets) == 1 and not encoding.classifies for encoding in encodings)
+        self._has_units = all(len(e.targets) == 1 and not e.classifies for e in encodings)
         self._grid = _curve_epochs(max(condition.project.settings.epochs for condition in study.conditions))
         self._curves = np.zeros((shape[0], min(study.runs, MOST_CURVES), len(self._grid)))
         self._bands: dict[int, tuple[int, Floats]] = {}
@@ -168,10 +167,7 @@ class Runner:
                 place = (*cell, int(part))
                 self._rows[place], self._errors[place] = score.rows, min(score.error, LARGEST_ERROR)
                 self._correct[place] = -1 if score.correct is None else score.correct
-        if self._has_units:
-            for part, scores in part_scores(evaluation, 0).items():
-                if isinstance(scores, NumberScores):
-                    self._rmse[(*cell, int(part))] = min(scores.rmse, LARGEST_RMSE)
+                self._rmse[place] = min(score.rmse or 0.0, LARGEST_RMSE)
 
     def _check(self, fraction: float = 0.0) -> None:
         if self._halt.is_set():

@@ -186,7 +186,7 @@ def _check_experiment(experiment: Experiment) -> None:
     )
     require(fits, "the results must hold a row for each combination of settings and a column for each run")
     least = min(experiment.epochs.min(), experiment.rows.min(), grid.min() - 1)
-    finite = all(np.isfinite(figures).all() for figures in (*scores, experiment.bands, experiment.seconds))
+    finite = all(np.isfinite(figures).all() for figures in (*scores, experiment.bands, np.array(experiment.seconds)))
     require(outcomes.max() < len(OUTCOMES) and least >= 0 and finite, "a result is out of range")
 
 

@@ -23,6 +23,10 @@ _ID_NAME = re.compile(
     r"|participant|subject|customer|employee|account|order|invoice|ticket|phone)[ _.]?(?:no\.?|num(?:ber)?|code))"
     r"|.*[a-z](?:Id|ID)"
 )
+_COUNTER_NAME = re.compile(
+    r"X(?:\.1)?|\.\.\.1|(?i:(?:run|trial|obs|observation|experiment|sample|std)[ _.]?(?:order|n[or]|num|number)?\.?)"
+)
+"""Ids only if they number the rows. X is what R calls the row names of a file that it has read back."""
 _TEXT_NAME = re.compile(r"(?:.*[ _])?(?:name|notes?|comments?|remarks?|description)", re.IGNORECASE)
 _REMARKS_NAME = re.compile(r"\b(?:notes?|comments?|remarks?|feedback)\b", re.IGNORECASE)
 _AMOUNT_NAME = re.compile(
@@ -185,6 +189,8 @@ def _unfit_numbers(raw: RawColumn, numbers: Floats, *, first: bool) -> str:
         return ""
     if all(re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])", exact_text(value)) for value in known[:50]):
         return _DATES
+    if _COUNTER_NAME.fullmatch(raw.name) and known.min() in (0, 1) and (np.diff(np.sort(known)) == 1).all():
+        return _IDS
     if _ID_NAME.fullmatch(raw.name):
         distinct = len(np.unique(known))
         return _IDS if distinct >= 0.9 * len(known) or (raw.name.lower() == "id" and distinct > 2) else ""
@@ -218,8 +224,10 @@ def _choose_roles(drafts: list[_Draft], wishes: Wishes) -> None:
         last = (fit or [draft for draft in free if draft.unfit != _NOTHING])[-1:]
         if last and last[0].role is None:
             last[0].role = Role.TARGET
+    has_y = any(draft.column.name == "Y" and draft.role is None for draft in free)
     for draft in free:
-        if draft.role is None and not draft.unfit:
+        # Beside an input called Y, X is a coordinate, however it counts.
+        if draft.role is None and (not draft.unfit or (has_y and draft.column.name == "X")):
             draft.role = Role.INPUT
     if not any(draft.role is Role.INPUT for draft in drafts):
         # A lone column of different values is what the target depends on, as in a series or a look-up table.

@@ -12,7 +12,7 @@ from annstudio.analysis.experiments.factors import caption
 from annstudio.model.arrays import Floats
 from annstudio.model.data.table import Split
 from annstudio.model.run import StopReason
-from annstudio.text.experiments import error_name, left_out, part_name
+from annstudio.text.experiments import left_out, mean_name, part_name
 from annstudio.text.scores import NOTHING, error_text, percent, whole
 from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.chart import Chart
@@ -67,7 +67,7 @@ def series_of(results: Results, measure: Measure) -> list[Series]:
 
 
 def _measure_name(results: Results, measure: Measure) -> str:
-    return error_name(results.experiment) if measure is Measure.ERROR else measure.lower()
+    return mean_name(results.experiment) if measure is Measure.ERROR else measure.lower()
 
 
 def _partial(results: Results, measure: Measure) -> tuple[list[int], str]:

@@ -5,7 +5,7 @@ import numpy as np
 from annstudio.model.data.table import Split
 from annstudio.model.experiment import OUTCOMES
 from annstudio.model.run import StopReason
-from annstudio.text.experiments import error_name, part_name
+from annstudio.text.experiments import mean_name, part_name
 from annstudio.text.runs import ENDINGS
 from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.chart import Chart
@@ -30,7 +30,7 @@ def plot_histogram(chart: Chart, results: Results, condition: int) -> None:
         values, title, counted = experiment.epochs.astype(float), "epochs", done
     else:
         values = (experiment.errors if experiment.rmse is None else experiment.rmse)[..., part]
-        title = f"{part_name(experiment, part).lower()} {error_name(experiment)}"
+        title = f"{part_name(experiment, part).lower()} {mean_name(experiment)}"
         done = done & (experiment.rows[..., part] > 0)
         counted = done & (experiment.outcomes != OUTCOMES.index(StopReason.DIVERGED))
     known = values[counted] if counted.any() else np.zeros(1)

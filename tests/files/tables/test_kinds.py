@@ -63,12 +63,22 @@ def test_dates_are_not_inputs(form):
         ("remark", "seen on day {}", "ignored"),
         ("day", "{}", "input"),
         ("humid", "{}", "input"),
+        ("Run", "{}", "ignored"),
+        ("StdOrder", "{}", "ignored"),
+        ("X", "{}", "ignored"),
+        ("Run", "{}0", "input"),
+        ("X", "{}.5", "input"),
     ],
 )
 def test_ids_and_free_text_are_not_inputs(name, form, role):
     reading = read(f"{name},x,y\n" + "".join(f"{form.format(n)},{n * n}.5,{n % 2}\n" for n in range(12)))
     assert roles(reading.table) == [role, "input", "target"]
     assert bool(reading.notes) == (role == "ignored")
+
+
+def test_a_counting_x_is_an_input_alone_or_beside_y():
+    assert roles(read("X,Y\n1,2.5\n2,4.5\n3,7.5\n").table) == ["input", "target"]
+    assert roles(read("X,Y,Z\n1,2,0.5\n2,4,0.1\n3,1,0.7\n").table) == ["input", "input", "target"]
 
 
 def test_a_lone_counting_column_is_the_input():

@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from annstudio.datasets.starter import starter_project
+from annstudio.defaults.configure import propose
 from annstudio.model.data.table import Split
 from annstudio.model.project import Project
 from annstudio.ui.core.theme import load_theme
 from annstudio.ui.experiments.pictures import experiment_pictures
-from tests.analysis.experiments.making import conduct, design, iris, xor
+from tests.analysis.experiments.making import conduct, design, iris, measurements, xor
 from tests.ui.experiments.driving import choose_condition, click_run, run, shown_table, vary
 
 
@@ -35,6 +36,17 @@ def test_a_question_takes_one_click_and_its_best_answer_another(page):
     assert page.is_showing("experiment.ask.hidden")
     page.menu("Edit", "Undo")
     assert page.is_showing("experiment.table")
+
+
+def test_a_few_measurements_are_cross_validated_unless_told_otherwise(page):
+    page.studio.open(propose(measurements()))
+    vary(page, "Hidden units", "none, 16")
+    run(page)
+    assert page.text("experiment.finding").startswith("Best is no hidden units: a held-out RMSE of ")
+    page.choose("experiment.folds", "No")
+    page.enter("experiment.runs", "2")
+    run(page)
+    assert "Cross-validate" in page.text("experiment.finding") and not page.find("experiment.apply").isEnabled()
 
 
 @pytest.mark.parametrize("cancel", ["experiment.run", "cancel"])
