@@ -18,7 +18,7 @@ from annstudio.files.tables.predictions import unseen_categories, unseen_classes
 from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.data.table import ColumnKind, Role, Table
 from annstudio.model.edits.binding import follow_roles
-from annstudio.model.edits.training import after_edit, reseed
+from annstudio.model.edits.training import after_edit, reseed, with_typed_targets
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.settings import Settings
@@ -43,7 +43,7 @@ class Source:
                 raise StudioError(f"{clashes[0]} cannot go with --start, which gives the network and its weights.")
             if "scale" in options:
                 note("--scale has no effect with --start, whose encoding is never fitted again.")
-        project = apply_options(self.base, options, as_given=self.is_given)
+        project = with_typed_targets(apply_options(self.base, options, as_given=self.is_given))
         if self.test_rows is None:
             return project
         # They come last, so that nothing about the network depends on them.

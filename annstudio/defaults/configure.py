@@ -136,7 +136,7 @@ def _encoding_for(encoding: Encoding, shape: Architecture) -> Encoding:
     for target in encoding.targets:
         if len(target.classes) < 2:
             raise StudioError(f"Softmax chooses among classes, and column '{target.column}' does not hold two or more.")
-    return replace(encoding, targets=tuple(replace(t, unit_count=len(t.classes)) for t in encoding.targets))
+    return replace(encoding, targets=tuple(replace(t, unit_count=len(t.classes)).as_typed() for t in encoding.targets))
 
 
 def _with_network(project: Project, options: Options) -> Project:

@@ -11,7 +11,14 @@ from annstudio.document.timeline import Timeline
 from annstudio.document.worker import Worker
 from annstudio.engine.readiness import check_ready
 from annstudio.files.atomic import is_same_file
-from annstudio.model.edits.training import TRAINING_PARTS, after_edit, change_settings, kept_run, trains_alike
+from annstudio.model.edits.training import (
+    TRAINING_PARTS,
+    after_edit,
+    change_settings,
+    kept_run,
+    trains_alike,
+    with_typed_targets,
+)
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
 from annstudio.model.run import Position, StopReason
@@ -151,6 +158,7 @@ class Document:
         if self._worker:
             return
         check_ready(self.project)
+        self.take_targets_as_typed()
         run, limit = self.project.run, self.project.settings.epochs
         if run.epoch >= limit:
             limit = run.epoch + max(limit, 1)
@@ -160,6 +168,10 @@ class Document:
             self._start(self._pace, (limit, 0), stop_rules=False)
         else:
             self._start(self._pace if until is None else Pace.FULL, until, stop_rules=True)
+
+    def take_targets_as_typed(self) -> None:
+        if with_typed_targets(self.project) is not self.project:
+            self.edit("Train the targets as typed", with_typed_targets)
 
     def join_run_to_edit(self) -> None:
         """The run under way shares the undo step of the edit that was just made."""

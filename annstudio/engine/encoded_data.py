@@ -39,7 +39,7 @@ _latest: WeakKeyDictionary[Table, tuple[object, EncodedData]] = WeakKeyDictionar
 def encoded_data(project: Project, precision: Precision, on_progress: Progress = silent) -> EncodedData:
     """The latest are kept for as long as their table lives, since every edit and rewind asks for them again."""
     table = project.table
-    key = project.encoding, [activation.low for activation in project.output_activations], precision
+    key = project.encoding, project.output_lows, precision
     if (kept := _latest.get(table)) and kept[0] == key:
         return kept[1]
     _latest.clear()

@@ -1,6 +1,7 @@
 """Everything that is saved and undone, as one immutable value."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -43,6 +44,27 @@ class Project:
     @property
     def output_activations(self) -> list[Activation]:
         return [self.graph.units[unit].activation for unit in self.graph.outputs]
+
+    def low(self, unit: int) -> float:
+        """The unit's value that stands for "no"."""
+        return self.graph.units[unit].activation.low(self._typed_lows.get(unit))
+
+    def threshold(self, unit: int) -> float:
+        """The unit's value from which it says "yes"."""
+        return self.graph.units[unit].activation.threshold(self._typed_lows.get(unit))
+
+    def boundary_sum(self, unit: int) -> float:
+        """The sum on the unit's line: where an output changes class, or where a hidden unit's sum is 0."""
+        is_output = unit in self.graph.outputs
+        return self.graph.units[unit].activation.record.inverse(self.threshold(unit)) if is_output else 0.0
+
+    @property
+    def output_lows(self) -> list[float]:
+        return [self.low(unit) for unit in self.graph.outputs]
+
+    @cached_property
+    def _typed_lows(self) -> dict[int, float | None]:
+        return {units[0]: target.typed_low for target, units in self.target_units}
 
     @property
     def output_groups(self) -> list[tuple[Activation, slice]]:

@@ -44,7 +44,7 @@ def measure(project: Project, yardstick: Yardstick, rows: Ints, on_progress: Pro
             raise StudioError(f"The network's answer for '{wanted.column}' must be {kind}.")
     found = evaluate(project, rows, on_progress)
     truths = true_answers(Encoding(targets=tuple(target for target, _ in yardstick.targets)), project.table, rows)
-    lows = np.array([activation.low for activation in project.output_activations])
+    lows = np.array(project.output_lows)
     right, losses = np.ones(len(rows), bool), np.zeros(len(rows))
     with np.errstate(all="ignore"):
         for (wanted, activation), truth in zip(yardstick.targets, truths.T, strict=True):
@@ -54,7 +54,8 @@ def measure(project: Project, yardstick: Yardstick, rows: Ints, on_progress: Pro
                 known = {name: code for code, name in enumerate(wanted.classes)}
                 hits = np.array([known.get(name, np.nan) for name in own.classes])[answers.astype(np.int64)] == truth
                 votes = _votes(own, (found.outputs[:, span] - lows[span]) / (1 - lows[span]), wanted)
-                given = activation.low + votes * (1 - activation.low)
+                low = activation.low(wanted.typed_low)
+                given = low + votes * (1 - low)
             else:
                 hits = np.abs(answers - truth) <= yardstick.tolerance * abs(wanted.scale)
                 given = (answers[:, None] - wanted.offset) / wanted.scale

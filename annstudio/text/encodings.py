@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from annstudio.model.data.encoding import Feature
+from annstudio.model.data.encoding import Feature, Target
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.columns import unencoded_values
-from annstudio.model.numbers import tidy_text
+from annstudio.model.errors import StudioError
+from annstudio.model.numbers import parse_number, tidy_text
 from annstudio.model.project import Project
 from annstudio.model.words import counted, listed
+
+MOST_TARGET_NOTES = 3
 
 
 def features_of(project: Project, column: Column) -> list[Feature]:
@@ -30,6 +33,36 @@ def treatment(project: Project, column: Column) -> str:
         return f"One-hot, {counted(len(plain), 'input')}: {listed(str(feature.equals) for feature in plain)}"
     parts = [f"(x {_signed(-f.offset)}) / {tidy_text(f.scale, 4)}" if f.is_scaled else "As it is" for f in plain[:1]]
     return ", ".join(parts + [feature.label for feature in features if feature.derived])
+
+
+def recoded_classes(project: Project) -> str:
+    """Where a class that is typed as a number is trained as another number, both of them."""
+    sentences: dict[str, None] = {}
+    for target, units in project.target_units:
+        if target.unit_count == 1 and len(target.classes) == 2 and (typed := _numbers(target)):
+            activation = project.graph.units[units[0]].activation
+            pairs = zip(typed, (activation.low(target.typed_low), 1.0), strict=True)
+            if changes := [f"{tidy_text(old)} is trained as {tidy_text(new)}" for old, new in pairs if old != new]:
+                sentences[f"On a {activation} output, a target of {' and '.join(changes)}."] = None
+    return " ".join(sentences)
+
+
+def target_note(project: Project, row: int) -> str:
+    """How the T of the worked arithmetic comes from that row's cells, where the two differ."""
+    notes = []
+    for target in project.encoding.targets:
+        cell = float(project.table.column(target.column).values[row])
+        if (target.offset, target.scale) != (0, 1) and not np.isnan(cell):
+            scaled = f"({tidy_text(cell, 6)} {_signed(-target.offset, 6)}) / {tidy_text(target.scale, 6)}"
+            notes.append(f"{target.column} is scaled, so T = {scaled}.")
+    return " ".join(filter(None, [*notes[:MOST_TARGET_NOTES], recoded_classes(project)]))
+
+
+def _numbers(target: Target) -> list[float]:
+    try:
+        return [parse_number(name) for name in target.classes]
+    except StudioError:
+        return []
 
 
 def stand_in(project: Project, column: Column) -> str:
@@ -78,5 +111,5 @@ def rows_note(project: Project) -> str:
     return counted(table.row_count, "row") + (f": {listed(parts)}." if parts else ".")
 
 
-def _signed(value: float) -> str:
-    return f"{'−' if value <= 0 else '+'} {tidy_text(abs(value), 4)}"
+def _signed(value: float, digits: int = 4) -> str:
+    return f"{'−' if value <= 0 else '+'} {tidy_text(abs(value), digits)}"

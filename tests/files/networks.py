@@ -125,7 +125,7 @@ def read_as_documented(file, cells):
         if "classes" not in output:
             answers.append(own[0] * output.get("scale", 1) + output.get("offset", 0))
         elif len(own) == 1:
-            answers.append(output["classes"][own[0] >= (0 if kind in ("tanh", "sign") else 0.5)])
+            answers.append(output["classes"][own[0] >= output.get("threshold", 0 if kind in ("tanh", "sign") else 0.5)])
         else:
             answers.append(output["classes"][own.index(max(own))])
         outputs += own

@@ -13,9 +13,13 @@ import pytest
 
 from annstudio.datasets.starter import starter_project
 from annstudio.files.exports.formats import FORMATS
+from annstudio.model.data.table import Column, Role, table_of
 from annstudio.model.edits.structure import remove_links
 from annstudio.model.errors import NotReadyError
+from annstudio.model.network.activations import Activation
+from annstudio.model.network.build import Architecture, new_project
 from annstudio.model.project import Project
+from annstudio.model.settings import Settings
 from tests.cli.running import Commands
 from tests.files.networks import HOSTILE, PLAIN, assert_agrees, random_project, raw_rows
 from tests.files.tables.reading import table_text
@@ -35,7 +39,16 @@ def with_unseen_category():
     return replace(project, table=project.table.with_column(replace(colour, levels=("red", "green", "mauve"))))
 
 
+def typed_classes(low, activation):
+    """Its outputs lie on both sides of 0 and of 0.5."""
+    table = table_of(Column("x", np.linspace(-1, 1, 12)), Column("y", np.array([low, 1.0] * 6), Role.TARGET))
+    project = new_project(table, Architecture(output_activation=activation), Settings())
+    return replace(project, weights=np.array([1.0, 0.0, 0.0]))
+
+
 PROJECTS = {
+    "-1 on linear": lambda: typed_classes(-1, Activation.LINEAR),
+    "0 on tanh": lambda: typed_classes(0, Activation.TANH),
     **{f"random {seed}": lambda seed=seed: random_project(seed, HOSTILE if seed < 2 else PLAIN) for seed in range(5)},
     "unlinked": unlinked,
     "unseen category": with_unseen_category,

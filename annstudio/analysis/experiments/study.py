@@ -150,5 +150,5 @@ def _condition(base: Base, design: Design, values: tuple[str, ...], configure: C
 def _solved_on_the_right_side(project: Project) -> Project:
     if not project.encoding.classifies:
         raise StudioError("Only classes have a right side, and these targets are numbers. Solve to within a tolerance.")
-    gap = min(1 - activation.middle for activation in project.output_activations)
+    gap = min((1 - low) / 2 for low in project.output_lows)
     return change_settings(project, stop=StopRule.SOLVED, tolerance=round(gap * JUST_UNDER, 7))

@@ -1,4 +1,4 @@
-"""Where a first-layer unit's sum is zero: a line among two columns, a plane among three, in the user's own units."""
+"""Where a first-layer unit turns from no to yes: a line among two columns, a plane among three, in their own units."""
 
 import math
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from annstudio.model.project import Project
 
 
 def first_layer(project: Project) -> Ints:
-    """The units that only inputs feed, and for which a sum of zero means something."""
+    """The units that only inputs feed, and that have a line of their own."""
     graph = project.graph
     live = graph.active[: graph.link_count]
     fed, deep = np.zeros((2, len(graph.units)), bool)
@@ -90,6 +90,7 @@ class UnitLines:
             return None
         with np.errstate(over="ignore", invalid="ignore"):
             constant = weights[links] @ self._origin[sources] + weights[graph.bias_index(unit)]
+            constant -= project.boundary_sum(unit)
             return Flat(weights[links] @ self._rates[sources], float(constant))
 
     def can_turn(self, project: Project, unit: int) -> bool:

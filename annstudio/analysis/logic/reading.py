@@ -27,7 +27,7 @@ def unit_function(project: Project, unit: int, on_progress: Progress = silent) -
     columns = zip(names, pairs, input_rows(len(names)).T, strict=True)
     table = table_of(*(Column(name, np.where(bits == 1, high, low)) for name, (low, high), bits in columns))
     values = values_in_batches(project, table, np.arange(table.row_count), unit, on_progress)
-    return Function.of(names, values >= project.graph.units[unit].activation.middle)
+    return Function.of(names, values >= project.threshold(unit))
 
 
 def values_in_batches(project: Project, table: Table, rows: Ints, unit: int, on_progress: Progress) -> Floats:

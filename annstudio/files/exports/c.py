@@ -50,7 +50,7 @@ def _end_tables(project: Project, columns: Sequence[Column]) -> list[str]:
     for target, span in zip(project.encoding.targets, project.encoding.spans, strict=True):
         first = activations[span.start]
         places = (len(words), len(target.classes), span.start, target.unit_count)
-        numbers = (first is Activation.SOFTMAX, first.middle, target.offset, target.scale)
+        numbers = (first is Activation.SOFTMAX, first.threshold(target.typed_low), target.offset, target.scale)
         target_rows.append(_record(target.column, *places, *numbers))
         words += target.classes
     return [

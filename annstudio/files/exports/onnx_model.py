@@ -136,7 +136,9 @@ def _answer(builder: Builder, target: Target, span: slice, activation: Activatio
         builder.add("Add", scaled, float(target.offset), to_name=name)
         return helper.make_tensor_value_info(name, TensorProto.DOUBLE, ["rows"])
     if target.unit_count == 1:
-        second = builder.add("GreaterOrEqual", builder.pick("outputs", span.start), activation.middle)
+        second = builder.add(
+            "GreaterOrEqual", builder.pick("outputs", span.start), activation.threshold(target.typed_low)
+        )
         choice = builder.add("Where", second, np.int64(len(target.classes) - 1), np.int64(0))
     else:
         choice = builder.add("ArgMax", builder.pick("outputs", range(span.start, span.stop)), axis=1, keepdims=0)

@@ -22,7 +22,7 @@ def python_source(project: Project) -> str:
     for target, units in project.target_units:
         outputs.append(target_entry(target, [ids[unit] for unit in units]))
         if target.classes and target.unit_count == 1:
-            outputs[-1]["second_from"] = graph.units[units[0]].activation.middle
+            outputs[-1]["second_from"] = project.threshold(units[0])
     columns = [column for column in project.table.columns if column.name in encoding.input_columns]
     quoted = {name: _csv([name]) for target in encoding.targets for name in target.classes if _csv([name]) != name}
     used = dict.fromkeys(unit.activation for unit in graph.units[graph.inputs.stop :])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from annstudio.model import limits
-from annstudio.model.data.encoding import Derivation, Encoding, Feature, Target
+from annstudio.model.data.encoding import TYPED_LOWS, Derivation, Encoding, Feature, Target
 from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import OUTCOMES, Base, Experiment
@@ -52,6 +52,7 @@ def check_target(target: Target) -> None:
     require_unique(target.classes, f"in '{name}', the class")
     require(math.isfinite(target.offset) and math.isfinite(target.scale), f"'{name}' needs a finite offset and scale")
     require(target.scale != 0, f"the scale of output '{name}' must not be 0")
+    require(target.typed_low in (None, TYPED_LOWS.get(target.classes)), f"typed_low is not a class of '{name}'")
     if classes:
         fits = units == classes or (units == 1 and classes == 2)
         require(fits, f"'{name}' has {classes} classes and {units} units; give it a unit per class, or one for two")

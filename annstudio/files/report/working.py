@@ -8,6 +8,7 @@ from annstudio.analysis.worked.pieces import number_text
 from annstudio.analysis.worked.trace_table import trace_table
 from annstudio.engine.stepping import UpdateTrace
 from annstudio.files.report.blocks import Block, Cell, Grid, Maths, Note, Subheading, cut_note
+from annstudio.text.encodings import target_note
 
 MOST_EQUATIONS = 500
 MOST_TRACE_ROWS, MOST_TRACE_WEIGHTS = 128, 9
@@ -29,6 +30,8 @@ def _trace(traces: Sequence[UpdateTrace], thresholds: bool) -> list[Block]:
         for line, missed in zip(table.lines[:MOST_TRACE_ROWS], table.missed, strict=False)
     ]
     key = "T is the target and O the output. The weights are those after the update."
+    if note := target_note(traces[-1].before, int(traces[-1].rows[0])):
+        key += f" In row {traces[-1].rows[0] + 1:,}: {note}"
     return [
         Subheading("Row by row"),
         Note(f"{key} Mistakes are orange." if any(table.missed) else key),

@@ -8,7 +8,7 @@ import numpy as np
 from annstudio.engine.forward import output_values
 from annstudio.model.arrays import no_floats
 from annstudio.model.data.encode import encode_inputs
-from annstudio.model.data.encoding import Encoding, Feature, Target
+from annstudio.model.data.encoding import TYPED_LOWS, Encoding, Feature, Target
 from annstudio.model.data.table import Column, ColumnKind, Role, Table, table_of
 from annstudio.model.errors import NotReadyError
 from annstudio.model.project import Project
@@ -26,13 +26,19 @@ def describe(project: Project) -> dict[str, Any]:
     if graph.index.get("bias", len(ids)) < graph.outputs.start:
         # In `frozen`, that word means the bias.
         ids[graph.index["bias"]] = unused_name("bias", graph.index)
+    outputs, version = [], max(unit.activation.record.file_version for unit in graph.units)
+    for target, units in project.target_units:
+        outputs.append(target_entry(target, [ids[unit] for unit in units]))
+        activation = graph.units[units[0]].activation
+        if (threshold := activation.threshold(target.typed_low)) != activation.threshold():
+            outputs[-1]["threshold"], version = threshold, 2
     return {
         "format": "annstudio-weights",
-        "version": max(unit.activation.record.file_version for unit in graph.units),
+        "version": version,
         **({} if project.settings.fire_at_ties else {"fire_at_ties": False}),
         "inputs": [{"id": name, **feature_entry(feature)} for name, feature in zip(ids, encoding.inputs, strict=False)],
         "units": _units(project, ids),
-        "outputs": [target_entry(target, [ids[unit] for unit in units]) for target, units in project.target_units],
+        "outputs": outputs,
         "checks": _checks(project),
     }
 
@@ -62,7 +68,7 @@ def empty_table(encoding: Encoding) -> Table:
             levels = tuple(dict.fromkeys(str(factor.equals) for factor in factors))
             columns.append(Column(name, no_floats(), Role.INPUT, ColumnKind.CATEGORY, levels))
     for target in encoding.targets:
-        if target.classes in ((), ("0", "1"), ("-1", "1")):
+        if not target.classes or target.classes in TYPED_LOWS:
             columns.append(Column(target.column, no_floats(), Role.TARGET))
         else:
             columns.append(Column(target.column, no_floats(), Role.TARGET, ColumnKind.CATEGORY, target.classes))

@@ -101,7 +101,9 @@ def _check_wiring(file: WeightsFile) -> None:
 
 
 def _encoding(file: WeightsFile) -> Encoding:
-    inputs, targets = tuple(map(_input, file.inputs)), tuple(map(_target, file.outputs))
+    activations = {unit.id: unit.activation for unit in file.units}
+    inputs = tuple(map(_input, file.inputs))
+    targets = tuple(_target(entry, activations[entry.units[0]]) for entry in file.outputs)
     scaled = any(feature.is_scaled for feature in inputs) or any((t.offset, t.scale) != (0, 1) for t in targets)
     encoding = Encoding(inputs, targets, Scaling.STANDARD if scaled else Scaling.NONE)
     require_unique((target.column for target in targets), "among the outputs, the column")
@@ -128,13 +130,20 @@ def _factor(entry: Factor) -> Feature:
     return Feature(entry.column, entry.offset, entry.scale, missing=number)
 
 
-def _target(entry: OutputEntry) -> Target:
+def _target(entry: OutputEntry, activation: Activation) -> Target:
     if entry.classes:
         target = Target(entry.column, tuple(map(_text, entry.classes)), len(entry.units))
     else:
         target = Target(entry.column, (), len(entry.units), entry.offset, entry.scale)
     check_target(target)
-    return target
+    threshold = activation.threshold() if entry.threshold is None else entry.threshold
+    for form in (target.as_typed(), target):
+        if activation.threshold(form.typed_low) == threshold:
+            return form
+    raise StudioError(
+        f"the threshold of output '{entry.column}' must lie midway between the values that its unit is trained to "
+        f"give, at {activation.threshold(target.as_typed().typed_low):g}. To move the boundary, change the bias."
+    )
 
 
 def _text(value: str | float) -> str:

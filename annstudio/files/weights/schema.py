@@ -54,6 +54,7 @@ class OutputEntry(Entry):
     column: str
     units: list[str] = Field(min_length=1)
     classes: list[str | float] | None = None
+    threshold: float | None = Field(None, description="From this value up, one unit picks the second of two classes.")
     offset: float = 0.0
     scale: float = 1.0
 

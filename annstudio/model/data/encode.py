@@ -42,12 +42,12 @@ def true_answers(encoding: Encoding, table: Table, rows: Ints | slice = EVERY_RO
 def encode_answers(encoding: Encoding, activations: Sequence[Activation], answers: Floats) -> Floats:
     """[row, output unit]: what each output unit should give. NaN is a don't-care."""
     wanted = np.empty((len(answers), len(activations)))
-    lows = np.array([activation.low for activation in activations])
     for place, (target, span) in enumerate(zip(encoding.targets, encoding.spans, strict=True)):
         answer = answers[:, place, None]
         if target.classes:
             named = np.arange(target.unit_count) if target.unit_count > 1 else 1
-            wanted[:, span] = np.where(np.isnan(answer), np.nan, np.where(answer == named, 1.0, lows[span]))
+            lows = [activation.low(target.typed_low) for activation in activations[span]]
+            wanted[:, span] = np.where(np.isnan(answer), np.nan, np.where(answer == named, 1.0, lows))
         else:
             with np.errstate(over="ignore"):
                 wanted[:, span] = (answer - target.offset) / target.scale
@@ -61,7 +61,8 @@ def decode_outputs(encoding: Encoding, activations: Sequence[Activation], output
         if not target.classes:
             answers[:, place] = outputs[:, span.start] * target.scale + target.offset
         elif target.unit_count == 1:
-            answers[:, place] = (outputs[:, span.start] >= activations[span.start].middle) & (len(target.classes) > 1)
+            threshold = activations[span.start].threshold(target.typed_low)
+            answers[:, place] = (outputs[:, span.start] >= threshold) & (len(target.classes) > 1)
         else:
             answers[:, place] = outputs[:, span].argmax(axis=1)
     return answers

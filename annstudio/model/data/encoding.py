@@ -3,10 +3,13 @@
 The k-th input unit reads `Encoding.inputs[k]`. The output units belong to `Encoding.targets`, in order.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import accumulate
+
+TYPED_LOWS: dict[tuple[str, ...], float] = {("0", "1"): 0.0, ("-1", "1"): -1.0}
+"""The pairs of classes that are numbers to aim at, each with its lower one."""
 
 
 class Scaling(StrEnum):
@@ -65,6 +68,11 @@ class Target:
     unit_count: int = 1
     offset: float = 0.0
     scale: float = 1.0
+    typed_low: float | None = None
+    """The number typed for the first of two classes. None, as in files from 1.0, leaves it to the activation."""
+
+    def as_typed(self) -> "Target":
+        return replace(self, typed_low=TYPED_LOWS.get(self.classes) if self.unit_count == 1 else None)
 
     @property
     def labels(self) -> list[str]:

@@ -69,9 +69,9 @@ def fit_features(column: Column, rows: Ints, scaling: Scaling) -> list[Feature]:
 def fit_target(column: Column, rows: Ints, scaling: Scaling) -> Target:
     if column.kind is not ColumnKind.NUMBER:
         _check_units(column, len(column.levels))
-        return Target(column.name, column.levels, 1 if len(column.levels) <= 2 else len(column.levels))
+        return Target(column.name, column.levels, 1 if len(column.levels) <= 2 else len(column.levels)).as_typed()
     if column.two_values:
-        return Target(column.name, tuple(exact_text(value) for value in column.two_values))
+        return Target(column.name, tuple(exact_text(value) for value in column.two_values)).as_typed()
     offset, scale = _offset_and_scale(column, _known(column.values[rows]), scaling)
     return Target(column.name, offset=offset, scale=scale)
 

@@ -13,7 +13,6 @@ from annstudio.model.data.fitting import fit_target
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.binding import suit_outputs
 from annstudio.model.errors import StudioError
-from annstudio.model.network.activations import Activation
 from annstudio.model.numbers import exact_text, parse_number
 from annstudio.model.project import Project
 
@@ -135,23 +134,20 @@ def _codes(column: Column, rows: Ints, given: np.ndarray, levels: dict[str, int]
 def _with_rows(project: Project, table: Table, names: Collection[str]) -> Project:
     are_unused = all(table.column(name).role is Role.IGNORED for name in names)
     only_notes = are_unused and table.row_count == project.table.row_count
-    old, units = project.encoding, project.graph.units
-    targets = tuple(
-        _following(t, table.column(t.column), units[outputs[0]].activation) if t.column in names else t
-        for t, outputs in project.target_units
-    )
+    old = project.encoding
+    targets = tuple(_following(t, table.column(t.column)) if t.column in names else t for t in old.targets)
     encoding = old if targets == old.targets else replace(old, targets=targets)
     edited = replace(project, table=table if only_notes else as_edited(table), encoding=encoding)
     return suit_outputs(edited, [target.column for target in targets if target.column in names and not target.classes])
 
 
-def _following(target: Target, column: Column, activation: Activation) -> Target:
+def _following(target: Target, column: Column) -> Target:
     """A third number turns two classes into a plain number, and its going turns them back."""
     if column.kind is not ColumnKind.NUMBER or target.unit_count > 1:
         return target
     if target.classes:
         if np.isin(column.known, [column.code_of(name) for name in target.classes]).all():
             return target
-    elif not activation.is_bounded or target != Target(column.name):
+    elif target != Target(column.name):
         return target
     return fit_target(column, np.zeros(0, np.int64), Scaling.NONE)

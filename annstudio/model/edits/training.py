@@ -44,6 +44,15 @@ def reseed(project: Project, seed: int | None = None) -> Project:
     return replace(restart(project, weights), settings=settings)
 
 
+def with_typed_targets(project: Project) -> Project:
+    """For when training is about to begin. Until then, a network from a version 1 file keeps its thresholds."""
+    if project.run.has_begun or not project.settings.epochs:
+        return project
+    encoding = replace(project.encoding, targets=tuple(target.as_typed() for target in project.encoding.targets))
+    typed = replace(project, encoding=encoding)
+    return project if typed.output_lows == project.output_lows else typed
+
+
 def with_best_weights(project: Project) -> Project:
     if (best := project.run.best) is None:
         return project

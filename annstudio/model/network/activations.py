@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf, isfinite
+from math import atanh, inf, isfinite, log
 
 import numpy as np
 
@@ -19,6 +19,8 @@ class ActivationRecord:
     """Of the sums, as [unit, row], and the sum from which a unit that jumps fires."""
     slope: Callable[[float], float]
     """From the unit's value."""
+    inverse: Callable[[float], float] = lambda value: value
+    """The sum at which the unit's value passes that one."""
     bounds: tuple[float, float]
     bounds_text: str
     formula: str
@@ -50,6 +52,7 @@ class Activation(Recorded):
         ActivationRecord(
             value=lambda net, fires_from: np.where(net >= fires_from, 1.0, 0.0),
             slope=lambda value: 0.0,
+            inverse=lambda value: 0.0,
             bounds=(0.0, 1.0),
             bounds_text="0 or 1",
             formula="step({net})",
@@ -64,6 +67,7 @@ class Activation(Recorded):
         ActivationRecord(
             value=lambda net, fires_from: np.where(net >= fires_from, 1.0, -1.0),
             slope=lambda value: 0.0,
+            inverse=lambda value: 0.0,
             bounds=(-1.0, 1.0),
             bounds_text="−1 or 1",
             formula="sign({net})",
@@ -78,6 +82,7 @@ class Activation(Recorded):
         ActivationRecord(
             value=lambda net, _: (net > -709.0) / (1.0 + np.exp(-np.maximum(net, -709.0))),
             slope=lambda value: value * (1 - value),
+            inverse=lambda value: log(value / (1 - value)),
             bounds=(0.0, 1.0),
             bounds_text="0 to 1",
             formula="1 / (1 + e^{minus_net})",
@@ -94,6 +99,7 @@ class Activation(Recorded):
         ActivationRecord(
             value=lambda net, _: np.tanh(net),
             slope=lambda value: 1 - value * value,
+            inverse=atanh,
             bounds=(-1.0, 1.0),
             bounds_text="−1 to 1",
             formula="tanh({net})",
@@ -173,12 +179,13 @@ class Activation(Recorded):
     def is_bounded(self) -> bool:
         return all(map(isfinite, self.record.bounds))
 
-    @property
-    def low(self) -> float:
-        """The output that stands for "no". "Yes" is always 1."""
-        return self.record.bounds[0] if self.is_bounded else 0.0
+    def low(self, typed: float | None = None) -> float:
+        """The value that stands for "no": the typed number, if the unit can reach it. "Yes" is always 1."""
+        least = self.record.bounds[0]
+        if typed is not None and typed >= least and not self.is_hard:
+            return typed
+        return least if self.is_bounded else 0.0
 
-    @property
-    def middle(self) -> float:
-        """From this output up, the unit says "yes"."""
-        return (self.low + 1.0) / 2
+    def threshold(self, typed: float | None = None) -> float:
+        """From this value up, the unit says "yes"."""
+        return (self.low(typed) + 1.0) / 2

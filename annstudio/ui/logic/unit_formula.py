@@ -37,11 +37,10 @@ class UnitFormula(Panel):
             return
         asked = self.differs("weights", unit, project.graph, project.table, project.weights, project.settings)
         if asked and unit is not None and not self._text.isHidden():
-            middle = project.graph.units[unit].activation.middle
-            jobs.start(JOB, partial(_read, project, unit), partial(self._show, middle))
+            jobs.start(JOB, partial(_read, project, unit), partial(self._show, project.threshold(unit)))
 
-    def _show(self, middle: float, formula: str) -> None:
+    def _show(self, threshold: float, formula: str) -> None:
         self._text.setText(f"Computes {shortened(formula, 120)}")
-        self._text.setToolTip(tooltip(f"Its output is {middle:g} or more exactly when\n{shortened(formula, 2000)}"))
+        self._text.setToolTip(tooltip(f"Its output is {threshold:g} or more exactly when\n{shortened(formula, 2000)}"))
         if self.isVisible():
             self.refresh()

@@ -220,10 +220,9 @@ class BoundaryPlot:
                 fitted = Line(x, values[units.start] * wanted.scale + wanted.offset, theme.text, 2.0)
             y = sight.held_scale or padded(*number_range(project, sight.target), wanted.column)
             return y, [fitted], [Key("network", line=theme.text)]
-        activation = project.graph.units[units.start].activation
         colours = [theme.class_colour(place) for place in range(len(units))] if len(units) > 1 else [theme.text]
         curves: list[Mark] = [Line(x, values[u], colour, 2.0) for u, colour in zip(units[:32], colours, strict=False)]
-        return padded(activation.low, 1.0, wanted.column), curves, keys
+        return padded(project.low(units.start), 1.0, wanted.column), curves, keys
 
 
 def padded(low: float, high: float, title: str) -> Scale:
@@ -233,7 +232,7 @@ def padded(low: float, high: float, title: str) -> Scale:
 def _by_answer(project: Project, plane: Plane, target: int) -> Placing:
     """For a curve: each row lies at the height that the curve should have there."""
     wanted, across = project.encoding.targets[target], plane.table.column(plane.axes[0].column).values
-    low = project.output_activations[project.encoding.spans[target].start].low
+    low = project.output_lows[project.encoding.spans[target].start]
 
     def place(rows: Ints) -> Floats:
         heights = true_answers(project.encoding, plane.table, rows)[:, target]

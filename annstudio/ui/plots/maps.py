@@ -60,11 +60,10 @@ def target_map(project: Project, sampled: Sampled, target: int, theme: Theme) ->
         return Map([_shaded(answers, low, high, theme)], number_key(project, target, theme))
     if wanted.unit_count > 1:
         return Map(_class_marks(project, sampled, units, theme), Key(prefix.rstrip()) if prefix else None)
-    activation, values = project.graph.units[units.start].activation, sampled.values[0]
+    values = sampled.values[0]
     # The sum is smooth where the value is steep or jumps, so it places the line between the cells.
-    level = 0.0 if activation.is_bounded else activation.middle
-    x, y = zero_line(sampled.axes, sampled.sums[0] - level)
-    marks: list[Mark] = [_shaded(values, activation.low, 1.0, theme), Line(x, y, theme.text, 1.4)]
+    x, y = zero_line(sampled.axes, sampled.sums[0] - project.boundary_sum(units.start))
+    marks: list[Mark] = [_shaded(values, project.low(units.start), 1.0, theme), Line(x, y, theme.text, 1.4)]
     return Map(marks, _ramp(prefix + wanted.classes[0], wanted.classes[-1], theme))
 
 

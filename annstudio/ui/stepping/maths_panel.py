@@ -14,6 +14,7 @@ from annstudio.engine.forward import sums_and_values
 from annstudio.engine.stepping import UpdateTrace, next_update
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.errors import StudioError
+from annstudio.text.encodings import target_note
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.stepping.maths_text import MathsText
@@ -79,9 +80,14 @@ class MathsPanel(Panel):
         batch = f" (batch of {trace.batch_size:,})" if trace.batch_size > 1 else ""
         return f"{trace.rows[self._stepping.place_in_batch(trace)] + 1:,}{batch}"
 
+    def _target_note(self, trace: UpdateTrace) -> str:
+        return target_note(trace.before, int(trace.rows[self._stepping.place_in_batch(trace)]))
+
     def _show_phase(self, trace: UpdateTrace, phase: Phase) -> None:
         settings = trace.before.settings
         remark = REMARKS.get(phase) or settings.rule.record.remark or settings.optimizer.record.remark
+        if phase is Phase.OUTPUT_ERROR:
+            remark = f"{remark} {self._target_note(trace)}".strip()
         if trace.batch_size > 1 and phase is not Phase.UPDATE:
             remark += " Select another row of the batch to see its numbers."
         # A selection that takes no part in this phase narrows nothing.
@@ -98,7 +104,7 @@ class MathsPanel(Panel):
                 trace = next_update(project)
                 if chosen.row is None or chosen.row in trace.rows:
                     lines = chain.from_iterable(self._equations(trace, phase) for phase in phases_of(project))
-                    self._show(f"The next update, on row {self._row_text(trace)}", lines, "")
+                    self._show(f"The next update, on row {self._row_text(trace)}", lines, self._target_note(trace))
                     return
         if not project.table.row_count or not graph.inputs:
             self._show("", iter(()), "Add an input and a row to see the arithmetic.")

@@ -70,6 +70,8 @@ class Stepping(QObject):
             return
         studio.pause()
         check_ready(studio.project)
+        with studio.acting() as document:
+            document.take_targets_as_typed()
         step_state, document = self.step_state, studio.document
         timeline, present = document.timeline, document.present.run.position
 

@@ -61,7 +61,7 @@ def confidence(answers: Evaluation, place: int, number: int) -> float:
     """From 0 to 1: how near the deciding output is to the end of its range that stands for the class given."""
     project = answers.project
     span = project.encoding.spans[number]
-    low, outputs = project.output_activations[span.start].low, answers.outputs[place, span].tolist()
+    low, outputs = project.output_lows[span.start], answers.outputs[place, span].tolist()
     share = min(1.0, max(0.0, (float(max(outputs)) - low) / (1 - low)))
     return share if len(outputs) > 1 else max(share, 1 - share)
 

@@ -219,7 +219,7 @@ class Results(Margin):
 
     def _paint_shades(self, painter: QPainter, answers: Evaluation, row: int, top: int) -> None:
         theme, outputs = self.view.studio.theme, answers.outputs[self._places[row]]
-        lows = np.array([activation.low for activation in answers.project.output_activations])
+        lows = np.array(answers.project.output_lows)
         width = (self.width() - MARK_WIDTH * theme.zoom - 4) / len(outputs)
         for place, shade in enumerate(theme.shade(np.nan_to_num(outputs), lows, 1.0).tolist()):
             box = QRectF(4 + place * width, top + 6, width - (width > 3), self.view.row_height - 13)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 
 from annstudio.model.edits.rows import EDITED
 from annstudio.model.words import counted
-from annstudio.text.encodings import row_counts
+from annstudio.text.encodings import recoded_classes, row_counts
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.core.studio import Studio
@@ -28,6 +28,7 @@ class DataPanel(Panel):
         self._import = actions.button("data.import", "Import…")
         self._favourites, self._recipe = Favourites(studio), RecipeFields(studio)
         self._empty = label("No data yet. Choose a picture, import a file, or add a column.", "muted", wrap=True)
+        self._recoded = label("", "muted", name="data.recoded", wrap=True)
         self._count = LiveLabel("0", "caption", name="data.count")
         self._show_all = button("Show all", lambda: grid.set_order(RowOrder()), name="data.show_all", look="link")
         self._add_column = button("+ Column", name="data.add_column", tip="Add an input or a target")
@@ -42,7 +43,7 @@ class DataPanel(Panel):
         self._header, footer = Slot(studio, Area.DATA_HEADER), Slot(studio, Area.DATA_FOOTER)
         self._pictures = actions.button("data.weight_pictures", look="link")
         self._width = CardWidth(self)
-        parts = (title, self._favourites, self._recipe, self._header, self._empty, grid, counts, buttons)
+        parts = (title, self._favourites, self._recipe, self._header, self._empty, grid, self._recoded, counts, buttons)
         layout = column(*parts, self._pictures, footer, STRETCH, spacing=7)
         layout.setStretchFactor(grid, 1000)
         self.setLayout(layout)
@@ -64,6 +65,9 @@ class DataPanel(Panel):
             self._empty.setHidden(bool(table.columns))
             self.grid.setVisible(bool(table.columns))
             self._count_rows()
+        if self.differs("recoded", self.studio.project.encoding, self.studio.project.graph):
+            self._recoded.setText(recoded_classes(self.studio.project))
+            self._recoded.setVisible(bool(self._recoded.text()))
         if self.differs("width", table.name.removesuffix(EDITED), len(table.columns), theme):
             QTimer.singleShot(0, self, lambda: self._width.suit(self.grid.least_width()))
         if self.differs("theme", theme):
