@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from annstudio.defaults.straight_line import curve_is_no_better, largest_miss
 from annstudio.model import limits
-from annstudio.model.data.encode import encode_answers, encode_inputs, true_answers
+from annstudio.model.data.encode import encode_inputs
 from annstudio.model.data.encoding import Encoding, Scaling
-from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.data.table import ColumnKind, Split, Table
 from annstudio.model.edits.splitting import holds_classes
 from annstudio.model.methods import Loss, Optimizer
@@ -45,10 +45,12 @@ def proposal_for(table: Table) -> Proposal:
         shape = Architecture(classroom_hidden(table), output_activation=outputs)
         scaling = Scaling.NONE if all(map(holds_classes, (*table.inputs, *table.targets))) else scaling
         settings = Settings(shuffle=not is_complete_truth_table(table))
-        if (miss := _straight_line_miss(table)) <= settings.tolerance:
+        if (miss := largest_miss(table)) <= settings.tolerance:
             # Hidden units would only bend the line beyond the rows, and a loose tolerance would stop short of it.
             shape = replace(shape, hidden=())
             settings = replace(settings, tolerance=min(max(_rounded(2 * miss), CLOSE_FIT), settings.tolerance))
+        elif is_measured(table) and curve_is_no_better(table):
+            shape = replace(shape, hidden=())
         return Proposal(shape, settings, scaling, None)
     rows = _learning_rows(table)
     batch = 2 ** min(max(round(math.log2(rows) / 2), 4), 8)
@@ -68,22 +70,6 @@ def proposal_for(table: Table) -> Proposal:
 
 def classroom_hidden(table: Table) -> tuple[int, ...]:
     return (min(max(2 * len(table.inputs), 4 if all(map(holds_classes, table.targets)) else 8), 32),)
-
-
-def _straight_line_miss(table: Table) -> float:
-    """The largest error of the best linear fit to standardised targets. Infinite where that would say nothing."""
-    rows = table.rows(Split.TRAIN)
-    if table.recipe or not table.targets or any(map(holds_classes, table.targets)):
-        return math.inf
-    encoding = fit_encoding(table, Scaling.STANDARD)
-    if not 0 < len(encoding.inputs) < len(rows):
-        return math.inf
-    inputs = np.column_stack([encode_inputs(encoding, table, rows), np.ones(len(rows))])
-    linear = [Activation.LINEAR] * len(encoding.targets)
-    wanted = encode_answers(encoding, linear, true_answers(encoding, table, rows))
-    if not (np.isfinite(inputs).all() and np.isfinite(wanted).all()):
-        return math.inf
-    return float(np.abs(inputs @ np.linalg.lstsq(inputs, wanted)[0] - wanted).max())
 
 
 def _hidden_sizes(table: Table, rows: int) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from annstudio.model.errors import StudioError
 from annstudio.model.methods import Loss
 from annstudio.model.network.activations import Activation
 from annstudio.model.settings import Settings, StopRule
+from tests.analysis.experiments.making import measurements
 from tests.files.networks import random_table
 
 
@@ -23,6 +24,11 @@ def test_a_truth_table_in_any_order_is_learnt_whole():
     assert project.settings == Settings(shuffle=False) and len(project.table.rows(Split.TRAIN)) == 128
     assert is_classroom(parity(7).take(np.random.default_rng(0).permutation(128)))
     assert not is_classroom(parity(7).take(np.arange(128) // 2))
+
+
+def test_a_few_measurements_get_hidden_units_only_if_a_curve_predicts_them_better():
+    assert not propose(measurements()).graph.hidden
+    assert len(propose(measurements(curve=60.0)).graph.hidden) == 8
 
 
 def test_mixed_targets_get_an_output_each_and_a_loss_that_suits_all():
