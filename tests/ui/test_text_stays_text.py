@@ -44,7 +44,7 @@ from tests.ui.table.driving import click_row
 BOLD, IMAGE, AMPERSAND, FORMULA = "<b>zb</b>", "<img src=x>zi", "zp&zq", "=1+1"
 AWKWARD = "\"zd\" 'a' {0} %1 $x\n重さ"
 # It is used as a file's name, in which Windows allows no angle brackets.
-MARKUP = "zt&zu" if os.name == "nt" else "<i>zt&zu"
+MARKUP = "zp&zq" if os.name == "nt" else "<i>zt&zu"
 """For a file, whose name cannot hold a slash."""
 DAMAGE = re.compile(r"(?<!<b>)zb|(?<!x>)zi\b|(?<!<i>)zt|z[pt](&&)?z[qu]|&(lt|gt|amp|quot|#x27);|\ufffc")
 NAMED = re.compile(r"z[bipt]\b")
