@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from annstudio.datasets.samples import SAMPLES
 from annstudio.defaults.configure import apply_options
 from annstudio.defaults.proposal import proposal_for, suited_rate, within_limits
 from annstudio.model.data.table import Table
@@ -44,13 +45,13 @@ def suited_project(table: Table, seed: int = 0) -> Project:
 
 
 def start_afresh(project: Project, table: Table) -> Project:
-    """That table on its suited network."""
-    return in_place_of(suited_project(table, project.settings.seed), project)
-
-
-def in_place_of(fresh: Project, project: Project) -> Project:
-    """What belongs to neither the table nor the network, such as an exercise, stays."""
+    """That table on its suited network. What belongs to neither, such as an experiment, stays."""
+    fresh = suited_project(table, project.settings.seed)
     return replace(fresh, pinned_runs=project.pinned_runs, experiments=project.experiments, exercise=project.exercise)
+
+
+def is_ready_made(table: Table) -> bool:
+    return bool(table.recipe or table.formula) or any(table.name == sample.title for sample in SAMPLES.values())
 
 
 def is_app_chosen(project: Project) -> bool:

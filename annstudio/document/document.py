@@ -10,7 +10,6 @@ from annstudio.document.pace import Pace
 from annstudio.document.timeline import Timeline
 from annstudio.document.worker import Worker
 from annstudio.engine.readiness import check_ready
-from annstudio.files.atomic import is_same_file
 from annstudio.model.edits.training import (
     TRAINING_PARTS,
     after_edit,
@@ -69,10 +68,10 @@ class Document:
     def is_modified(self) -> bool:
         return self.present is not self.file.saved
 
-    def claim(self, path: Path) -> None:
-        """This project is about to be saved there, so any other that Undo or Redo can reach loses that file."""
+    def claim(self, is_its_path: Callable[[Path], bool]) -> None:
+        """This project is about to be saved to a file, so any other that Undo or Redo can reach loses that file."""
         for other in self._history.files - {self.file}:
-            if other.path and is_same_file(other.path, path):
+            if other.path and is_its_path(other.path):
                 other.path = other.saved = None
 
     @property

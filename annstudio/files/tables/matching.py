@@ -50,9 +50,9 @@ def match_origin(
     return table_of(*columns, name=origin.name), tuple(notes)
 
 
-def attach_test_rows(table: Table, other: Table) -> Table:
-    """`table` with the rows of `other`, which `read_like` gave, as its only test rows."""
-    kept = np.flatnonzero(table.parts != Split.TEST)
+def attach_test_rows(table: Table, other: Table, *, keep: bool = False) -> Table:
+    """`table` with the rows of `other`, which `read_like` gave, as test rows. Earlier ones stay only with `keep`."""
+    kept = np.flatnonzero((table.parts != Split.TEST) | keep)
     limits.check_table_size(len(kept) + other.row_count, len(table.columns))
     columns = []
     for column in table.columns:

@@ -81,6 +81,10 @@ class MainWindow(QMainWindow):
             self._toolbar.play.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.studio.jobs.is_writing:
+            self.studio.jobs.after_writes(self.close)
+            event.ignore()
+            return
         if not all(may_close() for may_close in self.studio.close_guards):
             event.ignore()
             return

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import Any, TypeAlias, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,18 +16,28 @@ Refused: TypeAlias = Callable[[StudioError], object]
 POLL_MILLISECONDS = 12
 
 
+class Scope(Enum):
+    """What the work belongs to, and so what may cut it short."""
+
+    PROJECT = auto()
+    """With a label, it was asked for in one project, and is cancelled when another takes that one's place."""
+    WINDOW = auto()
+    FILE = auto()
+    """It writes a file, so the window does not close before it has ended."""
+
+
 class Job(threading.Thread):
     def __init__(
-        self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object], refused: Refused
+        self, label: str, scope: Scope, work: Callable[[Progress], Any], done: Callable[[Any], object], refused: Refused
     ) -> None:
         super().__init__(name=label or "background", daemon=True)
-        self.label = label
+        self.label, self.scope = label, scope
         self.fraction = 0.0
         self.cancelled = False
         self.began = self.ended = 0.0
         self._work, self._done, self._refused = work, done, refused
         self._result: object = None
-        self._failure: Exception | None = None
+        self.failure: Exception | None = None
 
     def run(self) -> None:
         self.began = time.monotonic()
@@ -35,14 +46,14 @@ class Job(threading.Thread):
         except CancelledError:
             self.cancelled = True
         except Exception as failure:
-            self._failure = failure
+            self.failure = failure
         self.ended = time.monotonic()
 
     def deliver(self) -> None:
-        if isinstance(self._failure, StudioError):
-            self._refused(self._failure)
-        elif self._failure is not None:
-            raise self._failure
+        if isinstance(self.failure, StudioError):
+            self._refused(self.failure)
+        elif self.failure is not None:
+            raise self.failure
         else:
             self._done(self._result)
 
@@ -63,6 +74,7 @@ class Jobs(QObject):
         self._running: dict[str, Job] = {}
         self._waiting: dict[str, Job] = {}
         self._spans: dict[str, tuple[float, float]] = {}
+        self._after_writes: list[Callable[[], object]] = []
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
 
@@ -74,9 +86,10 @@ class Jobs(QObject):
         *,
         label: str = "",
         refused: Refused | None = None,
+        scope: Scope = Scope.PROJECT,
     ) -> None:
         """`work` must not touch Qt widgets. With a label, the status line shows it with progress and Cancel."""
-        job = Job(label, work, done, refused or self._on_failure)
+        job = Job(label, scope, work, done, refused or self._on_failure)
         if key in self._running:
             self._running[key].cancelled = True
             self._waiting[key] = job
@@ -113,6 +126,22 @@ class Jobs(QObject):
     def labelled(self) -> dict[str, Job]:
         return {key: job for key, job in (self._running | self._waiting).items() if job.label and not job.cancelled}
 
+    @property
+    def is_writing(self) -> bool:
+        return any(job.scope is Scope.FILE for job in self._running.values())
+
+    def after_writes(self, then: Callable[[], object]) -> None:
+        """Call `then` once every file has been written. If one fails it is never called, so that the user sees why."""
+        if self.is_writing:
+            self._after_writes.append(then)
+        else:
+            then()
+
+    def leave_project(self) -> None:
+        for key, job in self.labelled.items():
+            if job.scope is Scope.PROJECT:
+                self.cancel(key)
+
     def shut_down(self) -> None:
         for key in list(self._running):
             self.cancel(key)
@@ -129,10 +158,14 @@ class Jobs(QObject):
                 self._running[key].start()
             if not job.cancelled:
                 self._spans[key] = job.began, job.ended
+                if job.scope is Scope.FILE and job.failure:
+                    self._after_writes.clear()
                 try:
                     job.deliver()
                 except Exception as failure:
                     self._on_failure(failure)
+        while self._after_writes and not self.is_writing:
+            self._after_writes.pop(0)()
         if self.is_idle:
             self._timer.stop()
         self.progressed.emit()

@@ -49,6 +49,8 @@ class Studio(QObject):
     """The project, the run, the view state or the theme may have changed. `Panel.differs` tells which."""
     opened = Signal()
     """Another project has replaced the open one."""
+    leaving = Signal()
+    """The project is about to be closed or replaced, so results that are not in it yet must go in now."""
     reveal_requested = Signal(str)
     action_requested = Signal(str)
     file_import_requested = Signal(object)
@@ -67,7 +69,7 @@ class Studio(QObject):
         """The change being announced is only training's progress, and more will follow."""
         self.remark = ""
         self.notices: tuple[Notice, ...] = ()
-        self._project = project
+        self._project, self._file = project, self.document.file
         self._shared: dict[object, object] = {}
         self._scores = LiveScores(self.jobs, self.changed.emit)
         self._plane: tuple[tuple[object, ...], Plane] | None = None
@@ -220,6 +222,9 @@ class Studio(QObject):
     def _follow_document(self) -> None:
         before, self._project = self._project, self.document.project
         self.view = self.view.following(before, self._project)
+        if self._file is not self.document.file:
+            self._file = self.document.file
+            self.jobs.leave_project()
         if before.graph is not self._project.graph or before.table is not self._project.table:
             _close_open_menus()
 

@@ -14,7 +14,7 @@ from annstudio.text.experiments import Cell, runs_sheet, shown_table, summary_sh
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.experiments.pictures import SIZE, experiment_pictures
 from annstudio.ui.experiments.results import Results
-from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.file_dialogs import ask_destination
 from annstudio.ui.widgets.pictures import Picture, save_picture
 
 
@@ -39,9 +39,8 @@ def fill_export_menu(menu: QMenu, studio: Studio, results: Results, chosen: int)
 
 
 def _save_sheet(studio: Studio, name: str, make: Callable[[], list[list[Cell]]]) -> None:
-    if path := ask_save_path(studio, "Save results", name, {".csv": "CSV table"}):
-        job, saved = f"experiment.save.{path}", f"Saved {path.name}."
-        studio.jobs.start(job, lambda _: write_text(path, rows_csv(make())), lambda _: studio.say(saved))
+    if destination := ask_destination(studio, "Save results", name, {".csv": "CSV table"}):
+        destination.write(lambda path, _: write_text(path, rows_csv(make())))
 
 
 def _copy_table(studio: Studio, results: Results) -> None:

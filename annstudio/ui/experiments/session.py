@@ -9,6 +9,7 @@ from annstudio.analysis.experiments.factors import choices_of, conditions_of, de
 from annstudio.analysis.experiments.runner import Runner
 from annstudio.analysis.experiments.study import open_run, plan_study, take_parts
 from annstudio.defaults.configure import apply_options
+from annstudio.document.history import ProjectFile
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Design, Experiment
 from annstudio.model.progress import Progress
@@ -23,6 +24,8 @@ SECONDS_PER_UPDATE = 0.12
 class Attempt:
     """Written by the background job and read by the window."""
 
+    file: ProjectFile
+    """Tells the project that the results belong to."""
     runner: Runner | None = None
     latest: Experiment | None = None
 
@@ -38,11 +41,11 @@ class Session(QObject):
         self.attempt: Attempt | None = None
         self._announced: Experiment | None = None
         studio.jobs.progressed.connect(self._follow)
-        studio.opened.connect(self._abandon)
+        studio.leaving.connect(self.cancel)
 
     def start(self, design: Design) -> None:
         self._studio.pause()
-        project, attempt = self._studio.project, Attempt()
+        project, attempt = self._studio.project, Attempt(self._studio.document.file)
 
         def work(on_progress: Progress) -> Experiment:
             runner = attempt.runner = Runner(plan_study(project, design, on_progress=on_progress))
@@ -74,8 +77,9 @@ class Session(QObject):
             self.changed.emit()
 
     def _keep(self, experiment: Experiment | None) -> None:
+        is_ours = self.attempt and self.attempt.file is self._studio.document.file
         self.attempt = None
-        if experiment is not None and (done := int((experiment.outcomes > 0).sum())):
+        if is_ours and experiment is not None and (done := int((experiment.outcomes > 0).sum())):
             self._studio.edit_present(
                 "Run an experiment", lambda p: replace(p, experiments=(*p.experiments, experiment))
             )
@@ -87,11 +91,6 @@ class Session(QObject):
     def _fail(self, problem: StudioError) -> None:
         self._keep(self.attempt.runner.snapshot() if self.attempt and self.attempt.runner else None)
         self._studio.show_error(problem)
-
-    def _abandon(self) -> None:
-        self.attempt = None
-        self.cancel()
-        self.changed.emit()
 
 
 def show_run(studio: Studio, experiment: Experiment, condition: int, run: int) -> None:

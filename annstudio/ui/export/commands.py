@@ -15,11 +15,10 @@ from annstudio.model.progress import Progress
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.export.contents import Subject
 from annstudio.ui.export.writing import write_report
-from annstudio.ui.project_files.saving import WRITING
 from annstudio.ui.project_files.state import project_name
 from annstudio.ui.stepping.stepping import Stepping
 from annstudio.ui.table.predict import NewRows
-from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.file_dialogs import ask_destination
 
 KINDS = {".html": "Web page", ".pdf": "PDF"}
 CANCEL_POLL_SECONDS = 0.05
@@ -53,13 +52,13 @@ class Easel(QObject):
 
 
 def export_report(suffix: str, studio: Studio) -> None:
-    path = ask_save_path(studio, "Export a report", f"{project_name(studio)} report", {suffix: KINDS[suffix]})
-    if not path:
+    name = f"{project_name(studio)} report"
+    if not (destination := ask_destination(studio, "Export a report", name, {suffix: KINDS[suffix]})):
         return
-    check_writable(path)
     subject, easel = _subject(studio), studio.shared(Easel)
 
-    def work(on_progress: Progress) -> None:
+    def work(path: Path, on_progress: Progress) -> None:
+        check_writable(path)
         reached = 0.0
 
         def advance(fraction: float = 0.0) -> None:
@@ -69,7 +68,7 @@ def export_report(suffix: str, studio: Studio) -> None:
 
         write_report(subject, path, advance, partial(easel.drawn, advance))
 
-    studio.jobs.start(f"{WRITING}{path}", work, lambda _: _announce(studio, path), label=f"Writing {path.name}")
+    destination.write(work, partial(_announce, studio))
 
 
 def _subject(studio: Studio) -> Subject:

@@ -61,7 +61,7 @@ class ImportDialog(Dialog):
         self._notes_area.setWidget(self._notes)
         self._well = frame("well", row(self._notes_area, margins=(12, 8)))
         self._keep = named(QCheckBox("Keep my network and settings"), "import.keep", "Keep my network and settings")
-        self._keep.setToolTip(tooltip("Otherwise you get a network and settings that suit this table. Undo goes back."))
+        self._keep.setToolTip(tooltip("Otherwise you get a new project, with a network that suits this table."))
         self._progress = named(QProgressBar(textVisible=False, maximum=100), "import.progress", "Reading")
         self._progress.setFixedWidth(160)
         self._import = button("Import", self._confirm, name="import.confirm", look="primary")

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 
 from annstudio.datasets.starter import starter_project
 from annstudio.defaults.configure import propose
-from annstudio.defaults.dataset_defaults import in_place_of
 from annstudio.files.atomic import atomic_write
 from annstudio.files.naming import naming
 from annstudio.files.tables.formats import file_patterns
@@ -29,8 +28,8 @@ from annstudio.model.words import counted
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.importing.dialog import ImportDialog
 from annstudio.ui.importing.preview import Preview, preview_of
-from annstudio.ui.project_files.saving import when_safe
-from annstudio.ui.widgets.file_dialogs import ask_open_path, ask_save_path
+from annstudio.ui.project_files.saving import start_new, when_safe
+from annstudio.ui.widgets.file_dialogs import ask_destination, ask_open_path
 
 JOB = "import"
 _FILTER = f"Data ({file_patterns()})"
@@ -72,10 +71,9 @@ def attach_test_file(studio: Studio) -> None:
 def save_csv(studio: Studio) -> None:
     table = studio.project.table
     # Not the table's own name, which would invite saving over the file that it came from.
-    if not (path := ask_save_path(studio, "Save the data", f"{table.name} data", {".csv": "CSV", ".tsv": "TSV"})):
-        return
+    destination = ask_destination(studio, "Save the data", f"{table.name} data", {".csv": "CSV", ".tsv": "TSV"})
 
-    def write(on_progress: Progress) -> None:
+    def write(path: Path, on_progress: Progress) -> None:
         texts = [text for column in table.columns for text in (column.name, *column.levels)]
         with atomic_write(path) as stream:
             # Excel needs the byte-order mark to show accents, but some programs trip over it.
@@ -83,8 +81,8 @@ def save_csv(studio: Studio) -> None:
             for piece in table_pieces(table, "\t" if path.suffix.lower() == ".tsv" else ",", on_progress):
                 stream.write(piece.encode(errors="replace"))
 
-    saved = f"Saved {counted(table.row_count, 'row')} to {path.name}."
-    studio.jobs.start(f"save {path}", write, lambda _: studio.say(saved), label=f"Saving {path.name}")
+    if destination:
+        destination.write(write, lambda path: studio.say(f"Saved {counted(table.row_count, 'row')} to {path.name}."))
 
 
 class Previews(QObject):
@@ -116,17 +114,23 @@ def _preview(studio: Studio, fetch: Callable[[], Origin], what: str) -> None:
 
 
 def _import(studio: Studio, reading: Reading, keep_network: bool) -> None:
-    table, seed = reading.table, studio.project.settings.seed
+    table = reading.table
+
+    def announce() -> None:
+        held = len(studio.project.table.rows(Split.VALIDATION))
+        split = f", with {held:,} held back for validation" if held else ""
+        studio.say(f"Imported {counted(table.row_count, 'row')} of {table.name}{split}. Press Play to train.")
 
     def take(proposed: Project) -> None:
         studio.pause()
-        change = _keeping_network if keep_network else in_place_of
-        if studio.edit("Import data", lambda project: change(proposed, _out_of_any_lesson(project))):
+        if not keep_network:
+            exercise = _out_of_any_lesson(studio.project).exercise
+            start_new(studio, "Import data", lambda _: replace(proposed, exercise=exercise), announce)
+        elif studio.edit("Import data", lambda project: _keeping_network(proposed, _out_of_any_lesson(project))):
             studio.select(units=(), links=(), rows=())
-            held = len(studio.project.table.rows(Split.VALIDATION))
-            split = f", with {held:,} held back for validation" if held else ""
-            studio.say(f"Imported {counted(table.row_count, 'row')} of {table.name}{split}. Press Play to train.")
+            announce()
 
+    seed = studio.project.settings.seed if keep_network else 0
     studio.jobs.start(JOB, lambda on_progress: propose(table, seed), take, label=f"Preparing {table.name}")
 
 
@@ -148,14 +152,28 @@ def _used_columns(table: Table) -> set[tuple[object, ...]]:
 
 
 def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
+    table = studio.project.table
+
+    def put(rows: Table, *, keep: bool) -> bool:
+        label = "Attach a test file" if keep else "Delete the earlier test rows"
+        if done := studio.edit(label, lambda now: replace(now, table=attach_test_rows(table, rows, keep=keep))):
+            studio.say(f"Attached {counted(rows.row_count, 'test row')} from {path.name}. They are never trained on.")
+        return done
+
     def take(result: tuple[Table, tuple[str, ...]]) -> None:
         rows, notes = result
-        if not rows.labelled.any():
+        if studio.project.table is not table:
+            again = Offer("Attach it to this table", partial(_attach, studio, path, options))
+            studio.notify(f"The table changed while {path.name} was being read.", again, is_problem=True)
+        elif not rows.labelled.any():
             predict = Offer("Predict new rows", lambda: studio.reveal("predict"))
             studio.notify(f"{path.name} has no targets, so its rows cannot be scored.", predict, is_problem=True)
-        elif studio.edit("Attach a test file", lambda now: replace(now, table=attach_test_rows(now.table, rows))):
-            studio.say(f"Attached {counted(rows.row_count, 'test row')} from {path.name}. They are never trained on.")
-            if notes:
+        elif put(rows, keep=True):
+            if earlier := int((table.parts == Split.TEST).sum()):
+                kept = f"The test scores also cover the {counted(earlier, 'test row')} that the table already had."
+                delete = Offer("Delete the earlier test rows", partial(put, rows, keep=False))
+                studio.notify(" ".join([*notes, kept]), delete)
+            elif notes:
                 studio.notify(" ".join(notes))
 
     def refused(problem: Exception) -> None:

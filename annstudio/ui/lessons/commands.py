@@ -52,8 +52,12 @@ def start(studio: Studio, key: str | None = None) -> None:
     work = partial(lesson.ready_project, next(iter(steps_left(lesson)), 0))
 
     def show(project: Project) -> None:
+        studio.leaving.emit()
         if _is_practice(studio):
-            _swap(studio, "Start a lesson", project)
+            studio.pause()
+            studio.set_view(selection=Selection(), axes=(), fixed_inputs={})
+            with studio.acting() as document:
+                document.start_new("Start a lesson", project)
         else:
             when_safe(studio, lambda: studio.open(project))
 

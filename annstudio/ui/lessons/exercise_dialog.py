@@ -1,7 +1,7 @@
 """Turn the open project into an exercise, and save the teacher's and the student's copy."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit
@@ -20,10 +20,9 @@ from annstudio.teaching.locks import LOCKED
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.lessons.goal_fields import GOAL_KINDS, GoalField
 from annstudio.ui.project_files.commands import open_path
-from annstudio.ui.project_files.saving import WRITING
 from annstudio.ui.widgets.basics import STRETCH, button, captioned, check_box, column, label, named, row, show_text
 from annstudio.ui.widgets.fields import Choice
-from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.file_dialogs import ask_destination
 from annstudio.ui.widgets.panel import Dialog
 
 TRYING = "exercise.try"
@@ -174,21 +173,32 @@ class ExerciseDialog(Dialog):
         self._save.setEnabled(fine)
 
     def _save_copies(self) -> None:
-        studio, exercise, paths = self._studio, self._exercise(), []
+        from annstudio.files.project.archive import save_project
+
+        studio, exercise, chosen = self._studio, self._exercise(), []
         for whose, advice in (("teacher", "keep it for marking"), ("student", "hand this one out")):
-            name = f"{exercise.title[:80]} ({whose})"
-            path = ask_save_path(studio, f"Save the {whose}’s copy: {advice}", name, {PROJECT_SUFFIX: "Project"})
-            if not path:
+            title, name = f"Save the {whose}’s copy: {advice}", f"{exercise.title[:80]} ({whose})"
+            if not (destination := ask_destination(studio, title, name, {PROJECT_SUFFIX: "Project"})):
                 return
-            paths.append(path)
-        if paths[1].resolve() in (other.resolve() for other in (paths[0], studio.document.path) if other):
-            warning = f"The student’s copy would overwrite your own {paths[1].name}. Choose another name."
+            chosen.append(destination)
+        teachers, students = chosen
+        if students.is_at(teachers) or students.is_at(studio.document.path):
+            warning = f"The student’s copy would overwrite your own {students.name}. Choose another name."
             show_text(self._message, warning, "bad")
             return
-        work = partial(_write_copies, self._project, exercise, self._withheld.value, paths)
+        copy = cache(partial(teachers_copy, self._project, exercise, self._withheld.value))
+
+        def write_students(_: Path) -> None:
+            students.write(
+                lambda path, on_progress: save_project(students_copy(copy()), path, on_progress),
+                partial(self._saved, teachers.name),
+                self._not_saved,
+            )
+
         self._save.setEnabled(False)
-        job, done = f"{WRITING}{paths[0]}", lambda _: self._saved(*paths)
-        studio.jobs.start(job, work, done, label="Saving the exercise", refused=self._not_saved)
+        teachers.write(
+            lambda path, on_progress: save_project(copy(), path, on_progress), write_students, self._not_saved
+        )
 
     def _not_saved(self, problem: StudioError) -> None:
         if isValid(self):
@@ -197,20 +207,10 @@ class ExerciseDialog(Dialog):
         else:
             self._studio.show_error(problem)
 
-    def _saved(self, teachers: Path, students: Path) -> None:
+    def _saved(self, teachers: str, students: Path) -> None:
         if isValid(self):
             self.accept()
         self._studio.notify(
-            f"Hand out {students.name}, and keep {teachers.name} for marking.",
+            f"Hand out {students.name}, and keep {teachers} for marking.",
             Offer("Open the student’s copy", partial(open_path, self._studio, students)),
         )
-
-
-def _write_copies(
-    project: Project, exercise: Exercise, withheld: Withheld, paths: list[Path], on_progress: Progress
-) -> None:
-    from annstudio.files.project.archive import save_project
-
-    teachers = teachers_copy(project, exercise, withheld)
-    for copy, path in zip((teachers, students_copy(teachers)), paths, strict=True):
-        save_project(copy, path, on_progress)

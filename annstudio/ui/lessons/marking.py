@@ -3,20 +3,21 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableWidget, QTableWidgetItem
+from shiboken6 import isValid
 
 from annstudio.files.atomic import write_text
 from annstudio.files.opening import PROJECT_SUFFIX
 from annstudio.files.tables.write import rows_csv, rows_tsv
-from annstudio.model.errors import StudioError
 from annstudio.model.progress import Progress
 from annstudio.model.words import counted
 from annstudio.teaching.goals import goal_text, value_text
 from annstudio.teaching.marking import Mark, Sheet, mark_all, open_teachers_copy
+from annstudio.ui.core.jobs import Scope
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.lessons.parts import tick
 from annstudio.ui.project_files.commands import open_path
 from annstudio.ui.widgets.basics import STRETCH, button, column, label, named, row, show_text, tooltip
-from annstudio.ui.widgets.file_dialogs import ask_folder, ask_open_path, ask_save_path
+from annstudio.ui.widgets.file_dialogs import ask_destination, ask_folder, ask_open_path
 from annstudio.ui.widgets.panel import Dialog
 
 WIDEST_COLUMN = 230
@@ -38,7 +39,9 @@ def choose_and_mark(studio: Studio) -> None:
         teachers = project if is_open or path is None else open_teachers_copy(path, on_progress)
         return mark_all(teachers, [folder], path, on_progress)
 
-    studio.jobs.start("marking", work, lambda sheet: SheetWindow(studio, sheet).show(), label="Marking")
+    studio.jobs.start(
+        "marking", work, lambda sheet: SheetWindow(studio, sheet).show(), label="Marking", scope=Scope.WINDOW
+    )
 
 
 class SheetWindow(Dialog):
@@ -97,14 +100,20 @@ class SheetWindow(Dialog):
 
     def _save(self) -> None:
         name = f"{self._sheet.exercise.title[:80]} marks"
-        if path := ask_save_path(self._studio, "Save the mark sheet", name, {".csv": "Mark sheet"}):
-            try:
-                # With the mark in front, spreadsheets read accented names as UTF-8.
-                write_text(path, "\ufeff" + rows_csv(self._sheet.rows()))
-            except StudioError as refusal:
-                show_text(self._message, str(refusal), "bad")
-            else:
-                show_text(self._message, f"Saved {path.name}.", "muted")
+        if destination := ask_destination(self._studio, "Save the mark sheet", name, {".csv": "Mark sheet"}):
+            # With the mark in front, spreadsheets read accented names as UTF-8.
+            text = "\ufeff" + rows_csv(self._sheet.rows())
+            destination.write(
+                lambda path, _: write_text(path, text),
+                lambda path: self._tell(f"Saved {path.name}.", "muted"),
+                lambda refusal: self._tell(str(refusal), "bad"),
+            )
+
+    def _tell(self, text: str, look: str) -> None:
+        if isValid(self):
+            show_text(self._message, text, look)
+        else:
+            self._studio.notify(text, is_problem=look == "bad")
 
 
 def _in_two_lines(text: str) -> str:

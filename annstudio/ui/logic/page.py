@@ -1,5 +1,8 @@
 """The Logic page."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
 
@@ -14,6 +17,7 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.commands import usual_activation
 from annstudio.ui.logic.gallery import Tile
 from annstudio.ui.logic.size_card import SizeCard
+from annstudio.ui.project_files.saving import start_new
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.shell.workbench import GAP
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, in_grid, label, row
@@ -68,12 +72,14 @@ class LogicPage(Panel):
 
     def _open(self, tile: Tile) -> None:
         """With the unit that draws its line, where there is one."""
+        label, table = f"Open {tile.name}", two_input_function(tile.name)
+        show = partial(self.studio.reveal, "studio")
 
-        def change(project: Project) -> Project:
-            project = use_table(project, two_input_function(tile.name))
-            if isinstance(tile.proof, Separator):
-                return build_network(project, Form.UNIT, usual_activation(project))
-            return project
+        def make(old: Project) -> Project:
+            fresh = use_table(replace(old, previous_run=None, pinned_runs=(), experiments=()), table)
+            return build_network(fresh, Form.UNIT, usual_activation(fresh))
 
-        if self.studio.edit(f"Open {tile.name}", change):
-            self.studio.reveal("studio")
+        if isinstance(tile.proof, Separator):
+            start_new(self.studio, label, make, show)
+        elif self.studio.edit(label, partial(use_table, table=table)):
+            show()

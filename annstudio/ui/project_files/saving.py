@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 from PySide6.QtCore import QTimer
 
+from annstudio.defaults.dataset_defaults import is_ready_made
+from annstudio.document.document import Edit
 from annstudio.files.exports.formats import Format
 from annstudio.files.opening import PROJECT_SUFFIX
 from annstudio.files.stamp import stamp_of
@@ -17,12 +19,10 @@ from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.project_files.recent import remember
 from annstudio.ui.project_files.state import FileState, project_name
 from annstudio.ui.widgets.basics import STRETCH, button, column, enter_typed_text, label, row
-from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.file_dialogs import Destination, ask_destination
 from annstudio.ui.widgets.panel import Dialog
 
 Then: TypeAlias = Callable[[], object]
-WRITING = "writing "
-WAIT_MILLISECONDS = 30
 
 
 class ChangedOutsideError(StudioError):
@@ -34,37 +34,55 @@ def save(studio: Studio, then: Then | None = None) -> None:
     if studio.document.path is None:
         save_as(studio, then)
     else:
-        _write(studio, studio.document.path, then, overwrite=False)
+        _write(studio, Destination(studio, studio.document.path), then, overwrite=False)
 
 
 def save_as(studio: Studio, then: Then | None = None) -> None:
-    if path := ask_save_path(studio, "Save the project", project_name(studio), {PROJECT_SUFFIX: "Project"}):
-        _write(studio, path, then, overwrite=True)
+    if destination := ask_destination(studio, "Save the project", project_name(studio), {PROJECT_SUFFIX: "Project"}):
+        _write(studio, destination, then, overwrite=True)
 
 
 def export(form: Format, studio: Studio) -> None:
     check_exportable(studio.project)
-    if path := ask_save_path(studio, f"Export as {form.name}", project_name(studio), {form.suffix: form.name}):
-        write, saved = partial(form.write, studio.project, path), f"Exported {path.name}."
-        studio.jobs.start(
-            f"{WRITING}{path}", lambda _: write(), lambda _: studio.say(saved), label=f"Exporting {path.name}"
-        )
-
-
-def is_writing(studio: Studio) -> bool:
-    return any(key.startswith(WRITING) for key in studio.jobs.labelled)
+    if destination := ask_destination(studio, f"Export as {form.name}", project_name(studio), {form.suffix: form.name}):
+        project = studio.project
+        destination.write(lambda path, _: form.write(project, path), lambda path: studio.say(f"Exported {path.name}."))
 
 
 def when_safe(studio: Studio, then: Then) -> None:
     """Call `then` once there is no unsaved work, or the user has let it go. After Cancel it is never called."""
     enter_typed_text()
-    if is_writing(studio):
-        QTimer.singleShot(WAIT_MILLISECONDS, studio, partial(when_safe, studio, then))
-    elif not studio.document.is_modified:
-        then()
-    elif not studio.shared(FileState).is_asking:
-        studio.pause()
-        UnsavedQuestion(studio, then).open()
+    studio.leaving.emit()
+
+    def ask() -> None:
+        state, path = studio.shared(FileState), studio.document.path
+        is_file_spoilt = path in state.stamps and stamp_of(path) != state.stamps[path]
+        if not (studio.document.is_modified or is_file_spoilt):
+            then()
+        elif not state.is_asking:
+            studio.pause()
+            UnsavedQuestion(studio, then).open()
+
+    studio.jobs.after_writes(ask)
+
+
+def start_new(studio: Studio, label: str, make: Edit, then: Then) -> None:
+    """A new table on a new network is a new, unnamed project. `make` is given the open one; `then` follows."""
+
+    def start() -> None:
+        with studio.acting() as document:
+            document.start_new(label, make(document.project))
+            studio.sync()
+            studio.select(units=(), links=(), rows=())
+            then()
+
+    studio.leaving.emit()
+    old = studio.project
+    # Undo is safety enough for someone who is trying one ready-made table after another.
+    if studio.document.path is None and is_ready_made(old.table) and not (old.experiments or old.pinned_runs):
+        start()
+    else:
+        when_safe(studio, start)
 
 
 class UnsavedQuestion(Dialog):
@@ -96,16 +114,16 @@ class UnsavedQuestion(Dialog):
         QTimer.singleShot(0, self._studio, action)
 
 
-def _write(studio: Studio, path: Path, then: Then | None, *, overwrite: bool) -> None:
+def _write(studio: Studio, destination: Destination, then: Then | None, *, overwrite: bool) -> None:
     document, stamps = studio.document, studio.shared(FileState).stamps
-    saved = f"Saved {path.name}."
+    saved = f"Saved {destination.name}."
     if document.is_rewound:
-        saved = f"Saved {path.name} as shown, at epoch {document.project.run.epoch:,}. Undo brings back the later ones."
+        saved = f"Saved {destination.name} at epoch {document.project.run.epoch:,}. Undo brings back the later epochs."
     project, file = document.settled(), document.file
-    document.claim(path)
+    document.claim(destination.is_at)
     studio.sync()
 
-    def work(on_progress: Progress) -> None:
+    def work(path: Path, on_progress: Progress) -> None:
         from annstudio.files.project.archive import save_project
 
         if not overwrite and stamps.get(path) and stamp_of(path) not in (None, stamps[path]):
@@ -115,7 +133,7 @@ def _write(studio: Studio, path: Path, then: Then | None, *, overwrite: bool) ->
         save_project(project, path, on_progress)
         stamps[path] = stamp_of(path)
 
-    def done(_: None) -> None:
+    def done(path: Path) -> None:
         remember(path)
         with studio.acting():
             file.path, file.saved = path, project
@@ -124,9 +142,12 @@ def _write(studio: Studio, path: Path, then: Then | None, *, overwrite: bool) ->
             then()
 
     def refused(problem: StudioError) -> None:
+        if document.file is not file:
+            studio.show_error(problem)
+            return
         offers = [Offer("Save as…", lambda: save_as(studio, then))]
         if isinstance(problem, ChangedOutsideError):
-            offers.append(Offer("Overwrite", lambda: _write(studio, path, then, overwrite=True)))
+            offers.append(Offer("Overwrite", lambda: _write(studio, destination, then, overwrite=True)))
         studio.notify(f"{problem} Your work is still open here.", *offers, is_problem=True)
 
-    studio.jobs.start(f"{WRITING}{path}", work, done, label=f"Saving {path.name}", refused=refused)
+    destination.write(work, done, refused)

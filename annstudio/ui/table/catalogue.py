@@ -1,7 +1,7 @@
 """Every ready-made table, and what choosing one does to the project."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from annstudio.datasets.generators import GENERATORS, generate, usual_recipe
@@ -10,8 +10,12 @@ from annstudio.datasets.samples import SAMPLES, credit_line, load_sample
 from annstudio.defaults.dataset_defaults import SETUPS, is_app_chosen, start_afresh, suited_project
 from annstudio.model.data.table import Recipe, Table
 from annstudio.model.edits.columns import use_table
+from annstudio.model.project import Project
 from annstudio.text.networks import layer_sizes
 from annstudio.ui.core.studio import Offer, Studio
+from annstudio.ui.project_files.saving import start_new
+
+GENERATING = "generate"
 
 
 @dataclass(frozen=True)
@@ -49,19 +53,22 @@ def key_of(table: Table) -> str | None:
 
 def choose(studio: Studio, key: str) -> None:
     entry = ENTRIES[key]
-    if key not in SAMPLES:
-        swap_table(studio, f"Choose {entry.title}", entry.make())
-    elif studio.edit(f"Choose {entry.title}", lambda project: start_afresh(project, entry.make())):
-        studio.select(rows=())
-        studio.say(entry.about)
+    label, table = f"Choose {entry.title}", entry.make()
+
+    def make(old: Project) -> Project:
+        return replace(suited_project(table), exercise=old.exercise)
+
+    if key in SAMPLES or _gives_way(studio.project, table):
+        start_new(studio, label, make, lambda: studio.say(entry.about if key in SAMPLES else ""))
+    else:
+        swap_table(studio, label, table)
 
 
 def swap_table(studio: Studio, label: str, table: Table) -> None:
     """The app's own network gives way to one that suits the table. The user's stays, and the suited one is offered."""
+    studio.jobs.cancel(GENERATING)
     before = studio.project
-    # A network made for other people's columns means nothing on a table of another width.
-    is_stranded = _family(before.table) is False and len(before.table.inputs) != len(table.inputs)
-    is_ours = is_app_chosen(before) or (is_stranded and _family(table) is not False and not before.exercise)
+    is_ours = _gives_way(before, table)
     if not studio.edit(label, lambda project: (start_afresh if is_ours else use_table)(project, table)):
         return
     studio.select(rows=())
@@ -73,6 +80,12 @@ def swap_table(studio: Studio, label: str, table: Table) -> None:
 
 def use_suited_network(studio: Studio) -> None:
     studio.edit("Use a suited network", lambda project: start_afresh(project, project.table))
+
+
+def _gives_way(project: Project, table: Table) -> bool:
+    # A network made for other people's columns means nothing on a table of another width.
+    is_stranded = _family(project.table) is False and len(project.table.inputs) != len(table.inputs)
+    return is_app_chosen(project) or (is_stranded and _family(table) is not False and not project.exercise)
 
 
 def _family(table: Table) -> str | bool:

@@ -21,7 +21,7 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.drawing_pad import DrawingPad
 from annstudio.ui.table.editing import EditableGrid, typical_row, with_predictions
 from annstudio.ui.widgets.basics import STRETCH, button, column, holding, in_grid, label, row
-from annstudio.ui.widgets.file_dialogs import ask_open_path, ask_save_path
+from annstudio.ui.widgets.file_dialogs import ask_destination, ask_open_path
 from annstudio.ui.widgets.panel import Panel
 
 HINT = "Click a cell to type in it."
@@ -166,15 +166,12 @@ class PredictPanel(Panel):
         from annstudio.files.tables.write import table_pieces
 
         project, names = self.rows.project, [shown.name for shown in self.rows.columns()]
-        if not (path := ask_save_path(self.studio, "Save predictions", "predictions", {".csv": "CSV"})):
-            return
 
-        def write(on_progress: Progress) -> None:
+        def write(path: Path, on_progress: Progress) -> None:
             table = with_predictions(project, project.table, names, lambda done: on_progress(done / 4))
             with atomic_write(path) as file:
                 pieces = table_pieces(table, ",", lambda done: on_progress((1 + 3 * done) / 4))
                 file.writelines(map(str.encode, pieces))
 
-        self.studio.jobs.start(
-            f"save {path}", write, lambda _: self.studio.say(f"Saved {path.name}."), label="Saving the predictions"
-        )
+        if destination := ask_destination(self.studio, "Save predictions", "predictions", {".csv": "CSV"}):
+            destination.write(write)

@@ -12,7 +12,7 @@ from annstudio.model.data.table import Recipe
 from annstudio.model.edits.rows import EDITED
 from annstudio.model.edits.splitting import validation_share
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.table.catalogue import ENTRIES, swap_table
+from annstudio.ui.table.catalogue import ENTRIES, GENERATING, swap_table
 from annstudio.ui.widgets.basics import captioned, row
 from annstudio.ui.widgets.fields import NumberField
 from annstudio.ui.widgets.panel import Panel
@@ -66,7 +66,7 @@ class RecipeFields(Panel):
         assert self._recipe is not None
         studio, recipe, old = self.studio, replace(self._recipe, **change), self.studio.project.table
         label = f"Change {ENTRIES[recipe.generator].title}"
-        studio.jobs.cancel("generate")
+        studio.jobs.cancel(GENERATING)
         if recipe == old.recipe:
             return
         if recipe.generator in PRESETS:
@@ -78,7 +78,7 @@ class RecipeFields(Panel):
             swap_table(studio, label, generate(recipe, share))
         else:
             take = partial(swap_table, studio, label)
-            studio.jobs.start("generate", lambda _: generate(recipe, share), take, label="Making points")
+            studio.jobs.start(GENERATING, lambda _: generate(recipe, share), take, label="Making points")
 
 
 def _fields_of(key: str) -> list[str]:

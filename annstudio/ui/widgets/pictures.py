@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QWidget
 from annstudio.files.atomic import write_bytes
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import popup_menu
-from annstudio.ui.widgets.file_dialogs import ask_save_path
+from annstudio.ui.widgets.file_dialogs import ask_destination
 from annstudio.ui.widgets.painting import portable_svg
 
 PNG_DENSITY = 2
@@ -48,7 +48,10 @@ class Picture:
         return portable_svg(bytes(buffer.data().data()))
 
     def save(self, path: Path) -> None:
-        write_bytes(path, self.svg() if path.suffix.lower() == ".svg" else self.png())
+        write_bytes(path, self.contents_for(path.name))
+
+    def contents_for(self, name: str) -> bytes:
+        return self.svg() if name.lower().endswith(".svg") else self.png()
 
     def _paint(self, painter: QPainter) -> None:
         painter.fillRect(QRect(QPoint(), self.size), QColor(self.background))
@@ -96,10 +99,10 @@ def offer_picture(studio: Studio, widget: QWidget, name: str) -> None:
 
 
 def save_picture(studio: Studio, name: str, picture: Callable[[], Picture]) -> None:
-    if path := ask_save_path(studio, "Save picture", name, {".png": "PNG picture", ".svg": "SVG drawing"}):
+    if destination := ask_destination(studio, "Save picture", name, {".png": "PNG picture", ".svg": "SVG drawing"}):
         with studio.acting():
-            picture().save(path)
-            studio.say(f"Saved {path.name}.")
+            contents = picture().contents_for(destination.name)
+            destination.write(lambda path, _: write_bytes(path, contents))
 
 
 def _copy(studio: Studio, picture: Picture) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 
 def through_dialog(app, path, *menu):
@@ -27,3 +27,8 @@ def drop_file(app, path):
         QApplication.sendEvent(app.window.windowHandle(), event)
         assert event.isAccepted()
     app.wait_for_rest()
+
+
+def will_replace(app):
+    """Say yes when the next file dialog asks whether to replace a file."""
+    app.when_dialog_opens(lambda box: app.click(box.button(QMessageBox.StandardButton.Yes)), QMessageBox)
