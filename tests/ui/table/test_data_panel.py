@@ -7,6 +7,7 @@ from annstudio.engine.metrics import evaluate
 from annstudio.model.data.table import Split
 from annstudio.model.edits.properties import set_weights
 from annstudio.model.network.build import architecture_of
+from tests.ui.project_files.driving import answer
 from tests.ui.table.driving import (
     cell_point,
     choose_data,
@@ -179,6 +180,7 @@ def test_every_row_and_column_can_go(app):
         pick_from_header(app, name, "Delete column")
     assert not app.is_showing("data.grid")
     choose_data(app, "XOR")
+    answer(app, "discard")
     assert len(shown_outputs(app)) == 4
 
 
@@ -195,6 +197,7 @@ def test_a_value_that_is_still_being_typed_counts_at_the_next_command_unless_esc
     app.click("data.add_row")
     assert texts(app, "A")[:4] == ["5", "0", "1", "1"] and app.project.table.row_count == 5
     choose_data(app, "iris")
+    answer(app, "discard")
     click_cell(app, 0, "species")
     app.type("z")
     app.click("data.add_row")
