@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from annstudio.analysis.scores.by_target import part_scores, plain_scores
 from annstudio.cli.export_command import write_export
-from annstudio.cli.output import print_json, print_table, progress
-from annstudio.engine.metrics import evaluate
-from annstudio.model.data.table import Split
+from annstudio.cli.output import note, print_json, print_table, progress
+from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.model.project import Project
-from annstudio.text.scores import PART_NAMES, error_text, percent, whole
+from annstudio.text.scores import MOST_SCORED_TARGETS, error_sentence, figure_table, headline
 
 
 def add_result_arguments(parser: ArgumentParser) -> None:
@@ -26,12 +26,25 @@ def give_results(project: Project, args: Namespace, summary: str, facts: dict[st
         write_export(project, args.export)
     with progress("Scoring") as on_progress:
         evaluation = evaluate(project, on_progress=on_progress)
-    scores = {part: evaluation.score(part) for part in Split}
     if args.json:
-        plain = {part: s and {"rows": s.rows, "error": s.error, "accuracy": s.accuracy} for part, s in scores.items()}
-        print_json(facts | {part.name.lower(): score for part, score in plain.items()})
+        print_json(facts | plain_scores(evaluation))
+        if (chief := headline(evaluation)) and chief.remark:
+            note(chief.sentence)
     else:
-        found = {PART_NAMES[part]: score for part, score in scores.items() if score}
-        rows = [(name, whole(s.rows), error_text(s.error), percent(s.accuracy)) for name, s in found.items()]
         print(summary)
-        print_table([("", "Rows", "Error", "Accuracy"), *rows])
+        _print_scores(evaluation)
+
+
+def _print_scores(evaluation: Evaluation) -> None:
+    targets = evaluation.project.encoding.targets
+    for place, target in enumerate(targets[:MOST_SCORED_TARGETS]):
+        if scores := part_scores(evaluation, place):
+            (_, *heading), *rows = figure_table(scores)
+            print()
+            print_table([[target.column, *heading], *rows])
+            if len(targets) > 1 and (own := headline(evaluation, place)) and own.remark:
+                print(own.sentence)
+    if len(targets) > MOST_SCORED_TARGETS:
+        note(f"These are the first {MOST_SCORED_TARGETS} of {len(targets):,} targets. --json gives them all.")
+    if chief := headline(evaluation):
+        print(f"\n{error_sentence(evaluation)}\n{chief.sentence}")

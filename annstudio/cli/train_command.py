@@ -14,12 +14,13 @@ from annstudio.engine.trainer import train
 from annstudio.files.opening import FileKind, kind_of
 from annstudio.model.project import Project
 from annstudio.model.run import StopReason
-from annstudio.model.settings import StopRule
+from annstudio.model.settings import SETTINGS, StopRule
 from annstudio.model.words import listed
 from annstudio.text.networks import layer_sizes
 from annstudio.text.runs import restored_epoch, run_sentence
 
 DIVERGED = 1
+SUMMARISED = ("rule", "optimizer", "rate", "momentum", "batch", "loss", "seed")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -61,9 +62,8 @@ def _note_diagnosis(project: Project) -> None:
 
 
 def _summary(project: Project, seconds: float) -> str:
-    used, targets = options_of(project), listed(target.column for target in project.encoding.targets)
-    method = "the perceptron rule" if used["rule"] == "perceptron" else f"{used['optimizer']} and {used['loss']} loss"
-    return (
-        f"A {layer_sizes(project.graph)} network for {targets}, with {method}, "
-        f"rate {used['rate']:g}, batch {used['batch']}, seed {used['seed']} ({seconds:.3g} s).\n{run_sentence(project)}"
-    )
+    settings, targets = project.settings, listed(target.column for target in project.encoding.targets)
+    shown = [SETTINGS[name] for name in SUMMARISED if settings.applies(SETTINGS[name])]
+    used = (f"{option.label}: {option.kind.format(getattr(settings.in_effect, option.name))}" for option in shown)
+    network = f"A {layer_sizes(project.graph)} network for {targets} ({seconds:.3g} s)."
+    return "\n".join([network, run_sentence(project), "; ".join(used) + "."])

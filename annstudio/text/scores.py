@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 from annstudio.analysis.scores.by_target import ClassScores, NumberScores, chief_part, part_scores
 from annstudio.engine.metrics import Evaluation, Score
-from annstudio.model.data.encoding import Target
+from annstudio.model.data.encoding import Encoding, Target
 from annstudio.model.data.table import Split, Table
 from annstudio.model.numbers import short_text, tidy_text
+from annstudio.model.project import Project
 
 NOTHING = "–"
+MOST_SCORED_TARGETS = 10
 PART_NAMES = {Split.TRAIN: "Training", Split.VALIDATION: "Validation", Split.TEST: "Test"}
 MEANINGS = {
     "Rows": "The rows that have a target",
@@ -39,9 +41,35 @@ def rows_correct(correct: int, rows: int) -> str:
     return f"{correct:,} of {rows:,} correct"
 
 
-def score_line(part_name: str, score: Score) -> str:
-    """`Training error 0.0021, 4 of 4 correct`"""
-    said = f"{part_name} error {error_text(score.error)}"
+def error_name(encoding: Encoding) -> str:
+    """What the loss is called wherever a figure of it is shown."""
+    return "scaled error" if encoding.scales_targets else "error"
+
+
+def loss_formula(project: Project) -> str:
+    loss = project.settings.loss.record
+    formula = loss.softmax_formula if project.softmax_groups and loss.softmax_formula else loss.formula
+    formula = formula if len(project.graph.outputs) > 1 else formula.replace("Σ ", "")
+    return f"mean {formula}" + (", scaled" if project.encoding.scales_targets else "")
+
+
+def error_sentence(evaluation: Evaluation) -> str:
+    """The loss on each part. Empty without rows."""
+    errors = {PART_NAMES[part].lower(): score.error for part in Split if (score := evaluation.score(part))}
+    said = ", ".join(f"{error_text(error)} on the {name} rows" for name, error in errors.items())
+    return said and f"The mean {error_name(evaluation.project.encoding)} is {said}."
+
+
+def rmse_name(encoding: Encoding) -> str:
+    """That of `Score.rmse`."""
+    return "RMSE" if len(encoding.targets) < 2 else f"RMSE of {encoding.targets[encoding.first_number or 0].column}"
+
+
+def score_line(part_name: str, score: Score, encoding: Encoding) -> str:
+    """`Training error 0.0021, 4 of 4 correct`, or `Test RMSE 6.04`"""
+    if score.rmse is not None:
+        return f"{part_name} {rmse_name(encoding)} {error_text(score.rmse)}"
+    said = f"{part_name} {error_name(encoding)} {error_text(score.error)}"
     return said if score.correct is None else f"{said}, {rows_correct(score.correct, score.rows)}"
 
 
@@ -52,6 +80,12 @@ def figures(scores: ClassScores | NumberScores) -> dict[str, str]:
         return {"Rows": rows, "Accuracy": percent(scores.accuracy), "Baseline": percent(scores.baseline)}
     r_squared = NOTHING if scores.r_squared is None else short_text(scores.r_squared, 3)
     return {"Rows": rows, "RMSE": error_text(scores.rmse), "R²": r_squared}
+
+
+def figure_table(scores: dict[Split, ClassScores | NumberScores]) -> list[list[str]]:
+    """A heading, and a row for each part."""
+    rows = [[PART_NAMES[part], *figures(each).values()] for part, each in scores.items()]
+    return [["Part", *figures(scores[max(scores)])], *rows]
 
 
 @dataclass(frozen=True)
@@ -68,19 +102,28 @@ class Headline:
     remark: str = ""
     """What the figure hides."""
 
+    @property
+    def sentence(self) -> str:
+        return f"{self.line}, but it {self.remark}." if self.remark else f"{self.line}."
+
+    @property
+    def note(self) -> tuple[str, str]:
+        """For a plot's legend: the text, with the remark as a second line, and the widest that it can be."""
+        return "\n".join([self.line, self.remark]).strip(), "\n".join([self.widest, self.remark]).strip()
+
 
 def headline(evaluation: Evaluation, target: int | None = None) -> Headline | None:
     """On the rows that training has seen least of. Without a target, a row is correct if all its classes are."""
     table, encoding = evaluation.project.table, evaluation.project.encoding
     if target is None and encoding.classifies and len(encoding.targets) > 1:
         score = evaluation.score(part := chief_part(table))
-        return _counted(PART_NAMES[part], score.correct or 0, score.rows) if score else None
-    place = (encoding.first_number or 0) if target is None else target
-    if not encoding.targets or not (scores := part_scores(evaluation, place)):
-        return None
-    part = max(scores)
-    found = headline_of(PART_NAMES[part], scores[part], encoding.targets[place], named=len(encoding.targets) > 1)
-    if part is Split.TRAIN and _has_every_case(table):
+        found = _counted(PART_NAMES[part], score.correct or 0, score.rows) if score else None
+    else:
+        place = (encoding.first_number or 0) if target is None else target
+        scores = part_scores(evaluation, place) if encoding.targets else {}
+        part, named = max(scores, default=Split.TRAIN), len(encoding.targets) > 1
+        found = headline_of(PART_NAMES[part], scores[part], encoding.targets[place], named=named) if scores else None
+    if found and part is Split.TRAIN and _has_every_case(table):
         return replace(
             found, line=found.line.removeprefix("Training: "), widest=found.widest.removeprefix("Training: ")
         )

@@ -34,7 +34,7 @@ def test_the_plot_is_the_mean_over_every_choice_of_units():
     found = decline(set_off(trained, [1], (), True), Harm.UNITS)
     for count in range(5):
         hurt = (set_off(trained, units, (), True) for units in combinations(trained.graph.hidden, count))
-        errors = [evaluate(each).score(Split.TRAIN).error for each in hurt]
+        errors = [evaluate(each).score(Split.TRAIN).rmse for each in hurt]
         assert (found.mean[count], found.highest[count]) == pytest.approx((np.mean(errors), max(errors)))
 
 

@@ -41,14 +41,14 @@ def test_majority_loses_units_and_recovers(app):
     app.wait_for_rest()
     decline = app.find("damage").decline
     assert decline.mean[[0, 1, 2, 4, 6, 8]] == pytest.approx([100, 97, 92, 85, 69, 50], abs=8)
-    assert app.text("damage.now") == "Now 0 of 8 off: 8 of 8 correct"
+    assert (app.text("damage.now"), app.text("damage.score")) == ("Now 0 of 8 off", "8 of 8 correct")
 
     click_at(app, "damage.chart", 6, 50)
     app.click("damage.more")
-    assert app.text("damage.now") == "Now 7 of 8 off: 4 of 8 correct"
+    assert (app.text("damage.now"), app.text("damage.score")) == ("Now 7 of 8 off", "4 of 8 correct")
     app.click("damage.retrain")
     app.wait_for_rest()
-    assert app.text("damage.now") == "Now 7 of 8 off: 8 of 8 correct"
+    assert (app.text("damage.now"), app.text("damage.score")) == ("Now 7 of 8 off", "8 of 8 correct")
     assert app.find("damage").decline is decline
     app.click("damage.repair")
     assert not any(unit.off for unit in app.project.graph.units)

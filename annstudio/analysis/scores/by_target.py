@@ -9,6 +9,7 @@ from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.table import Split, Table
 
 FLATTERING_ACCURACY, FEWEST_ROWS = 0.75, 20
+TARGET_KEYS = ("rmse", "mae", "r2", "auc")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,11 @@ class NumberScores(Scored):
     r_squared: float | None
     """None where the actual values are all the same."""
 
+    @property
+    def mae(self) -> float:
+        halves = np.abs(self.answers / 2 - self.truth / 2)
+        return min(2 * float((halves / len(halves)).sum()), 1e308)
+
 
 def chief_part(table: Table) -> Split:
     """The rows that training has seen least of, which every headline is about."""
@@ -78,7 +84,47 @@ def part_scores(evaluation: Evaluation, target: int) -> dict[Split, ClassScores 
                 correct, baseline = int((actual == answers).sum()), float((actual == commonest).mean())
                 scores[part] = ClassScores(rows, actual, answers, correct, baseline)
             else:
-                error, spread = root_mean_square(answers, actual), root_mean_square(actual, actual.mean())
+                mean = (actual / len(actual)).sum()
+                error, spread = root_mean_square(answers, actual), root_mean_square(actual, mean)
                 ratio = min(error / spread, 1e150) if actual.min() < actual.max() else None
                 scores[part] = NumberScores(rows, actual, answers, error, None if ratio is None else 1 - ratio**2)
     return scores
+
+
+def area_under_roc(evaluation: Evaluation, target: int, rows: Ints) -> float | None:
+    """The chance that a row of the second class gets a higher output than one of the first. Ties count half."""
+    encoding, chosen = evaluation.project.encoding, np.isin(evaluation.rows, rows)
+    if len(encoding.targets[target].classes) != 2:
+        return None
+    outputs, truth = evaluation.outputs[chosen, encoding.spans[target]], evaluation.truth[chosen, target]
+    leaning = outputs[:, 0] if outputs.shape[1] == 1 else outputs[:, 1] / 2 - outputs[:, 0] / 2
+    first, second = np.sort(leaning[truth == 0]), leaning[truth == 1]
+    if not len(first) or not len(second):
+        return None
+    below = np.searchsorted(first, second, "left") + np.searchsorted(first, second, "right")
+    return float(below.mean() / (2 * len(first)))
+
+
+def plain_scores(evaluation: Evaluation) -> dict[str, dict[str, object] | None]:
+    """Each part's scores, ready for JSON. Units cannot be pooled, so several targets have theirs under `targets`."""
+    targets = evaluation.project.encoding.targets
+    by_target = [part_scores(evaluation, place) for place in range(len(targets))]
+
+    def own(place: int, part: Split) -> dict[str, float | None]:
+        found: dict[str, float | None] = dict.fromkeys(TARGET_KEYS)
+        if isinstance(scores := by_target[place].get(part), NumberScores):
+            found |= {"rmse": scores.rmse, "mae": scores.mae, "r2": scores.r_squared}
+        elif scores:
+            found["auc"] = area_under_roc(evaluation, place, scores.rows)
+        return found
+
+    def plain(part: Split) -> dict[str, object] | None:
+        if (score := evaluation.score(part)) is None:
+            return None
+        found: dict[str, object] = {"rows": score.rows, "error": score.error, "accuracy": score.accuracy}
+        each = {target.column: own(place, part) for place, target in enumerate(targets)}
+        if len(targets) == 1:
+            return found | each[targets[0].column]
+        return found | dict.fromkeys(TARGET_KEYS) | {"targets": each}
+
+    return {part.name.lower(): plain(part) for part in Split}

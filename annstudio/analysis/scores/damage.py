@@ -9,7 +9,8 @@ from itertools import combinations
 import numpy as np
 
 from annstudio.analysis.effort import sample_of
-from annstudio.engine.metrics import evaluate
+from annstudio.analysis.scores.by_target import chief_part
+from annstudio.engine.metrics import Score, evaluate
 from annstudio.model.arrays import Bools, Floats, Ints
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.data.table import Split
@@ -99,7 +100,7 @@ def _noisy(graph: Graph, weights: Floats, amount: float, random: np.random.Gener
 
 @dataclass(frozen=True, eq=False)
 class Decline:
-    """Scores against the amount of harm: per cent correct, or the error where the targets are numbers."""
+    """Scores against the amount of harm: per cent correct, or the RMSE where the targets are numbers."""
 
     harm: Harm
     amounts: Ints
@@ -111,14 +112,15 @@ class Decline:
     is_sampled: bool
 
 
-def judged_part(project: Project) -> Split:
-    return Split.VALIDATION if len(project.table.rows(Split.VALIDATION)) else Split.TRAIN
+def figure_of(score: Score) -> float | None:
+    """What a `Decline` plots."""
+    return score.rmse if score.accuracy is None else 100 * score.accuracy
 
 
 def decline(project: Project, harm: Harm, on_progress: Progress = silent) -> Decline:
     """Of the repaired network. Where there are few ways to choose the victims, every one is tried."""
     project = repair(project)
-    graph, part = project.graph, judged_part(project)
+    graph, part = project.graph, chief_part(project.table)
     if not graph.outputs or not len(all_rows := project.table.rows(part)):
         raise StudioError("Damage is measured on rows with targets. Choose a data set first.")
     if not (most := most_of(graph, harm)):
@@ -132,8 +134,9 @@ def decline(project: Project, harm: Harm, on_progress: Progress = silent) -> Dec
 
     def score(weights: Floats) -> float:
         found = evaluate(replace(project, weights=weights), rows, inputs=inputs).score(part)
-        assert found is not None
-        return found.error if found.accuracy is None else 100 * found.accuracy
+        if found is None or (figure := figure_of(found)) is None:
+            raise StudioError("These rows have no values for the first target that is a number. Fill some in.")
+        return figure
 
     summary = []
     for place, amount in enumerate(amounts.tolist()):

@@ -10,25 +10,25 @@ from annstudio.model.data.encoding import Target
 from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.numbers import tidy_text
 from annstudio.model.words import counted
-from annstudio.text.scores import MEANINGS, PART_NAMES, error_text, figures
+from annstudio.text.scores import MEANINGS, MOST_SCORED_TARGETS, PART_NAMES, error_sentence, figure_table, headline
 
-MOST_SCORED_TARGETS, MOST_CLASSES = 10, 12
+MOST_CLASSES = 12
 MOST_ROWS, MOST_INPUTS, MOST_TARGETS = 200, 7, 3
 DIGITS = 5
 
 
 def score_blocks(evaluation: Evaluation) -> list[Block]:
     targets = evaluation.project.encoding.targets
-    errors = {part: score.error for part in Split if (score := evaluation.score(part))}
-    if not errors:
+    if not (errors := error_sentence(evaluation)):
         return []
-    said = [f"{error_text(error)} on the {PART_NAMES[part].lower()} rows" for part, error in errors.items()]
-    blocks: list[Block] = [f"The mean error is {', '.join(said)}."]
+    blocks: list[Block] = [errors]
     for number, target in enumerate(targets[:MOST_SCORED_TARGETS]):
         if scores := part_scores(evaluation, number):
             strictest = scores[max(scores)]
-            rows = [[PART_NAMES[part], *figures(score).values()] for part, score in scores.items()]
-            blocks += [Subheading(target.column), Grid(["Part", *figures(strictest)], rows)]
+            heading, *rows = figure_table(scores)
+            blocks += [Subheading(target.column), Grid(heading, rows)]
+            if (chief := headline(evaluation, number)) and chief.remark:
+                blocks.append(chief.sentence)
             if isinstance(strictest, ClassScores):
                 blocks.append(Note(f"Baseline: {MEANINGS['Baseline'].lower()}."))
                 blocks += _confusion(strictest, target, max(scores))
@@ -66,7 +66,8 @@ def prediction_blocks(evaluation: Evaluation) -> list[Block]:
     notes = ["In brackets is the output of the unit that decided."] if any(t.classes for t in targets) else []
     if encoding.classifies and table.labelled.any():
         wrong = int(np.count_nonzero(~evaluation.right))
-        notes.append(f"Wrong answers are red, with a cross: {wrong:,} of {counted(table.row_count, 'row')}.")
+        pooled = ", training and held-out together" if table.parts.min() == Split.TRAIN < table.parts.max() else ""
+        notes.append(f"Wrong answers are red, with a cross: {wrong:,} of {counted(table.row_count, 'row')}{pooled}.")
     order = "They are the first of each part." if table.parts.any() else "They are the first."
     return [
         *([Note(" ".join(notes))] if notes else []),

@@ -17,7 +17,7 @@ def headlines(project: Project, evaluation: Evaluation | None) -> dict[str, str]
     if project.table.row_count or project.run.has_begun:
         found |= {"epochs": f"{project.run.epoch:,}", "seed": str(project.settings.seed)}
     if evaluation and (chief := headline(evaluation)):
-        found[f"{chief.name}, but {chief.remark}" if chief.remark else chief.name] = chief.value
+        found[f"{chief.name}, but it {chief.remark}" if chief.remark else chief.name] = chief.value
     return found
 
 

@@ -98,6 +98,11 @@ class Encoding:
         return tuple(dict.fromkeys(name for feature in self.inputs for name in feature.columns))
 
     @property
+    def scales_targets(self) -> bool:
+        """The loss is then not in the targets' own units."""
+        return any(not target.classes and (target.offset, target.scale) != (0, 1) for target in self.targets)
+
+    @property
     def first_number(self) -> int | None:
         """The place of the first target that is a number."""
         return next((place for place, target in enumerate(self.targets) if not target.classes), None)

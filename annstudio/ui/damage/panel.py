@@ -6,14 +6,15 @@ from itertools import count
 import numpy as np
 from PySide6.QtGui import QHideEvent
 
+from annstudio.analysis.scores.by_target import chief_part
 from annstudio.analysis.scores.damage import (
     Decline,
     Harm,
     amount_of,
     damage,
     decline,
+    figure_of,
     is_damaged,
-    judged_part,
     most_of,
     repair,
     step_of,
@@ -23,7 +24,7 @@ from annstudio.model.data.table import Split
 from annstudio.model.edits.units import is_off, set_off
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
-from annstudio.text.scores import error_text, rows_correct
+from annstudio.text.scores import headline
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.damage.plot import basis_text, level_text, nearest_level, plot_decline
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, button, column, holding, row
@@ -55,9 +56,12 @@ class DamagePanel(Panel):
         tip = "Switch everything on again, and bring back the weights from before any noise."
         self._repair = button("Repair", lambda: studio.edit("Repair", repair), name="damage.repair", tip=tip)
         self._now, self._basis = LiveLabel("x", name="damage.now"), LiveLabel("x", "caption", name="damage.basis")
+        self._score = LiveLabel("x", "strong", name="damage.score")
         buttons = row(self._selected, self._retrain, self._repair, spacing=4)
         self._controls = holding(
-            column(row(self._harm, self._more, spacing=4), buttons, self._now, self._basis, STRETCH, spacing=4)
+            column(
+                row(self._harm, self._more, spacing=4), buttons, self._now, self._score, self._basis, STRETCH, spacing=4
+            )
         )
         self.chart = panel_chart(studio, "damage.chart", "The score against damage", "damage", has_keys=True)
         self.chart.explain = self._explain
@@ -69,7 +73,7 @@ class DamagePanel(Panel):
         studio, project, harm = self.studio, self.studio.project, self._harm.value
         selection, running = studio.view.selection, studio.document.is_running
         if self.differs("rows", project.table):
-            self._part = judged_part(project)
+            self._part = chief_part(project.table)
         if self.differs("controls", project.graph, project.undamaged, selection, harm, running, studio.theme):
             self._show_controls(project, harm)
         self._follow_network(project, harm)
@@ -124,26 +128,23 @@ class DamagePanel(Panel):
         evaluation, amount, most = self.studio.evaluation, amount_of(project, harm), most_of(project.graph, harm)
         score = evaluation.score(self._part) if evaluation else None
         done = f"{amount:,}% noise" if harm is Harm.NOISE else f"{amount:,} of {most:,} off"
-        if score is None:
-            value, result = None, ""
-        elif score.correct is None:
-            value, result = score.error, f": error {error_text(score.error)}"
-        else:
-            value, result = 100 * score.correct / score.rows, f": {rows_correct(score.correct, score.rows)}"
-        self._now.setText(f"Now {done}{result}")
+        value, chief = figure_of(score) if score else None, headline(evaluation) if evaluation else None
+        self._now.setText(f"Now {done}")
+        self._score.setText(chief.line if chief else "")
+        remark = f"But it {chief.remark}" if chief and chief.remark else ""
         untrained = (
             "Train first, or there is little to lose." if not project.run.has_begun and (value or 0) < 100 else ""
         )
-        self._basis.setText(untrained or (basis_text(self.decline) if self.decline else ""))
+        self._basis.setText(untrained or remark or (basis_text(self.decline) if self.decline else ""))
         self.chart.set_theme(self.studio.theme)
         if self.decline:
-            plot_decline(self.chart, self.decline, amount, value, classifies=project.encoding.classifies)
+            plot_decline(self.chart, self.decline, amount, value, project.encoding)
         else:
             self.chart.show_message(self._message)
 
     def _explain(self, x: float, _: float) -> str:
-        classifies = self.studio.project.encoding.classifies
-        return level_text(self.decline, nearest_level(self.decline, x), classifies=classifies) if self.decline else ""
+        encoding = self.studio.project.encoding
+        return level_text(self.decline, nearest_level(self.decline, x), encoding) if self.decline else ""
 
     def _amount_near(self, x: float) -> int:
         return int(self.decline.amounts[nearest_level(self.decline, x)]) if self.decline else 0

@@ -67,7 +67,7 @@ class RunGrid(QWidget):
             elif rows:
                 correct = experiment.correct[cell][part]
                 score = Score(rows, experiment.errors[cell][part], correct if correct >= 0 else None)
-                lines.append(score_line(part_name(experiment, part), score))
+                lines.append(score_line(part_name(experiment, part), score, experiment.base.encoding))
         return "\n".join(lines)
 
     def sizeHint(self) -> QSize:

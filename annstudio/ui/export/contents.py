@@ -28,14 +28,13 @@ from annstudio.model.project import Project
 from annstudio.model.settings import SECTIONS, Settings
 from annstudio.text.experiments import finding_of, method_of, shown_table, title_of
 from annstudio.text.networks import network_sentence
-from annstudio.text.scores import PART_NAMES
+from annstudio.text.scores import PART_NAMES, loss_formula
 from annstudio.ui.canvas.picture import network_picture
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.core.view_state import ViewState
 from annstudio.ui.experiments.pictures import experiment_pictures
 from annstudio.ui.experiments.results import Results
 from annstudio.ui.plots.boundary_plot import why_no_plot
-from annstudio.ui.plots.error_plot import loss_formula
 from annstudio.ui.plots.pictures import error_picture, prepared_boundary
 from annstudio.ui.plots.row_points import shown_rows
 from annstudio.ui.plots.score_plots import plot_predictions
@@ -116,7 +115,8 @@ def _settings(settings: Settings) -> Facts:
 def _error_curve(project: Project, theme: Theme, draw: Draw) -> list[Block]:
     if len(project.run.curve.epochs) < 2 and not project.pinned_runs:
         return []
-    caption = f"The error, {loss_formula(project)}, by epoch, on a logarithmic axis."
+    rows = "" if len(project.run.curve.validation) else "training "
+    caption = f"The {rows}error, {loss_formula(project)}, by epoch, on a logarithmic axis."
     return [draw(caption, partial(error_picture, project, theme, WIDE))]
 
 

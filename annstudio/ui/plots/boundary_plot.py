@@ -138,7 +138,7 @@ class BoundaryPlot:
     def _note(self, sight: Sight) -> tuple[str, str]:
         evaluation, target = sight.evaluation, sight.target
         chief = self._headline.of(lambda: headline(evaluation, target) if evaluation else None, evaluation, target)
-        return (chief.line, chief.widest) if chief else ("", "")
+        return chief.note if chief else ("", "")
 
     def _units(self, project: Project) -> list[int]:
         return self._first_layer.of(lambda: first_layer(project).tolist(), project.graph, project.encoding)

@@ -3,12 +3,13 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from annstudio.analysis.scores.by_target import chief_part
 from annstudio.engine.metrics import Evaluation
 from annstudio.model.data.table import Split
-from annstudio.model.numbers import tidy_text
-from annstudio.ui.core.memo import Lagging
+from annstudio.text.scores import Headline, error_text, headline, loss_formula
+from annstudio.ui.core.memo import Lagging, Memo
 from annstudio.ui.core.studio import Studio
-from annstudio.ui.plots.error_plot import ErrorPlot, Marker, loss_formula
+from annstudio.ui.plots.error_plot import ErrorPlot, Marker
 from annstudio.ui.plots.kept_runs import KeptRuns, restore_best
 from annstudio.ui.plots.rewinding import Rewinder
 from annstudio.ui.widgets.basics import LiveLabel, button, column, label, row
@@ -34,6 +35,7 @@ class ErrorPanel(Panel):
         self.chart.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._formula = LiveLabel("mean", "muted", name="error.formula")
         self._value = LiveLabel("0.000000", "strong", name="error.value", align_right=True)
+        self._held_out = LiveLabel("x", "strong", name="error.headline", align_right=True)
         self._log = switch(
             "log", self.refresh, "error.log", "A logarithmic axis shows small errors as clearly as large"
         )
@@ -42,8 +44,10 @@ class ErrorPanel(Panel):
             "", self._show_runs, name="error.runs", look="flat", tip="Pin and name runs to compare them"
         )
         self._score: Lagging[float | None] = Lagging(studio, "error")
+        self._headline: Lagging[Headline | None] = Lagging(studio, "headline")
+        self._part: Memo[Split] = Memo()
         tools = row(self._log, self._runs, spacing=0)
-        header = row(label("Error", "title"), self._formula, self._value, tools, stretch=(0, 1))
+        header = row(label("Error", "title"), self._formula, self._held_out, self._value, tools, stretch=(0, 1, 1))
         self.setLayout(column(header, self.chart, spacing=1))
         self.chart.explain = self._explain
         self.chart.pressed.connect(self._press)
@@ -58,12 +62,29 @@ class ErrorPanel(Panel):
             self._runs.setIcon(theme.icon("pin", theme.muted))
         epoch = self._rewinder.epoch
         marker = Marker(epoch, self._error_at(epoch))
-        self._formula.setText(loss_formula(self.studio.project))
-        self._value.setText("" if marker.error is None else tidy_text(marker.error))
-        if self.differs(
-            "drawn", present.run, present.previous_run, present.pinned_runs, theme, log, epoch, marker.error
+        caption = self._show_figures("" if marker.error is None else error_text(marker.error))
+        runs = (present.run, present.previous_run, present.pinned_runs)
+        if self.differs("drawn", *runs, present.encoding, theme, log, epoch, marker.error, caption):
+            self.plot.draw(self.chart, present, theme, log=log, marker=marker, caption=caption)
+
+    def _show_figures(self, error: str) -> str:
+        """The score on held-out rows takes the top. The training error then goes in the caption, which is returned."""
+        project, evaluation = self.studio.project, self.studio.evaluation
+        holds_out = self._part.of(lambda: chief_part(project.table), project.table) is not Split.TRAIN
+        self._formula.setText(formula := loss_formula(project))
+        self._value.setText(error)
+        for part, is_shown in (
+            (self._formula, not holds_out),
+            (self._value, not holds_out),
+            (self._held_out, holds_out),
         ):
-            self.plot.draw(self.chart, present, theme, log=log, marker=marker)
+            part.setVisible(is_shown)
+        chief = None
+        if holds_out and evaluation:
+            subject, heavy = (project.table, project.encoding), project.table.row_count > MANY_ROWS
+            chief = self._headline.of(lambda: headline(evaluation), subject, (evaluation,), heavy=heavy)
+        self._held_out.setText(chief.line if chief else "")
+        return f"training {error or '…'}: {formula}" if holds_out else ""
 
     def _error_at(self, epoch: int) -> float | None:
         """At rest it is measured afresh, so that an edit shows at once. Otherwise the curve has it."""

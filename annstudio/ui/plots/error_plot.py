@@ -6,6 +6,7 @@ import numpy as np
 
 from annstudio.model.project import Project
 from annstudio.model.run import Curve, KeptRun
+from annstudio.text.scores import error_name
 from annstudio.ui.core.memo import Memo
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.widgets.chart import Chart
@@ -16,12 +17,6 @@ from annstudio.ui.widgets.scales import Scale
 FEWEST_EPOCHS = 10
 MOST_ROOM_FOR_PREVIOUS = 5
 """A longer previous run is cut off at this many times the present one, which would else be too small to see."""
-
-
-def loss_formula(project: Project) -> str:
-    loss = project.settings.loss.record
-    formula = loss.softmax_formula if project.softmax_groups and loss.softmax_formula else loss.formula
-    return "mean " + (formula if len(project.graph.outputs) > 1 else formula.replace("Σ ", ""))
 
 
 def pinned_colour(place: int, theme: Theme) -> str:
@@ -44,7 +39,16 @@ class ErrorPlot:
         """The best epoch's label, which lies at its point."""
         self._kept: Memo[Still] = Memo()
 
-    def draw(self, chart: Chart, project: Project, theme: Theme, *, log: bool, marker: Marker | None = None) -> None:
+    def draw(
+        self,
+        chart: Chart,
+        project: Project,
+        theme: Theme,
+        *,
+        log: bool,
+        marker: Marker | None = None,
+        caption: str = "",
+    ) -> None:
         """`project` holds the whole run. What lies beyond the marker is faint."""
         run, curve, previous, pinned = project.run, project.run.curve, project.previous_run, project.pinned_runs
         if previous and (not len(previous.curve.epochs) or any(kept.curve is previous.curve for kept in pinned)):
@@ -56,7 +60,7 @@ class ErrorPlot:
         x = Scale.around([0, reach], title="epoch", whole=True)
         kept_curves = [_within(kept.curve, x).train for kept in (*pinned, previous) if kept]
         now = [] if marker is None or marker.error is None else [marker.error]
-        y = _error_scale([curve.train, curve.validation, *kept_curves, now], log=log)
+        y = _error_scale([curve.train, curve.validation, *kept_curves, now], error_name(project.encoding), log=log)
         marks: list[Mark] = [self._kept.of(lambda: _kept_marks(previous, pinned, x, theme), previous, pinned, x, theme)]
         marks += _run_marks(curve, run.epoch if marker is None else marker.epoch, theme)
         self.best = None
@@ -84,7 +88,7 @@ class ErrorPlot:
         keys = [Key("training", line=theme.text), Key("validation", line=theme.high)] if len(curve.validation) else []
         keys += [Key(kept.name, line=pinned_colour(place, theme)) for place, kept in enumerate(pinned)]
         chart.set_theme(theme)
-        chart.plot(x, y, marks, keys=keys)
+        chart.plot(x, y, marks, keys=keys, caption=caption)
 
 
 def _last_epoch(kept: KeptRun) -> int:
@@ -97,15 +101,13 @@ def _within(curve: Curve, x: Scale) -> Curve:
     return curve.up_to(int(past[0])) if len(past) else curve
 
 
-def _error_scale(errors: list[np.ndarray | list[float]], *, log: bool) -> Scale:
+def _error_scale(errors: list[np.ndarray | list[float]], title: str, *, log: bool) -> Scale:
     joined = np.concatenate(errors)
     if not log:
-        return Scale.around([0], joined, title="error", grid=True)
+        return Scale.around([0], joined, title=title, grid=True)
     # Room for a fall from the start keeps the first moments of a run from jumping about.
     positive = joined[joined > 0]
-    return Scale.around(
-        joined, positive.max(initial=0) / 3 if len(positive) else [], title="error", log=True, grid=True
-    )
+    return Scale.around(joined, positive.max(initial=0) / 3 if len(positive) else [], title=title, log=True, grid=True)
 
 
 def _kept_marks(previous: KeptRun | None, pinned: tuple[KeptRun, ...], x: Scale, theme: Theme) -> Still:

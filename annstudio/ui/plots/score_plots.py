@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from annstudio.analysis.scores.by_target import ClassScores, NumberScores
 from annstudio.model.arrays import Ints
 from annstudio.model.data.encoding import Target
+from annstudio.text.scores import missed_class
 from annstudio.ui.core.theme import image_of
 from annstudio.ui.plots.row_points import shown_rows
 from annstudio.ui.widgets.chart import Chart
@@ -58,7 +59,9 @@ def plot_confusion(chart: Chart, scores: ClassScores, target: Target, outlined: 
         chart.show_message(f"{len(target.classes):,} classes are too many for a confusion matrix.")
         return
     matrix = Matrix(scores.confusion(len(target.classes)), outlined)
-    chart.plot(Scale.of_names(target.classes, "predicted"), Scale.of_names(target.classes[::-1], "actual"), [matrix])
+    x, y = Scale.of_names(target.classes, "predicted"), Scale.of_names(target.classes[::-1], "actual")
+    missed = missed_class(scores, target)
+    chart.plot(x, y, [matrix], note=missed and f"It {missed}")
 
 
 def plot_predictions(

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from annstudio.analysis.pruning.path import Stage
 from annstudio.model.data.table import Split
 from annstudio.model.words import counted
-from annstudio.text.scores import PART_NAMES, score_line
+from annstudio.text.scores import PART_NAMES, rmse_name, score_line
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.marks import Line, Mark, Points, Symbol, draw_text
 from annstudio.ui.widgets.scales import Frame, Scale
@@ -37,7 +37,11 @@ class Names:
 def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hovered: int | None = None) -> None:
     theme, counts = chart.theme, np.array([stage.weights for stage in stages], float)
     colours = {Split.TRAIN: theme.text, Split.VALIDATION: theme.high, Split.TEST: theme.good}
-    errors = {part: np.array([stage.scores[part].error for stage in stages]) for part in stages[0].scores}
+    encoding = stages[0].project.encoding
+    errors = {
+        part: np.array([s.scores[part].error if encoding.classifies else s.scores[part].rmse for s in stages], float)
+        for part in stages[0].scores
+    }
     marks: list[Mark] = []
     for part, values in errors.items():
         marks.append(Line(counts, values, colours[part], 1.4))
@@ -46,14 +50,15 @@ def plot_stages(chart: Chart, stages: Sequence[Stage], current: int | None, hove
     for place, colour in ((hovered, theme.previous), (current, theme.accent)):
         if place is not None:
             ring = Symbol("", "circle", 11 * theme.zoom, colour, 2)
-            marks.append(Points(counts[place], errors[Split.TRAIN][place], ring))
+            marks.append(Points(counts[place], errors[max(errors)][place], ring))
     is_long = counts[0] > LINEAR_UP_TO
     x = Scale(
         float(is_long), max(counts[0], 2) * (1.15 if is_long else 1.03), "weights left", log=bool(is_long), whole=True
     )
-    y = Scale.around(*errors.values(), log=True, title="error", grid=True)
-    if len(errors) > 1:
-        marks.append(Names({PART_NAMES[part].lower(): colours[part] for part in errors}))
+    y = Scale.around(
+        *errors.values(), log=True, title="error" if encoding.classifies else rmse_name(encoding), grid=True
+    )
+    marks.append(Names({PART_NAMES[part].lower(): colours[part] for part in errors}))
     chart.plot(x, y, marks)
 
 
@@ -63,5 +68,7 @@ def nearest_stage(chart: Chart, stages: Sequence[Stage], x: float) -> int:
 
 
 def stage_text(stage: Stage) -> str:
-    lines = (score_line(PART_NAMES[part], score) for part, score in stage.scores.items())
+    lines = (
+        score_line(PART_NAMES[part], score, stage.project.encoding) for part, score in reversed(stage.scores.items())
+    )
     return "\n".join([counted(stage.weights, "weight"), *lines])

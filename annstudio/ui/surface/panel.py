@@ -13,6 +13,7 @@ from annstudio.model.edits.units import weights_of
 from annstudio.model.errors import StudioError
 from annstudio.model.network.graph import Graph
 from annstudio.model.numbers import rounded, tidy_text
+from annstudio.text.scores import error_name
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.surface.atlas import Atlas, Request, draw_up, is_slice
 from annstudio.ui.surface.comparing import Comparison
@@ -143,7 +144,7 @@ class SurfacePanel(Panel):
         elif self.differs("plot", atlas, studio.theme, present and present.start) or self.plot is None:
             relief = self.plot.relief if self.plot else None
             if relief is None or relief.surface is not atlas.surface or relief.theme is not studio.theme:
-                relief = Relief(atlas.surface, studio.theme)
+                relief = Relief(atlas.surface, studio.theme, error_name(atlas.request.project.encoding))
             self.plot = SurfacePlot(atlas, relief, present)
         solid, training = self._solid.isChecked() and self.plot is not None, studio.document.is_running
         self.chart.setHidden(solid)
@@ -162,7 +163,7 @@ class SurfacePanel(Panel):
             return ""
         error = float(self.plot.atlas.surface.height(np.array([x, y])))
         place = ", ".join(f"{s.title}: {tidy_text(value)}" for s, value in zip(self.plot.scales, (x, y), strict=True))
-        text = f"{place}\nError about {tidy_text(error, 2)}. Click to descend from here."
+        text = f"{place}\nTraining {self.plot.relief.heights.title} about {tidy_text(error, 2)}. Click to descend from here."
         return text + SLICE_TIP if is_slice(self.studio.project) else text
 
     # Gestures

@@ -53,7 +53,11 @@ class SurfacePlot:
         named = dict.fromkeys((track.name, track.colour) for track in (*self.earlier, self.present) if track)
         self.keys = [Key(name, line=colour) for name, colour in named]
         if len(named) < 3:
-            ramp = Key(f"error {tidy_text(relief.lowest, 2)}", ramp=relief.ramp, end=tidy_text(relief.highest, 2))
+            ramp = Key(
+                f"training {relief.heights.title} {tidy_text(relief.lowest, 2)}",
+                ramp=relief.ramp,
+                end=tidy_text(relief.highest, 2),
+            )
             self.keys.insert(0, Key("the error is level here") if relief.is_flat else ramp)
         self.caption = _caption(atlas)
         self._still = Still([mark for track in self.earlier for mark in self._marks(track, 1.4)])
@@ -109,4 +113,4 @@ def _caption(atlas: Atlas) -> str:
         text = f"Slice: {counted(int(project.graph.active.sum()) - 2, 'other weight')} held"
     else:
         text = f"Slice: holds {min(atlas.share, 0.999):.1%} of the path"
-    return text + (f"; {surface.rows:,} rows sampled" if surface.is_sampled else "")
+    return text + (f"; {surface.rows:,} training rows sampled" if surface.is_sampled else "")

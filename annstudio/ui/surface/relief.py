@@ -22,12 +22,12 @@ FLAT = 1e-12
 
 
 class Relief:
-    def __init__(self, surface: Surface, theme: Theme) -> None:
+    def __init__(self, surface: Surface, theme: Theme, title: str) -> None:
         self.surface, self.theme = surface, theme
         self.lowest, self.highest = float(surface.errors.min()), float(surface.errors.max())
         self.is_flat = self.highest - self.lowest <= FLAT * self.highest
         self.ramp = tuple(QColor.fromRgba(int(colour)).name() for colour in self._colours(np.array([0.0, 1.0])))
-        self.heights = Scale.around([self.lowest, self.highest], title="error")
+        self.heights = Scale.around([self.lowest, self.highest], title=title)
 
     def _tones(self, errors: Floats) -> Floats:
         """From 0 to 1 by the square root, which spaces a bowl's contours evenly."""

@@ -6,6 +6,7 @@ from annstudio.engine.metrics import Evaluation
 from annstudio.model.data.table import ColumnKind
 from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
+from annstudio.text.scores import error_name
 from annstudio.ui.table.model import brief_number
 
 MOST_TARGETS_DESCRIBED = 16
@@ -77,5 +78,6 @@ def describe_row(answers: Evaluation, place: int) -> str:
         verdicts = (
             ("Wrong", "Right") if project.encoding.classifies else ("Outside the tolerance", "Within the tolerance")
         )
-        lines.append(f"{verdicts[int(answers.right[place])]}, with an error of {short_text(answers.losses[place], 4)}.")
+        error = f"{error_name(project.encoding)} is {short_text(answers.losses[place], 4)}"
+        lines.append(f"{verdicts[int(answers.right[place])]}. Its {error}.")
     return "\n".join(lines)

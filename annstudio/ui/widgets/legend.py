@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import TypeAlias
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
@@ -11,6 +12,8 @@ from annstudio.ui.widgets.marks import Symbol, draw_text, pen_of
 
 ROW_PIXELS, GAP_PIXELS, WIDEST_TEXT, RAMP_PIXELS = 18, 11, 190, 76
 MOST_ROWS = 3
+Room: TypeAlias = tuple[float, ...]
+"""Pixels for each line of a note."""
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,13 @@ class Key:
 
 
 @lru_cache(maxsize=32)
-def _arranged(keys: tuple[Key, ...], theme: Theme, width: float, kept: float) -> tuple[tuple[Key, QRectF], ...]:
-    """In rows from (0, 0), with `kept` pixels left free at the end of the first. Of too many, the last are counted."""
+def _arranged(keys: tuple[Key, ...], theme: Theme, width: float, kept: Room) -> tuple[tuple[Key, QRectF], ...]:
+    """In rows from (0, 0), with `kept` pixels left free at their ends. Of too many, the last are counted."""
     placed: list[tuple[Key, QRectF]] = []
     left, row, height = 0.0, 0, ROW_PIXELS * theme.zoom
     for key in keys:
         needed = min(sum(_widths(key, theme)), width)
-        if left + needed > width - (0 if row else kept):
+        while left + needed > width - sum(kept[row : row + 1]):
             left, row = 0.0, row + 1
         if row == MOST_ROWS:
             return (*placed[:-1], (Key(f"{len(keys) - len(placed) + 1} more"), placed[-1][1].adjusted(0, 0, 40, 0)))
@@ -40,31 +43,32 @@ def _arranged(keys: tuple[Key, ...], theme: Theme, width: float, kept: float) ->
     return tuple(placed)
 
 
-def note_room(note: str, theme: Theme) -> float:
-    return QFontMetricsF(theme.font(12, bold=True)).horizontalAdvance(note) + 8 if note else 0.0
+def note_room(note: str, theme: Theme) -> Room:
+    return tuple(QFontMetricsF(theme.font(12, bold=True)).horizontalAdvance(line) + 8 for line in note.splitlines())
 
 
 @dataclass(frozen=True)
 class Legend:
-    """Keys, and at the end of their first row a note in bold, for which `kept` pixels are left free."""
+    """Keys, and at the end of their first row a note in bold. A second line of the note is a warning."""
 
     keys: tuple[Key, ...] = ()
-    kept: float = 0.0
+    kept: Room = ()
 
     def height(self, theme: Theme, width: float) -> int:
         placed = _arranged(self.keys, theme, width, self.kept)
-        empty_height = ROW_PIXELS * theme.zoom if self.kept else 0
-        return round(placed[-1][1].bottom() if placed else empty_height)
+        return round(max(placed[-1][1].bottom() if placed else 0, ROW_PIXELS * theme.zoom * len(self.kept)))
 
     def paint(self, painter: QPainter, whole: QRectF, theme: Theme, note: str) -> None:
         """Along the bottom of `whole`."""
         top = whole.height() - self.height(theme, whole.width())
         for key, box in _arranged(self.keys, theme, whole.width(), self.kept):
             _paint_key(painter, key, box.translated(0, top), theme)
-        theme.set_text(painter, theme.text, 12, bold=True)
-        draw_text(
-            painter, QRectF(0, top, whole.width() - 2, ROW_PIXELS * theme.zoom), note, Qt.AlignmentFlag.AlignRight
-        )
+        height = ROW_PIXELS * theme.zoom
+        for row, line in enumerate(note.splitlines()):
+            theme.set_text(painter, theme.bad if row else theme.text, 12, bold=True)
+            draw_text(
+                painter, QRectF(0, top + row * height, whole.width() - 2, height), line, Qt.AlignmentFlag.AlignRight
+            )
 
 
 def _paint_key(painter: QPainter, key: Key, box: QRectF, theme: Theme) -> None:

@@ -43,7 +43,7 @@ def test_a_curve_is_judged_by_its_error_and_an_empty_project_is_explained(app):
     choose_data(app, "sine")
     app.train()
     panel = open_damage(app)
-    assert panel.chart.frame.y.title == "error"
+    assert panel.chart.frame.y.title == "RMSE"
     assert panel.decline.mean[1] > 10 * panel.decline.mean[0]
     load(app, Project())
     assert "Choose a data set" in panel.chart.message
