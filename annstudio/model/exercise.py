@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from annstudio.model.data.encoding import Target
+from annstudio.model.data.encoding import Encoding, Target
 from annstudio.model.methods import Loss
 from annstudio.model.network.activations import Activation
 
@@ -49,6 +49,10 @@ class Yardstick:
     targets: tuple[tuple[Target, Activation], ...]
     loss: Loss
     tolerance: float
+
+    @property
+    def encoding(self) -> Encoding:
+        return Encoding(targets=tuple(target for target, _ in self.targets))
 
 
 @dataclass(frozen=True, eq=False)

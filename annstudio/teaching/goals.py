@@ -9,7 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from annstudio.analysis.scores.by_target import chief_part
 from annstudio.model.arrays import Ints
+from annstudio.model.data.encoding import Encoding
 from annstudio.model.data.table import Split, Table
 from annstudio.model.errors import StudioError
 from annstudio.model.exercise import Exercise, Goal, Relation
@@ -18,12 +20,12 @@ from annstudio.model.numbers import exact_text
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.teaching.scoring import Result, measure, yardstick_of
-from annstudio.text.scores import error_text, percent
+from annstudio.text.scores import error_name, error_text, percent, rmse_name
 
 Value: TypeAlias = float | str | None
 
 SIZES = {"hidden_units": "hidden unit", "hidden_layers": "hidden layer", "weights": "weight"}
-SCORES = ("accuracy", "error")
+SCORES = ("accuracy", "error", "rmse")
 """These and the sizes can be worked out again from a network alone, so they are what a teacher may ask for."""
 
 MEASURES: dict[str, Callable[[Project], Value]] = {
@@ -70,6 +72,9 @@ def parse_goal(text: str) -> Goal:
 
 
 def rows_for(exercise: Exercise, table: Table, *, withheld: bool) -> Ints:
+    """A lesson goes by the window's headline. Students choose their own split, so an exercise takes all given rows."""
+    if exercise.lesson:
+        return table.rows(chief_part(table))
     kept_back = (table.parts == Split.TEST) & exercise.is_teachers & exercise.withholds
     return np.flatnonzero(table.labelled & (kept_back == withheld))
 
@@ -116,17 +121,19 @@ def weight_place(project: Project, name: str) -> int | None:
     return None if unit is None else graph.bias_index(unit)
 
 
-def goal_text(goal: Goal) -> str:
-    relation, rows = COMPARISONS[goal.relation][1], "withheld rows" if goal.withheld else "rows"
+def goal_text(goal: Goal, exercise: Exercise) -> str:
+    relation, rows = COMPARISONS[goal.relation][1], "withheld rows" if goal.withheld else "given rows"
     if isinstance(goal.value, str) or goal.measure not in (*SCORES, *SIZES):
         return f"{goal.measure} {goal.relation} {value_text(goal, goal.value)}"
-    if goal.measure == "error":
-        return f"Error {relation} {exact_text(goal.value)}" + (f" on the {rows}" if goal.withheld else "")
+    if goal.measure in ("error", "rmse"):
+        encoding = exercise.yardstick.encoding if exercise.yardstick else Encoding()
+        name = error_name(encoding).capitalize() if goal.measure == "error" else rmse_name(encoding)
+        return f"{name} {relation} {exact_text(goal.value)} on the {rows}"
     if goal.measure in SIZES:
         noun = SIZES[goal.measure] + ("" if goal.value == 1 else "s")
         return f"{relation.capitalize()} {goal.value:,.10g} {noun}"
     if goal.value == 1 and goal.relation in (Relation.IS, Relation.AT_LEAST):
-        return f"All {rows} right"
+        return f"All {rows if goal.withheld else 'rows'} right"
     return f"{relation.capitalize()} {100 * goal.value:.10g}% of the {rows} right"
 
 
@@ -137,6 +144,6 @@ def value_text(goal: Goal, value: Value) -> str:
         # A share that falls short is never rounded up to the goal.
         short = not isinstance(goal.value, str) and 0 < value < goal.value
         return percent(max(min(value, float(goal.value) - 0.001), 0.001) if short else value)
-    if goal.measure == "error":
+    if goal.measure in ("error", "rmse"):
         return error_text(value)
     return f"{value:,.0f}" if goal.measure in SIZES else f"{value:.4g}"

@@ -99,10 +99,10 @@ def _check(project: Project, exercise: Exercise) -> None:
 def _check_goal(goal: Goal, exercise: Exercise) -> None:
     assert not isinstance(goal.value, str)
     if goal.withheld and not exercise.withholds:
-        raise StudioError(f"“{goal_text(goal)}” needs rows to withhold. Choose some.")
+        raise StudioError(f"“{goal_text(goal, exercise)}” needs rows to withhold. Choose some.")
     if goal.measure == "accuracy" and not 0 < goal.value <= 1:
         raise StudioError(f"A share of the rows must be above 0% and at most 100%, not {100 * goal.value:g}%.")
-    if goal.measure == "error" and goal.value <= 0:
+    if goal.measure in ("error", "rmse") and goal.value <= 0:
         raise StudioError(f"No error is under {goal.value:g}. Allow a little, such as 0.01.")
     if goal.measure not in SCORES and (goal.value < 0 or goal.value % 1):
         raise StudioError(f"A count must be a whole number of 0 or more, not {goal.value:g}.")

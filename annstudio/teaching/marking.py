@@ -55,7 +55,11 @@ class Sheet:
     def rows(self) -> Iterator[list[Cell]]:
         """A heading, then a row per submission. Each goal has two columns: whether it was met, and the measure."""
         goals = self.exercise.goals
-        titles = [text for g in goals for text in (goal_text(g), f"withheld_{g.measure}" if g.withheld else g.measure)]
+        titles = [
+            text
+            for g in goals
+            for text in (goal_text(g, self.exercise), f"withheld_{g.measure}" if g.withheld else g.measure)
+        ]
         yield ["submission", "passed", "goals met", "goals", *titles, "remark"]
         for mark in self.marks:
             cells: list[Cell] = [cell for v in mark.verdicts for cell in (_yes_or_no(v.met), v.value)]
@@ -68,7 +72,9 @@ class Sheet:
                 "submission": mark.name,
                 "passed": mark.passed,
                 "goals_met": mark.goals_met,
-                "goals": [{"goal": goal_text(v.goal), "met": v.met, "value": v.value} for v in mark.verdicts],
+                "goals": [
+                    {"goal": goal_text(v.goal, self.exercise), "met": v.met, "value": v.value} for v in mark.verdicts
+                ],
                 "locks_broken": mark.broken,
                 "locks_unchecked": mark.unchecked,
                 "problem": mark.problem or None,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annstudio.engine.metrics import evaluate
+from annstudio.engine.metrics import evaluate, root_mean_square
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.encode import encode_answers, true_answers
 from annstudio.model.data.encoding import Encoding, Target
@@ -24,6 +24,8 @@ class Result:
     accuracy: float
     """The share of rows with every class right, and every number within the tolerance."""
     error: float
+    rmse: float | None
+    """Of the first target that is a number, in its own units."""
 
 
 def yardstick_of(project: Project) -> Yardstick:
@@ -43,7 +45,7 @@ def measure(project: Project, yardstick: Yardstick, rows: Ints, on_progress: Pro
             kind = "a class" if wanted.classes else "a number"
             raise StudioError(f"The network's answer for '{wanted.column}' must be {kind}.")
     found = evaluate(project, rows, on_progress)
-    truths = true_answers(Encoding(targets=tuple(target for target, _ in yardstick.targets)), project.table, rows)
+    truths = true_answers(yardstick.encoding, project.table, rows)
     lows = np.array(project.output_lows)
     right, losses = np.ones(len(rows), bool), np.zeros(len(rows))
     with np.errstate(all="ignore"):
@@ -63,7 +65,11 @@ def measure(project: Project, yardstick: Yardstick, rows: Ints, on_progress: Pro
             loss = _losses(given, true, activation, yardstick.loss)
             right &= hits | np.isnan(truth)
             losses += np.where(np.isnan(truth), 0.0, np.nan_to_num(loss, nan=LARGEST_LOSS).clip(max=LARGEST_LOSS))
-    return Result(float(right.mean()), float((losses / len(rows)).sum()))
+    rmse, first = None, yardstick.encoding.first_number
+    if first is not None and (filled := ~np.isnan(truths[:, first])).any():
+        place = places[yardstick.encoding.targets[first].column]
+        rmse = root_mean_square(found.answers[filled, place], truths[filled, first])
+    return Result(float(right.mean()), float((losses / len(rows)).sum()), rmse)
 
 
 def _votes(own: Target, votes: Floats, wanted: Target) -> Floats:

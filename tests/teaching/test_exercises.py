@@ -18,7 +18,7 @@ from annstudio.model.edits.structure import remove_links
 from annstudio.model.edits.training import change_settings, reseed
 from annstudio.model.edits.units import place_units
 from annstudio.model.errors import StudioError
-from annstudio.model.exercise import Lock, Start
+from annstudio.model.exercise import Exercise, Lock, Start
 from annstudio.model.network.activations import Activation
 from annstudio.model.project import Project
 from annstudio.teaching.goals import goal_text, judge, value_text
@@ -167,6 +167,26 @@ def test_a_class_that_students_would_never_see_is_refused():
         copies(with_options(table, "hidden=2"), "accuracy = 1", withheld=Split.TEST)
 
 
+def test_goals_on_a_scaled_target_name_their_units():
+    project = with_options(
+        made(Project(), {"data": {"name": "Line", "columns": {"x": [0, 1, 2, 3], "y": [5, 25, 45, 65]}}}),
+        "scale=standard",
+    )
+    teachers, _ = copies(project, "rmse < 4", "error < 0.1")
+    assert [goal_text(each, teachers.exercise) for each in teachers.exercise.goals] == [
+        "RMSE under 4 on the given rows",
+        "Scaled error under 0.1 on the given rows",
+    ]
+    misses = evaluate(teachers).answers[:, 0] - [5, 25, 45, 65]
+    assert judge(teachers.exercise, teachers)[0].value == pytest.approx(np.sqrt(np.mean(misses**2)))
+
+
+def test_a_lessons_goal_is_judged_on_the_held_out_rows():
+    project = made(Project(), {"data": {"preset": "blobs", "held_out": 0.3}})
+    [verdict] = judge(Exercise("Step", goals=(goal("error < 1"),), lesson="lines"), project)
+    assert verdict.value == pytest.approx(evaluate(project).score(Split.VALIDATION).error)
+
+
 def test_goals_in_words():
     texts = [
         "accuracy >= 1",
@@ -175,7 +195,7 @@ def test_goals_in_words():
         "hidden_units <= 1",
         "weights <= 1200",
     ]
-    assert [goal_text(goal(text)) for text in texts] == [
+    assert [goal_text(goal(text), Exercise("Gates")) for text in texts] == [
         "All rows right",
         "At least 90% of the withheld rows right",
         "Error under 0.05 on the withheld rows",

@@ -4,11 +4,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.metrics import root_mean_squared_error
 
 from annstudio.files.project.archive import load_project
+from annstudio.model.data.table import Split
+from annstudio.model.numbers import tidy_text
 from annstudio.model.run import StopReason
 from tests.cli.running import Commands
 from tests.ui.export.driving import Page
+from tests.ui.plots.driving import tally
 
 XOR = "A,B,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
 PRICES = "area,price\n" + "".join(f"{area},{3000 * area + 500}\n" for area in range(50, 150, 5))
@@ -62,11 +66,38 @@ def test_why_a_run_stopped(app, trained, reason, rows, options, phrase):
     assert app.text("status").startswith(sentence)
 
 
-def test_the_scores(app, trained):
-    lines, report = trained(XOR, "--hidden none --epochs 3")
-    _, rows, error, accuracy = lines[-1].split()
+@pytest.mark.parametrize(("rows", "name"), [(XOR, "error"), (PRICES, "scaled error")], ids=["classes", "numbers"])
+def test_the_scores(app, trained, rows, name):
+    lines, report = trained(rows, "--hidden none --epochs 3 --validation 0")
     app.click("tab.scores")
-    shown = [app.text(f"scores.training.{place}") for place in range(3)]
-    assert report.tables_headed("Part")[0][1] == ["Training", *shown]
-    assert shown[:2] == [rows, accuracy]
-    assert f"The mean error is {error} on the training rows." in report.text
+    shown = ["Training", *(app.text(f"scores.training.{place}") for place in range(3))]
+    assert report.tables_headed("Part")[0][1] == shown
+    assert shown in [line.split() for line in lines]
+    sentence = f"The mean {name} is {app.text('error.value')} on the training rows."
+    assert sentence in report.text
+    assert sentence in lines
+    assert app.find("error.chart").frame.y.title == name
+    assert app.text("error.formula").endswith(", scaled") == (rows is PRICES)
+
+
+def test_every_headline_is_the_test_score_in_the_targets_units(app, trained):
+    Path("test.csv").write_text("a,b,y\n0,0,30\n1,1,-40\n")
+    lines, report = trained(NOISE, "--hidden 2 --validation 0.3 --test test.csv")
+    value = tidy_text(root_mean_squared_error([30, -40], app.studio.evaluation.answers[-2:, 0]))
+    app.click("tab.damage")
+    assert tally(app) == app.text("error.headline") == app.text("damage.score") == f"Test RMSE {value}"
+    error = tidy_text(app.studio.evaluation.score(Split.TRAIN).error)
+    assert app.find("error.chart").caption == f"training {error}: mean ½ (T − O)², scaled"
+    assert lines[-1] == f"Test RMSE {value}."
+    assert f"{value}testRMSE" in "".join(report.text.split())
+
+
+def test_an_accuracy_that_hides_a_rare_class_says_so(app, trained):
+    rows = "a,b,kind\n" + "".join(f"{n % 23},{n / 7},{'usual' if n % 20 else 'rare'}\n" for n in range(400))
+    lines, report = trained(rows, "--hidden none --validation 0.25 --rate 0.1")
+    score, remark = "Validation: 95 of 100 correct", "finds 0 of 5 “rare”"
+    assert tally(app).splitlines() == [score, remark]
+    assert lines[-1] == f"{score}, but it {remark}."
+    assert lines[-1] in report.text
+    app.click("tab.scores")
+    assert app.find("scores.chart").note == f"It {remark}"

@@ -18,7 +18,7 @@ from annstudio.teaching.goals import Verdict, judge
 from annstudio.teaching.handout import Withheld, students_copy, teachers_copy
 from annstudio.teaching.locks import LOCKED
 from annstudio.ui.core.studio import Offer, Studio
-from annstudio.ui.lessons.goal_fields import GOAL_KINDS, GoalField
+from annstudio.ui.lessons.goal_fields import ALL_RIGHT, GoalField, goal_kinds
 from annstudio.ui.project_files.commands import open_path
 from annstudio.ui.widgets.basics import STRETCH, button, captioned, check_box, column, label, named, row, show_text
 from annstudio.ui.widgets.fields import Choice
@@ -40,7 +40,7 @@ LOCK_TIPS = {
     Lock.FROZEN: "Weights that you have frozen keep their values and stay frozen.",
     Lock.SETTINGS: "Everything but the seed and the epoch limit.",
 }
-USUAL = Exercise("", locks=(Lock.ROWS, Lock.INPUTS), goals=(GOAL_KINDS[0].usual,))
+USUAL = Exercise("", locks=(Lock.ROWS, Lock.INPUTS), goals=(ALL_RIGHT,))
 
 
 def open_dialog(studio: Studio) -> None:
@@ -75,7 +75,8 @@ class ExerciseDialog(Dialog):
             lock: check_box(text.capitalize(), f"exercise.lock.{lock}", LOCK_TIPS[lock])
             for lock, text in LOCKED.items()
         }
-        self._goals = [GoalField(kind, self._change_goals) for kind in GOAL_KINDS]
+        self._kinds = goal_kinds(self._project.encoding)
+        self._goals = [GoalField(kind, self._change_goals) for kind in self._kinds]
         self._message = label(name="exercise.message", wrap=True)
         self._save = button("Save both copies…", self._save_copies, name="exercise.save", look="primary")
         self._lay_out()
@@ -118,7 +119,8 @@ class ExerciseDialog(Dialog):
         self._withheld.show_value(Split.TEST if has_tests and (shown.withholds or own is None) else None)
         for lock, box in self._locks.items():
             box.setChecked(lock in shown.locks)
-        goals = (GOAL_KINDS[1].usual,) if own is None and not self._project.encoding.classifies else shown.goals
+        for_numbers = [kind.usual for kind in self._kinds if kind.key == "rmse"]
+        goals = for_numbers if own is None and for_numbers else shown.goals
         for field in self._goals:
             for goal in filter(field.is_for, goals):
                 field.show_goal(goal, ticked=True)
@@ -148,7 +150,7 @@ class ExerciseDialog(Dialog):
             teachers = teachers_copy(project, exercise, withheld)
             assert teachers.exercise is not None
             # The goals that are not ticked are measured too, to help in choosing their numbers.
-            goals = (*exercise.goals, *(kind.usual for kind in GOAL_KINDS if withheld or not kind.usual.withheld))
+            goals = (*exercise.goals, *(kind.usual for kind in self._kinds if withheld or not kind.usual.withheld))
             return teachers, judge(replace(teachers.exercise, goals=goals), teachers, on_progress=on_progress)
 
         self._studio.jobs.start(TRYING, work, lambda found: self._show_trial(*found), refused=self._refuse)

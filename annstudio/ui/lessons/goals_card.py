@@ -82,7 +82,7 @@ class GoalsCard(Panel):
             line.setVisible(number < len(exercise.goals))
         for line, goal in zip(self._lines, exercise.goals, strict=False):
             later = goal.withheld and not exercise.is_teachers
-            line.text.setText(f"{goal_text(goal)}: {AT_MARKING}" if later else goal_text(goal))
+            line.text.setText(goal_text(goal, exercise) + (f": {AT_MARKING}" if later else ""))
             line.value.setHidden(later)
 
     def _remove_exercise(self) -> None:

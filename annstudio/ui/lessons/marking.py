@@ -48,7 +48,7 @@ class SheetWindow(Dialog):
     def __init__(self, studio: Studio, sheet: Sheet) -> None:
         super().__init__(studio, "marks", "Mark sheet")
         self._sheet = sheet
-        goals = [_in_two_lines(goal_text(goal)) for goal in sheet.exercise.goals]
+        goals = [_in_two_lines(goal_text(goal, sheet.exercise)) for goal in sheet.exercise.goals]
         headings = ["Submission", "Result", *goals, "Remark"]
         self._table = table = named(QTableWidget(len(sheet.marks), len(headings)), "marks.table", "Marks")
         table.setHorizontalHeaderLabels(headings)

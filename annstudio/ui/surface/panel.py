@@ -163,7 +163,8 @@ class SurfacePanel(Panel):
             return ""
         error = float(self.plot.atlas.surface.height(np.array([x, y])))
         place = ", ".join(f"{s.title}: {tidy_text(value)}" for s, value in zip(self.plot.scales, (x, y), strict=True))
-        text = f"{place}\nTraining {self.plot.relief.heights.title} about {tidy_text(error, 2)}. Click to descend from here."
+        name = self.plot.relief.heights.title
+        text = f"{place}\nTraining {name} about {tidy_text(error, 2)}. Click to descend from here."
         return text + SLICE_TIP if is_slice(self.studio.project) else text
 
     # Gestures

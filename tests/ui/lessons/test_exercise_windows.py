@@ -36,7 +36,7 @@ def test_an_exercise_is_set_done_and_marked(app, tmp_path):
     app.studio.open(load_project(student), student)
     app.settle()
     assert app.text("exercise.title") == "<b>Iris</b>"
-    assert goals_shown(app)[0][:2] == ("At least 90% of the rows right", "Not met")
+    assert goals_shown(app)[0][:2] == ("At least 90% of the given rows right", "Not met")
     assert goals_shown(app)[1] == ("At least 80% of the withheld rows right: checked at marking", "Not known", "")
     assert not app.studio.shared(Actions).qt["lessons.set"].isEnabled()
     rate = app.text("setting.rate")
