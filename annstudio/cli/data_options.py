@@ -24,6 +24,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--wild-targets", choices=("empty", "keep"), help="what to do with a target far from all the others"
     )
+    group.add_argument(
+        "--wild-inputs", choices=("empty", "keep"), default="empty", help="the same for an input (default: empty)"
+    )
     group.add_argument("--sheet", metavar="SHEET", help="a workbook's sheet, by name or number from 1")
     group.add_argument("--separator", metavar="S", help=f"one character, or one of: {', '.join(SEPARATORS)}")
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8, utf-16, cp1252 or shift_jis")
@@ -53,6 +56,7 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         words_as_empty=args.words_as_empty,
         skip_ragged=args.skip_ragged,
         wild_targets=args.wild_targets,
+        wild_inputs=args.wild_inputs,
     )
 
 

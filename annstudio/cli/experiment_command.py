@@ -1,7 +1,6 @@
 """`annstudio experiment SOURCE`"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -46,8 +45,6 @@ def run(args: Namespace) -> int:
     check_destination(args.csv, args.source, args.test, args.start)
     source = load_source(args)
     project = source.project()
-    # The proposal may suit the tolerance to the network, but "solved" must mean one thing on every line.
-    source = replace(source, options={**source.options, "tolerance": project.settings.tolerance})
     repeats = usual_repeats(project, folds) if args.runs is None else args.runs
     study = plan_study(project, Design(repeats, folds, varied, same_start=source.is_given), source.project)
     if folds and len(project.table.rows(Split.TEST)):

@@ -42,4 +42,6 @@ def read_data(path: Path, options: ReadOptions) -> Table:
         if not columns:
             raise StudioError(f"{path.name}: no column is {role}. {remedy}; 'annstudio inspect' shows how it is read.")
     note(*reading.notes)
+    if reading.offer:
+        note(f"{reading.offer.label} with {reading.offer.flag}.")
     return reading.table

@@ -4,7 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from annstudio.defaults.options import Options
-from annstudio.defaults.proposal import VALIDATION_SHARE, classroom_hidden, proposal_for, suited_rate, within_limits
+from annstudio.defaults.proposal import (
+    VALIDATION_SHARE,
+    classroom_hidden,
+    proposal_for,
+    suited_rate,
+    suited_tolerance,
+    with_tolerance_following,
+    within_limits,
+)
 from annstudio.model.data.encoding import Encoding, Scaling
 from annstudio.model.data.fitting import fit_encoding
 from annstudio.model.data.table import Split, Table
@@ -41,7 +49,7 @@ def _for_table(table: Table, options: Options) -> Project:
     classifies = all(map(holds_classes, table.targets))
     base, shape = proposal.settings, proposal.shape
     if single_layer:
-        base = Settings(epochs=base.epochs, tolerance=base.tolerance, shuffle=base.shuffle)
+        base = Settings(epochs=base.epochs, shuffle=base.shuffle)
         shape = Architecture(output_activation=Activation.STEP if classifies else None)
     elif "loss" in options and classifies:
         shape = replace(
@@ -50,9 +58,6 @@ def _for_table(table: Table, options: Options) -> Project:
     elif "activation" in options and not shape.hidden:
         shape = replace(shape, hidden=classroom_hidden(table))
     shape = _shape_with(shape, options)
-    if shape.hidden or shape.output_activation not in (None, Activation.LINEAR):
-        # Only a linear network can be held to the close fit that is proposed for rows on a line.
-        base = replace(base, tolerance=Settings().tolerance)
     settings = replace(base, **_setting_changes(base, options))
     if (share := _validation_share(table, options, settings, proposal.validation)) is not None:
         table = split_table(table, share, settings.seed)
@@ -64,6 +69,8 @@ def _for_table(table: Table, options: Options) -> Project:
     if "hidden" not in options:
         shape = within_limits(shape, encoding)
     project = _with_stop_rule(new_project(table, shape, settings, encoding), options)
+    if "tolerance" not in options:
+        project = change_settings(project, tolerance=suited_tolerance(project))
     return project if "rate" in options or (single_layer and classifies) else _with_suited_rate(project)
 
 
@@ -77,6 +84,8 @@ def _for_project(old: Project, options: Options, as_given: bool) -> Project:
     elif table is not old.table or scaling is not old.encoding.scaling:
         project = refit(replace(project, encoding=replace(project.encoding, scaling=scaling)), table)
     project = _with_network(project, options)
+    if "tolerance" not in options:
+        project = with_tolerance_following(old, project)
     if (project.settings.seed, project.settings.init_range) != (old.settings.seed, old.settings.init_range):
         project = project if as_given else reseed(project, project.settings.seed)
     project = _with_stop_rule(project, options)

@@ -1,12 +1,13 @@
 """The network and settings that suit each ready-made table, and whether the user has made their own."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from annstudio.datasets.samples import SAMPLES
 from annstudio.defaults.configure import apply_options
-from annstudio.defaults.proposal import proposal_for, suited_rate, within_limits
+from annstudio.defaults.proposal import proposal_for, suited_rate, suited_tolerance, within_limits
 from annstudio.model.data.table import Table
 from annstudio.model.methods import ALL_ROWS, Loss, Optimizer
 from annstudio.model.network.activations import Activation
@@ -63,10 +64,11 @@ def is_app_chosen(project: Project) -> bool:
     if not np.array_equal(start, random_weights(graph, project.settings)):
         return False
     proposal = proposal_for(table)
+    suited: dict[str, Any] = {"rate": suited_rate(project), "tolerance": suited_tolerance(project)}
     setups = [
         *SETUPS.values(),
         (Architecture((4,)), CLASSROOM),
-        (within_limits(proposal.shape, project.encoding), replace(proposal.settings, rate=suited_rate(project))),
+        (within_limits(proposal.shape, project.encoding), replace(proposal.settings, **suited)),
     ]
     if len(table.inputs) == len(table.targets) > 1:
         setups.append((_encoder_shape(table), CLASSROOM))

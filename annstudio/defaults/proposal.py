@@ -11,6 +11,7 @@ from annstudio.model.data.encode import encode_inputs
 from annstudio.model.data.encoding import Encoding, Scaling
 from annstudio.model.data.table import ColumnKind, Split, Table
 from annstudio.model.edits.splitting import holds_classes
+from annstudio.model.edits.training import change_settings
 from annstudio.model.methods import Loss, Optimizer
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture
@@ -37,7 +38,7 @@ class Proposal:
 
 
 def proposal_for(table: Table) -> Proposal:
-    """All but the learning rate, which `suited_rate` takes from the finished project."""
+    """All but the learning rate and the tolerance, which are taken from the finished project."""
     scaling = Scaling.NONE if table.recipe else Scaling.STANDARD
     classifies = all(map(holds_classes, table.targets))
     if is_classroom(table):
@@ -45,11 +46,8 @@ def proposal_for(table: Table) -> Proposal:
         shape = Architecture(classroom_hidden(table), output_activation=outputs)
         scaling = Scaling.NONE if all(map(holds_classes, (*table.inputs, *table.targets))) else scaling
         settings = Settings(shuffle=not is_complete_truth_table(table))
-        if (miss := largest_miss(table)) <= settings.tolerance:
-            # Hidden units would only bend the line beyond the rows, and a loose tolerance would stop short of it.
-            shape = replace(shape, hidden=())
-            settings = replace(settings, tolerance=min(max(_rounded(2 * miss), CLOSE_FIT), settings.tolerance))
-        elif is_measured(table) and curve_is_no_better(table):
+        if largest_miss(table) <= settings.tolerance or (is_measured(table) and curve_is_no_better(table)):
+            # Hidden units would only bend the line beyond the rows, or learn their noise.
             shape = replace(shape, hidden=())
         return Proposal(shape, settings, scaling, None)
     rows = _learning_rows(table)
@@ -131,6 +129,23 @@ def suited_rate(project: Project) -> float:
     size = _squared_input_size(project)
     rate = min(batch * (1 - settings.momentum) * 0.5 / size, 1 / size**0.5, 4 / size, 0.3)
     return _rounded(rate / batch if settings.gradient is Gradient.SUM else rate)
+
+
+def suited_tolerance(project: Project) -> float:
+    """Only a linear network on rows that lie on a line is held to a close fit. A loose one would stop short of it."""
+    is_linear = not project.graph.hidden and set(project.output_activations) == {Activation.LINEAR}
+    if not is_linear or _learning_rows(project.table) > TINY_ROWS:
+        return Settings.tolerance
+    return min(max(_rounded(2 * largest_miss(project.table)), CLOSE_FIT), Settings.tolerance)
+
+
+def with_tolerance_following(before: Project, after: Project) -> Project:
+    """A tolerance that the app chose follows the network. New rows may change a close fit, but never ask for one."""
+    tolerance = before.settings.tolerance
+    changed = after.graph is not before.graph or (after.table is not before.table and tolerance < Settings.tolerance)
+    if not changed or after.exercise or not after.settings.tolerance == tolerance == suited_tolerance(before):
+        return after
+    return change_settings(after, tolerance=suited_tolerance(after))
 
 
 def _squared_input_size(project: Project) -> float:

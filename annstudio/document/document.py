@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from annstudio.defaults.proposal import with_tolerance_following
 from annstudio.document.history import History, ProjectFile, Step
 from annstudio.document.pace import Pace
 from annstudio.document.timeline import Timeline
@@ -87,7 +88,7 @@ class Document:
         With `brings_run`, the result comes with a run that belongs to it, whose conclusions therefore stand.
         """
         base = self._base()
-        edited = change(base) if brings_run else after_edit(base, change(base))
+        edited = change(base) if brings_run else after_edit(base, with_tolerance_following(base, change(base)))
         if edited is base:
             return
         enforce_locks(base, edited)

@@ -197,7 +197,8 @@ STOPPING = (
     Option(
         "tolerance",
         "Tolerance",
-        "Solved means that every output is this close to its target.",
+        "Solved means that every output is this close to its target, after scaling. "
+        "For a target scaled to spread 1, 0.1 is a tenth of its standard deviation.",
         NUMBER,
         allows=NOT_NEGATIVE,
     ),

@@ -69,6 +69,23 @@ def test_a_few_wild_cells_do_not_drown_their_column(cli, wild, count, seed):
     assert answer(cli, "a,b", 1, 0) - answer(cli, "a,b", -1, 0) == pytest.approx(2, abs=0.4)
 
 
+def test_a_wild_input_is_read_as_empty_unless_it_is_kept(cli):
+    a, b = np.random.default_rng(0).normal(size=(2, 300))
+    write("a,b,y", zip(["", *a[1:]], b, a + b, strict=True), "clean.csv")
+    write("a,b,y", zip([99999, *a[1:]], b, a + b, strict=True))
+    assert cli.json("train data.csv")["validation"] == cli.json("train clean.csv")["validation"]
+    said = cli.run("train data.csv").err
+    assert "so it is read as empty" in said and "--wild-inputs keep" in said and "not scaled" not in said
+    assert "not scaled" not in cli.run("train data.csv --wild-inputs keep").err
+    assert cli.json("inspect data.csv --wild-inputs keep")["columns"][0]["missing"] == 0
+
+
+@pytest.mark.parametrize("values", [1.5 ** np.arange(150), [*range(1, 141), *range(10**6, 10**6 + 10)]])
+def test_a_long_tail_or_a_group_of_large_inputs_is_kept(cli, values):
+    write("x,y", ((x, row % 7 / 3) for row, x in enumerate(values)))
+    assert cli.json("inspect data.csv --input x")["columns"][0]["missing"] == 0
+
+
 def test_a_wild_target_is_never_learnt_unasked(cli):
     a, b = np.random.default_rng(0).normal(size=(2, 300))
     write("a,b,y", zip(a, b, [99999, *(a + b)[1:]], strict=True))

@@ -8,6 +8,7 @@ from annstudio.analysis.diagnosis import remedies
 from annstudio.analysis.diagnosis.case import Case
 from annstudio.analysis.diagnosis.finding import Cause, Diagnosis, Remedy
 from annstudio.analysis.logic.separability import Witness, decide
+from annstudio.model.data.outliers import wild_cells
 from annstudio.model.data.table import Split
 from annstudio.model.edits.rows import move_rows
 from annstudio.model.edits.training import change_settings, reset, with_best_weights
@@ -109,7 +110,9 @@ def identical_units(case: Case) -> Diagnosis | None:
 
 def unscaled_inputs(case: Case) -> Diagnosis | None:
     project = case.project
-    sizes, spreads = np.sqrt((case.inputs**2).mean(axis=0)), case.inputs.std(axis=0)
+    # An outlier that was kept says nothing about its column's scale.
+    sizes = np.array([np.sqrt((np.delete(cells, wild_cells(cells)) ** 2).mean()) for cells in case.inputs.T])
+    spreads = case.inputs.std(axis=0)
     large, unit = np.flatnonzero(sizes > LARGE_INPUT).tolist(), int(sizes.argmax())
     if large:
         reach = tidy_text(max(case.inputs[:, unit], key=abs))

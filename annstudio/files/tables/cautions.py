@@ -19,6 +19,24 @@ _WILD_FIXES = (
     Fix("Read such targets as empty", "--wild-targets empty", {"wild_targets": "empty"}),
     Fix("Keep them", "--wild-targets keep", {"wild_targets": "keep"}),
 )
+_MOST_SLIPS = 3
+"""Slips and codes for no value are a few different numbers. More are a group of real values."""
+_KEEP_INPUTS = Fix("Keep the outliers", "--wild-inputs keep", {"wild_inputs": "keep"})
+_EMPTY_INPUTS = Fix("Read the outliers as empty", "--wild-inputs empty", {"wild_inputs": "empty"})
+
+
+def settle_wild_inputs(table: Table, choice: str) -> tuple[Table, list[str], Fix | None]:
+    """One 99999 would flatten its column. Also gives the other choice, if there is such a cell."""
+    notes, offer = [], None
+    for column in table.inputs:
+        if column.kind is not ColumnKind.NUMBER or not len(wild := wild_cells(column.values)):
+            continue
+        if _stand_apart(column, wild) and len(np.unique(column.values[wild])) <= _MOST_SLIPS:
+            offer = _EMPTY_INPUTS if choice == "keep" else _KEEP_INPUTS
+            if choice != "keep":
+                table = table.with_column(_emptied(column, wild))
+                notes.append(f"{_far_cells(column, wild)}, so it is read as empty.")
+    return table, notes, offer
 
 
 def settle_wild_targets(table: Table, choice: str | None) -> tuple[Table, list[str]]:
@@ -27,16 +45,10 @@ def settle_wild_targets(table: Table, choice: str | None) -> tuple[Table, list[s
     for column in table.targets if choice != "keep" else ():
         if column.kind is not ColumnKind.NUMBER or not len(wild := wild_cells(column.values)):
             continue
-        values = column.values.copy()
-        values[wild] = np.nan
-        rest = replace(column, values=values)
         if choice == "empty":
-            table = table.with_column(rest)
+            table = table.with_column(_emptied(column, wild))
             notes.append(f"{_far_cells(column, wild)}, so it is read as empty.")
-            continue
-        low, high = rest.span
-        reach = _GAP * (high - low)
-        if ((column.values[wild] < low - reach) | (column.values[wild] > high + reach)).all():
+        elif _stand_apart(column, wild):
             raise ChoiceError(f"{_far_cells(column, wild)}, and would outweigh them all in training.", *_WILD_FIXES)
     return table, notes
 
@@ -52,6 +64,18 @@ def cautions(table: Table) -> Iterator[str]:
     found = (_far_cells(column, wild) for column in numbers if len(wild := wild_cells(column.values)))
     for cells in islice(found, _MOST_WILD_COLUMNS):
         yield f"{cells}. If it is a slip or stands for no value, empty the cell."
+
+
+def _emptied(column: Column, wild: Ints) -> Column:
+    values = column.values.copy()
+    values[wild] = np.nan
+    return replace(column, values=values)
+
+
+def _stand_apart(column: Column, wild: Ints) -> bool:
+    low, high = _emptied(column, wild).span
+    reach = _GAP * (high - low)
+    return bool(((column.values[wild] < low - reach) | (column.values[wild] > high + reach)).all())
 
 
 def _far_cells(column: Column, wild: Ints) -> str:

@@ -42,6 +42,8 @@ class ReadOptions:
     """Leave out the rows that have too few or too many cells."""
     wild_targets: str | None = None
     """`empty` or `keep`: what to do with a target far from all the others. None asks."""
+    wild_inputs: str = "empty"
+    """The same for an input."""
 
 
 DETECT = ReadOptions()
@@ -56,6 +58,8 @@ class Reading:
     """Everything that was left out or reinterpreted, and why."""
     complete: bool = True
     """False for a preview that stopped before the end."""
+    offer: "Fix | None" = None
+    """A way to overrule what the notes tell of."""
 
 
 class Fix(NamedTuple):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from annstudio.files.naming import naming
-from annstudio.files.tables.cautions import cautions, settle_wild_targets
+from annstudio.files.tables.cautions import cautions, settle_wild_inputs, settle_wild_targets
 from annstudio.files.tables.kinds import Wishes, make_columns
 from annstudio.files.tables.options import DETECT, Reading, ReadOptions
 from annstudio.files.tables.origin import Origin
@@ -33,8 +33,11 @@ def read_origin(
         raws, wishes, options, lambda done: on_progress(_ROWS_SHARE + (1 - _ROWS_SHARE) * done)
     )
     table = table_of(*columns, name=origin.name)
+    offer = None
     if scan.complete:
         table, emptied = settle_wild_targets(table, options.wild_targets)
         notes += emptied
+        table, emptied, offer = settle_wild_inputs(table, options.wild_inputs)
+        notes += emptied
     notes += cautions(table)
-    return Reading(table, scan.options_used, (*scan.notes, *notes), scan.complete)
+    return Reading(table, scan.options_used, (*scan.notes, *notes), scan.complete, offer)

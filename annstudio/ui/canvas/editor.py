@@ -32,6 +32,8 @@ def next_weight(graph: Graph, place: int, step: int) -> int:
 
 
 class InPlaceEditor(TextField):
+    keeps_entry = True
+
     def __init__(self, view: NetworkView) -> None:
         super().__init__(self._enter, name="canvas.editor")
         self.setParent(view)

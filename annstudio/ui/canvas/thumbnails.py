@@ -54,11 +54,10 @@ def _ranges(project: Project, units: Ints, least: Floats, most: Floats, curves: 
     graph, ends = project.graph, []
     for unit, smallest, largest in zip(units.tolist(), least.tolist(), most.tolist(), strict=True):
         low, high = value_range(graph.units[unit], smallest, largest)
-        if not graph.units[unit].activation.is_bounded:
-            if curves and largest - smallest > 1e-9 * high:
-                low, high = smallest, largest
-            elif not curves and project.encoding.classifies and unit in graph.outputs:
-                low, high = 0.0, 1.0
+        if not curves and project.encoding.classifies and unit in graph.outputs:
+            low, high = project.low(unit), 1.0
+        elif curves and not graph.units[unit].activation.is_bounded and largest - smallest > 1e-9 * high:
+            low, high = smallest, largest
         ends.append((low, high))
     lows, highs = np.array(ends).T
     return lows, highs

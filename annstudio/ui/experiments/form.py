@@ -32,6 +32,7 @@ def _narrow(field: QWidget) -> QWidget:
 def _checked_field(check: Callable[[str], object], name: str, tip: str, placeholder: str = "") -> TextField:
     """It says at once what is wrong with its text, which is read only when Run is pressed."""
     field = TextField(lambda text: text.strip() and check(text), name=f"experiment.{name}", tip=tip)
+    field.keeps_entry = True
     field.setPlaceholderText(placeholder)
     _narrow(field)
     return field

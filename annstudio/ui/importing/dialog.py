@@ -59,7 +59,8 @@ class ImportDialog(Dialog):
         self._notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._notes_area = named(QScrollArea(widgetResizable=True), "import.notes_area", "Notes on the reading")
         self._notes_area.setWidget(self._notes)
-        self._well = frame("well", row(self._notes_area, margins=(12, 8)))
+        self._offer = button("", self._take_offer, name="import.offer")
+        self._well = frame("well", row(self._notes_area, self._offer, stretch=(1,), margins=(12, 8)))
         self._keep = named(QCheckBox("Keep my network and settings"), "import.keep", "Keep my network and settings")
         self._keep.setToolTip(tooltip("Otherwise you get a new project, with a network that suits this table."))
         self._progress = named(QProgressBar(textVisible=False, maximum=100), "import.progress", "Reading")
@@ -98,6 +99,10 @@ class ImportDialog(Dialog):
     def _apply(self, fix: Fix) -> None:
         self._read(fix.applied(self._options))
 
+    def _take_offer(self) -> None:
+        if (reading := self._preview.reading) and reading.offer:
+            self._apply(reading.offer)
+
     def _read(self, options: ReadOptions) -> None:
         self._options, self._confirmed = options, False
         self._studio.jobs.start(JOB, partial(preview_of, self._origin, options, quick=True), self._arrived)
@@ -112,6 +117,9 @@ class ImportDialog(Dialog):
         self._summary.setText(_summary(reading) if reading else "")
         self._show_problem(preview)
         self._show_notes(reading.notes if reading else ())
+        offer = reading.offer if reading else None
+        self._offer.setText(offer.label if offer else "")
+        self._offer.setVisible(offer is not None)
         self._show_progress()
         if self._confirmed:
             self._confirm()

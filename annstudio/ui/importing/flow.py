@@ -25,6 +25,7 @@ from annstudio.model.exercise import Lock
 from annstudio.model.progress import Progress
 from annstudio.model.project import Project
 from annstudio.model.words import counted
+from annstudio.text.networks import changes_to_suit
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.importing.dialog import ImportDialog
 from annstudio.ui.importing.preview import Preview, preview_of
@@ -123,12 +124,15 @@ def _import(studio: Studio, reading: Reading, keep_network: bool) -> None:
 
     def take(proposed: Project) -> None:
         studio.pause()
+        before = studio.project
         if not keep_network:
             exercise = _out_of_any_lesson(studio.project).exercise
             start_new(studio, "Import data", lambda _: replace(proposed, exercise=exercise), announce)
         elif studio.edit("Import data", lambda project: _keeping_network(proposed, _out_of_any_lesson(project))):
             studio.select(units=(), links=(), rows=())
             announce()
+            if changes := changes_to_suit(before, studio.project):
+                studio.notify(changes)
 
     seed = studio.project.settings.seed if keep_network else 0
     studio.jobs.start(JOB, lambda on_progress: propose(table, seed), take, label=f"Preparing {table.name}")

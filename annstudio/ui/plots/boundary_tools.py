@@ -105,6 +105,7 @@ class BoundaryTools:
 
     def _set_number(self, number: float) -> None:
         self._number = number
+        self._value.show_number(number)
 
     def _shown_axes(self) -> tuple[str, ...]:
         return tuple(axis.column for axis in self._studio.plane.axes)

@@ -1,6 +1,6 @@
 """The Weights tab: an editable matrix, each cell with its square of a Hinton diagram."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRectF, Qt
@@ -17,6 +17,8 @@ from annstudio.ui.widgets.basics import column, label, tooltip
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
 from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole
+
+Hint: TypeAlias = QStyledItemDelegate.EndEditHint
 
 
 class WeightMatrix(GridModel):
@@ -114,12 +116,28 @@ class HintonCell(QStyledItemDelegate):
             super().setModelData(editor, model, index)
 
 
+class WeightsView(GridView):
+    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        """Tab and Shift+Tab pass over the cells that hold no weight, and stop at the ends of the matrix."""
+        super().closeEditor(editor, Hint.NoHint)
+        if step := {Hint.EditNextItem: 1, Hint.EditPreviousItem: -1}.get(hint):
+            matrix, now = self.model(), self.currentIndex()
+            width = matrix.columnCount()
+            for cell in range(
+                now.row() * width + now.column() + step, matrix.rowCount() * width if step > 0 else -1, step
+            ):
+                if (index := matrix.index(*divmod(cell, width))).flags() & Qt.ItemFlag.ItemIsEditable:
+                    self.setCurrentIndex(index)
+                    self.edit(index)
+                    return
+
+
 class WeightsPanel(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self._matrix = WeightMatrix(studio)
         self._cell = HintonCell(studio, self._matrix)
-        self._table = GridView(
+        self._table = WeightsView(
             self._matrix, "weights.table", "Weights, from each column's unit to each row's", ruled=True
         )
         self._table.setItemDelegate(self._cell)

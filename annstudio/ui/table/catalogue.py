@@ -11,7 +11,7 @@ from annstudio.defaults.dataset_defaults import SETUPS, is_app_chosen, start_afr
 from annstudio.model.data.table import Recipe, Table
 from annstudio.model.edits.columns import use_table
 from annstudio.model.project import Project
-from annstudio.text.networks import layer_sizes
+from annstudio.text.networks import changes_to_suit, layer_sizes
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.project_files.saving import start_new
 
@@ -72,10 +72,16 @@ def swap_table(studio: Studio, label: str, table: Table) -> None:
     if not studio.edit(label, lambda project: (start_afresh if is_ours else use_table)(project, table)):
         return
     studio.select(rows=())
-    if not is_ours and _family(before.table) != _family(table) and not before.exercise:
+    if is_ours:
+        return
+    changes = changes_to_suit(before, studio.project)
+    if _family(before.table) != _family(table) and not before.exercise:
         sizes = layer_sizes(suited_project(table).graph)
         offer = Offer(f"Use {sizes}", lambda: use_suited_network(studio))
-        studio.notify(f"Your network and settings were kept. There is a {sizes} set-up that suits {table.name}.", offer)
+        kept = changes or "Your network and settings were kept."
+        studio.notify(f"{kept} There is a {sizes} set-up that suits {table.name}.", offer)
+    elif changes:
+        studio.notify(changes)
 
 
 def use_suited_network(studio: Studio) -> None:

@@ -119,7 +119,7 @@ class EncodingPanel(Panel):
         if self.differs("columns", project.table, project.encoding):
             self._model.show(project)
             self._scaling.show_value(project.encoding.scaling)
-            self._share.show_number(round(100 * validation_share(project.table)))
+            self._share.show_number(100 * validation_share(project.table), 2)
             self._rows.setText(words.rows_note(project))
             self._show_details()
         elif self.differs("notices", self.studio.notices):
@@ -180,6 +180,7 @@ class EncodingPanel(Panel):
 
     def _set_scaling(self, scaling: Scaling) -> None:
         self.studio.edit("Change the scaling", partial(edits.set_scaling, scaling=scaling))
+        self._scaling.show_value(self.studio.project.encoding.scaling)
 
     def _set_share(self, percent: float) -> None:
         if not 0 <= percent < 100 or 0 < percent < 1:

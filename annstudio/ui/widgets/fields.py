@@ -15,7 +15,13 @@ T = TypeVar("T")
 
 
 class TextField(QLineEdit):
-    """Reports on Enter or on leaving. If `on_entry` raises a `StudioError`, the field says why and keeps the text."""
+    """Reports on Enter or on leaving. If `on_entry` raises a `StudioError`, the field says why and keeps the text.
+
+    Otherwise it goes back to what it was last shown, which is the value in force: an entry may be rounded, or change
+    nothing. One that `keeps_entry` is itself where the value is held.
+    """
+
+    keeps_entry = False
 
     def __init__(self, on_entry: Callable[[str], object], *, name: str = "", tip: str = "", digits: int = 7) -> None:
         super().__init__()
@@ -54,7 +60,9 @@ class TextField(QLineEdit):
             self.setAccessibleDescription(str(refusal))
             QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(str(refusal)), self)
         else:
-            set_look(self, "")
+            if self.keeps_entry:
+                self._shown = typed
+            self._revert()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text():
@@ -69,7 +77,9 @@ class TextField(QLineEdit):
 
     def _revert(self) -> None:
         self._refused = None
-        self.setText(self._shown)
+        if self.text() != self._shown:
+            self.setText(self._shown)
+        self.setModified(False)
         if not self.hasFocus():
             self.setCursorPosition(0)
         set_look(self, "")

@@ -35,3 +35,6 @@ class GridView(QTableView):
         self.setModel(model)
         # Or Tab could never leave the table.
         self.setTabKeyNavigation(False)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would jump to a row that begins with the typed text, and the next key would edit that one."""

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from annstudio.files.tables.read import read_table
@@ -79,6 +80,17 @@ def test_a_wild_target_can_be_emptied_in_the_preview(app):
     app.wait_for_rest()
     confirm(app)
     assert {name: cells[:2] for name, cells in contents(app.project.table).items()} == {"x": [0, 1], "y": [None, 0.5]}
+
+
+@pytest.mark.parametrize(("keeps", "first"), [(False, None), (True, 99999)])
+def test_a_wild_input_is_emptied_and_can_be_kept_in_the_preview(app, keeps, first):
+    paste_preview(app, "x,y\n99999,0\n" + "".join(f"{n / 4},{n / 2}\n" for n in range(1, 40)))
+    assert "so it is read as empty" in app.text("import.notes")
+    if keeps:
+        app.click("import.offer")
+        app.wait_for_rest()
+    confirm(app)
+    assert contents(app.project.table)["x"][0] == first
 
 
 def test_another_sheet_can_be_chosen_when_the_first_is_faulty(app, tmp_path):
