@@ -205,7 +205,7 @@ STOPPING = (
     Option(
         "goal",
         "Error goal",
-        "The mean error to get under.",
+        "The mean error on the training rows to get under. Where the targets are scaled, so is this.",
         NUMBER,
         allows=NOT_NEGATIVE,
         needs={"stop": lambda stop: stop is StopRule.ERROR},

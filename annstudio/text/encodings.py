@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from annstudio.model.data.encoding import Feature, Target
+from annstudio.model.data.encoding import Encoding, Feature, Target
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.columns import unencoded_values
 from annstudio.model.errors import StudioError
@@ -45,6 +45,13 @@ def recoded_classes(project: Project) -> str:
             if changes := [f"{tidy_text(old)} is trained as {tidy_text(new)}" for old, new in pairs if old != new]:
                 sentences[f"On a {activation} output, a target of {' and '.join(changes)}."] = None
     return " ".join(sentences)
+
+
+def scaling_note(encoding: Encoding) -> str:
+    """For wherever weights or units' values are shown. Empty if they are in the table's own units."""
+    inputs = ["act on scaled inputs"] * any(feature.is_scaled for feature in encoding.inputs)
+    scaled = " and ".join(inputs + ["give scaled outputs"] * encoding.scales_targets)
+    return scaled and f"The weights {scaled}."
 
 
 def target_note(project: Project, row: int) -> str:

@@ -15,7 +15,7 @@ from annstudio.model.run import StopReason
 from annstudio.model.words import counted, listed
 from annstudio.text.networks import layer_sizes
 from annstudio.text.runs import ENDINGS
-from annstudio.text.scores import PART_NAMES, error_text, percent, whole
+from annstudio.text.scores import PART_NAMES, error_name, error_text, percent, whole
 
 Cell: TypeAlias = str | int | float | None
 
@@ -30,7 +30,7 @@ def part_name(experiment: Experiment, part: Split) -> str:
 
 def mean_name(experiment: Experiment) -> str:
     """Of `Pooled.chief_error`."""
-    return "error" if experiment.rmse is None else "RMSE"
+    return error_name(experiment.base.encoding) if experiment.rmse is None else "RMSE"
 
 
 def left_out(diverged: int) -> str:

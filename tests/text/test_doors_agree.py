@@ -27,7 +27,7 @@ ENDINGS = [
         f"{LINE} --target price --target rent",
         "{price:,.0f} (price) and {rent:.3g} (rent)",
     ),
-    (StopReason.SOLVED, XOR, "--hidden 4 --stop error --goal 0.01", "the error is under 0.01."),
+    (StopReason.SOLVED, XOR, "--hidden 4 --stop error --goal 0.01", "the training error is under 0.01."),
     (StopReason.LIMIT, XOR, "--epochs 3", "Hit the limit after 3 epochs."),
     (
         StopReason.EARLY,

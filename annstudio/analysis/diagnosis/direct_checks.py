@@ -176,9 +176,10 @@ def overfitting(case: Case) -> Diagnosis | None:
     margin = guessing * project.settings.loss.record.overfit_margin
     if unseen < max(1.4 * run.best_error, run.best_error + margin, 2 * seen) or seen > 0.7 * seen_then:
         return None
+    error = "scaled error" if project.encoding.scales_targets else "error"
     sentence = (
         f"The network is overfitting: since epoch {run.best_epoch:,} it has got better on the training rows, "
-        f"but its validation error has risen from {tidy_text(run.best_error, 2)} to {tidy_text(validation[-1], 2)}."
+        f"but its validation {error} has risen from {tidy_text(run.best_error, 2)} to {tidy_text(validation[-1], 2)}."
     )
     return Diagnosis(Cause.OVERFITTING, sentence, Remedy("Restore the best epoch", _stopped_early, trains=False))
 

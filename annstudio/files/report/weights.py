@@ -7,6 +7,7 @@ from annstudio.model.arrays import Ints
 from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
 from annstudio.model.words import listed
+from annstudio.text.encodings import scaling_note
 
 UNITS_ABREAST = 8
 MOST_UNITS, MOST_SOURCES, MOST_LAYERS = 32, 64, 8
@@ -38,8 +39,8 @@ def weight_blocks(project: Project, *, thresholds: bool = False) -> list[Block]:
             used += count
         shown += used
     notes = ["Blue is positive and orange negative."]
-    if any(feature.is_scaled for feature in project.encoding.inputs):
-        notes.append("They act on scaled inputs: see Data.")
+    if scaling := scaling_note(project.encoding):
+        notes.append(f"{scaling} See Data.")
     if (graph.held & graph.present).any():
         notes.append("A star marks a frozen weight.")
     if (graph.present & ~graph.active).any():

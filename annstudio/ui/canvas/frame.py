@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 
 from annstudio.model.numbers import short_text
 from annstudio.model.project import Project
+from annstudio.text.encodings import scaling_note
 from annstudio.ui.canvas.folding import Folding, Group
 from annstudio.ui.canvas.hits import Hit
 from annstudio.ui.canvas.scene import Scene
@@ -60,12 +61,10 @@ def pills_of(scene: Scene, links: Sequence[int]) -> dict[int, QRectF]:
 
 
 def footnote(project: Project, folding: Folding) -> str:
-    notes = []
-    if any(feature.is_scaled for feature in project.encoding.inputs):
-        notes.append("The weights act on scaled inputs.")
+    notes = [scaling_note(project.encoding)]
     if folding.left_out:
         notes.append(f"{folding.left_out:,} links are not drawn.")
-    return " ".join(notes)
+    return " ".join(notes).strip()
 
 
 def bias_text(project: Project, unit: int, thresholds: bool) -> str:

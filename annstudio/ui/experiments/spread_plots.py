@@ -7,6 +7,7 @@ from annstudio.model.experiment import OUTCOMES
 from annstudio.model.run import StopReason
 from annstudio.text.experiments import mean_name, part_name
 from annstudio.text.runs import ENDINGS
+from annstudio.text.scores import error_name
 from annstudio.ui.experiments.results import Results, outcome_symbol
 from annstudio.ui.widgets.chart import Chart
 from annstudio.ui.widgets.legend import Key
@@ -74,5 +75,6 @@ def plot_curves(chart: Chart, results: Results, condition: int) -> None:
         width = 2.4 if number == condition else 1.2
         marks.append(Line(epochs, bands[number, 1], results.colour(number, theme), width))
         keys.append(Key(name, line=results.colour(number, theme)))
-    y = Scale.around(bands[shown, 1], bands[condition], log=True, title="error", grid=True)
+    title = f"training {error_name(experiment.base.encoding)}"
+    y = Scale.around(bands[shown, 1], bands[condition], log=True, title=title, grid=True)
     chart.plot(Scale(1, last, "epoch", log=True), y, marks, keys=[*keys, Key("middle half", Symbol(wash, "square", 9))])

@@ -14,7 +14,7 @@ from annstudio.engine.forward import sums_and_values
 from annstudio.engine.stepping import UpdateTrace, next_update
 from annstudio.model.data.encode import encode_inputs
 from annstudio.model.errors import StudioError
-from annstudio.text.encodings import target_note
+from annstudio.text.encodings import scaling_note, target_note
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.stepping.maths_text import MathsText
@@ -86,6 +86,8 @@ class MathsPanel(Panel):
     def _show_phase(self, trace: UpdateTrace, phase: Phase) -> None:
         settings = trace.before.settings
         remark = REMARKS.get(phase) or settings.rule.record.remark or settings.optimizer.record.remark
+        if phase is Phase.FORWARD:
+            remark = f"{remark} {scaling_note(trace.before.encoding)}".strip()
         if phase is Phase.OUTPUT_ERROR:
             remark = f"{remark} {self._target_note(trace)}".strip()
         if trace.batch_size > 1 and phase is not Phase.UPDATE:
@@ -119,7 +121,11 @@ class MathsPanel(Panel):
         wanted = computed | set(graph.target[list(chosen.links)].tolist())
         units = (unit for unit in in_order(graph).tolist() if unit in wanted or not wanted)
         found = (forward_equations(project, unit, nets[0], values[0], thresholds=view.thresholds) for unit in units)
-        self._show(f"Row {shown + 1:,}. Press Step to follow an update.", chain.from_iterable(found), "")
+        self._show(
+            f"Row {shown + 1:,}. Press Step to follow an update.",
+            chain.from_iterable(found),
+            scaling_note(project.encoding),
+        )
 
     def _show(self, where: str, found: Iterator[Equation], remark: str) -> None:
         lines = list(islice(found, MOST_LINES_WHILE_TRAINING if self.studio.document.is_running else MOST_LINES))

@@ -14,6 +14,7 @@ from annstudio.model.data.encode import encode_inputs
 from annstudio.model.edits.properties import set_activation
 from annstudio.model.errors import StudioError
 from annstudio.model.network.activations import Activation
+from annstudio.text.encodings import scaling_note
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.core.view_state import Flow
 from annstudio.ui.stepping.maths_panel import threshold_switch
@@ -116,8 +117,7 @@ class UnitPanel(Panel):
         nets, values = (rows[0] for rows in sums_and_values(project, inputs[None]))
         self._activation.show_value(project.graph.units[unit].activation)
         lines = forward_equations(project, unit, nets, values, thresholds=studio.view.thresholds)
-        scaled = any(feature.is_scaled for feature in project.encoding.inputs)
-        self._text.show_equations(studio.theme, lines, "The inputs are the scaled ones." if scaled else "")
+        self._text.show_equations(studio.theme, lines, scaling_note(project.encoding))
         self._draw_curve(unit, nets, float(values[unit]))
         self._show_flow(None if self._typed is None else Flow(values, is_typed=True))
 
