@@ -53,6 +53,11 @@ def test_adaline_from_a_hand_written_file(cli):
     assert (file["version"], file["outputs"][0]["threshold"], trained.threshold(2)) == (2, 0, 0)
 
 
+def test_an_adaline_with_every_row_right_is_not_too_simple(cli):
+    result = cli.run("train data.csv --hidden none --output-activation linear --rate 0.02 --epochs 200")
+    assert (result.status, result.err) == (0, "")
+
+
 @pytest.mark.parametrize("by_steps", [False, True])
 def test_adaline_in_the_window_from_a_hand_written_file(app, cli, by_steps):
     app.studio.open(with_table(load_model(Path("start.json")), read_table("data.csv").table))

@@ -73,3 +73,5 @@ def test_the_tolerance_follows_the_network_alike_at_every_door(app, celsius):
     assert apply_options(change_settings(linear, tolerance=0.01), {"hidden": (8,)}).settings.tolerance == 0.01
     app.train()
     assert shown_marks(app) == [True] * 5
+    app.click("setting.more")
+    assert app.text("caption.tolerance") == "Tolerance, scaled"

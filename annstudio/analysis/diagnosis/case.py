@@ -87,7 +87,10 @@ class Case:
         misses = float(((evaluation.outputs.clip(-HUGE, HUGE) - known) ** 2).sum())
         share = misses / (float((known.anom(axis=0) ** 2).sum()) or len(wanted))
         if self.wants_every_row:
-            return share if share > ALLOWANCE or not evaluation.right.all() else 0.0
+            # An Adaline's least squared error is not 0, so it has done its job once every row is right.
+            trained = evaluation.project
+            is_adaline = not trained.graph.hidden and not any(each.is_bounded for each in trained.output_activations)
+            return 0.0 if evaluation.right.all() and (is_adaline or share <= ALLOWANCE) else share
         excess = share - (0.0 if len(wanted) <= self.inputs.shape[1] + 1 else self._reachable)
         return excess if excess > ALLOWANCE else 0.0
 

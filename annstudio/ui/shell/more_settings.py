@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from annstudio.model.settings import SECTIONS
+from annstudio.model.settings import SECTIONS, SETTINGS
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.shell.settings_fields import SettingField
 from annstudio.ui.widgets.basics import STRETCH, column, frame, label, row
@@ -16,17 +16,21 @@ class MoreSettings(Panel):
         self.setParent(studio.window, Qt.WindowType.Popup)
         self.setObjectName("more")
         self._fields: list[SettingField] = []
+        self._captions = {
+            name: label(option.label, "muted", name=f"caption.{name}") for name, option in SETTINGS.items()
+        }
         sections = []
         for title, options in SECTIONS.items():
             form = QFormLayout()
             form.setVerticalSpacing(6)
             for option in options:
                 self._fields.append(SettingField(studio, option, "more"))
-                form.addRow(label(option.label, "muted"), self._fields[-1].widget)
+                form.addRow(self._captions[option.name], self._fields[-1].widget)
             sections.append(column(label(title, "title"), form, STRETCH))
         self.setLayout(column(frame("popup", row(*sections, spacing=26, margins=(16, 12)))))
 
     def open_under(self, anchor: QWidget) -> None:
+        self.refresh()
         self.adjustSize()
         window = self.studio.window
         left = anchor.mapTo(window, anchor.rect().center()).x() - self.width() // 2
@@ -35,6 +39,9 @@ class MoreSettings(Panel):
         self.show()
 
     def refresh(self) -> None:
+        units = ", scaled" if self.studio.project.encoding.scales_targets else ""
+        for name in ("tolerance", "goal"):
+            self._captions[name].setText(SETTINGS[name].label + units)
         if self.differs("settings", self.studio.project.settings):
             for field in self._fields:
                 field.refresh()
