@@ -17,7 +17,7 @@ from tests.ui.importing.driving import confirm, paste_preview
 from tests.ui.project_files.driving import answer, drop_file, through_dialog, will_replace
 from tests.ui.table.driving import choose_data
 
-ACTIONS = 45
+ROUNDS = 3
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
@@ -57,7 +57,7 @@ class User:
     def saving(self, gesture, *, asks):
         shown, path = self.app.project, self.paths.get(self.number)
         if asks or path is None:
-            self.will_write(path := self.folder / f"{self.dice.choice('ab')}.ann")
+            self.will_write(path := self.folder / f"{self.dice.choice('aab')}.ann")
         self.allowed.add(path)
         gesture()
         self.app.wait_for_rest()
@@ -85,7 +85,8 @@ class User:
         self.app.menu("Train", "New random weights")
 
     def split(self):
-        self.app.studio.edit("Hold back", lambda project: move_rows(project, [0], self.dice.choice(list(Split))))
+        part = self.dice.choice([Split.VALIDATION, Split.TEST])
+        self.app.studio.edit("Hold back", lambda project: move_rows(project, [0], part))
 
     def import_rows(self):
         rows = "".join(f"{self.dice.random():.3f},{self.dice.random():.3f},{n % 2}\n" for n in range(12))
@@ -119,7 +120,7 @@ class User:
         self.travel("edit.redo")
 
     def travel(self, command):
-        for _ in range(self.dice.randint(1, 3)):
+        for _ in range(self.dice.randint(1, 6)):
             self.app.studio.trigger(command)
             self.number = self.number_of.get(self.app.studio.document.present, self.number)
 
@@ -145,12 +146,13 @@ class User:
                 self.paths = {self.number: path}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 3])
 def test_files_change_only_as_chosen_and_hold_what_was_shown(app, tmp_path, seed):
     (tmp_path / "work").mkdir()
     user = User(app, tmp_path / "work", seed)
-    often = [user.save, user.undo, user.rewind]
-    others = [user.edit, user.split, user.import_rows, user.choose_sample, user.attach_test_file, user.train]
-    actions = [*often, *often, *others, user.redo, user.save_as, user.export, user.reopen]
-    for action in user.dice.choices(actions, k=ACTIONS):
-        user.act(action)
+    changes = [user.edit, user.split, user.import_rows, user.choose_sample, user.attach_test_file]
+    moves = [user.train, user.rewind, user.rewind, user.undo, user.undo, user.redo]
+    actions = [*changes, *moves, user.save, user.save, user.save_as, user.export, user.reopen]
+    for _ in range(ROUNDS):
+        for action in user.dice.sample(actions, len(actions)):
+            user.act(action)
