@@ -130,6 +130,7 @@ def files(stage):
 
 
 def importing(stage):
+    stage.open(starter_project())
     studio = stage.studio
     table = random_table(100_000, 19, 3)
     rounded = tuple(replace(column, values=column.values.round(4)) for column in table.columns)
