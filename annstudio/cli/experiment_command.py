@@ -49,7 +49,9 @@ def run(args: Namespace) -> int:
     study = plan_study(project, Design(repeats, folds, varied, same_start=source.is_given), source.project)
     if folds and len(project.table.rows(Split.TEST)):
         note("The test rows take no part in cross-validation.")
-    if source.is_given and repeats > 1:
+    if source.is_given and folds:
+        note("The weights of --start may have learnt any row, so each fold trains that network from random ones.")
+    elif source.is_given and repeats > 1:
         note("With --start, every run begins from the same weights. The seeds decide only the order of the rows.")
     with progress("Running") as on_progress:
         experiment = Runner(study).run(on_progress, args.workers)

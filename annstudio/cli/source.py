@@ -9,6 +9,7 @@ from annstudio.cli.data_options import add_reading_options, read_options
 from annstudio.cli.output import note
 from annstudio.cli.reading import open_model, read_data, read_rows
 from annstudio.defaults.configure import apply_options
+from annstudio.defaults.given_weights import as_given, with_suited_settings
 from annstudio.defaults.options import OPTIONS, SECTIONS, Options, parse_option
 from annstudio.files.naming import naming
 from annstudio.files.opening import FileKind, kind_of, load_model
@@ -21,7 +22,6 @@ from annstudio.model.edits.binding import follow_roles
 from annstudio.model.edits.training import after_edit, reseed, with_typed_targets
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
-from annstudio.model.settings import Settings
 from annstudio.model.words import listed
 
 NEW_NETWORK_OPTIONS = ("hidden", "shortcuts", "init_range")
@@ -43,11 +43,13 @@ class Source:
                 raise StudioError(f"{clashes[0]} cannot go with --start, which gives the network and its weights.")
             if "scale" in options:
                 note("--scale has no effect with --start, whose encoding is never fitted again.")
+            if options.pop("validation", 0):
+                note("--validation has no effect with --start, whose weights may have learnt any row. Use --test.")
         project = with_typed_targets(apply_options(self.base, options, as_given=self.is_given))
-        if self.test_rows is None:
-            return project
-        # They come last, so that nothing about the network depends on them.
-        return replace(project, table=attach_test_rows(project.table, self.test_rows))
+        if self.test_rows is not None:
+            # They come last, so that nothing about the network depends on them.
+            project = after_edit(project, replace(project, table=attach_test_rows(project.table, self.test_rows)))
+        return project
 
 
 def add_source_arguments(parser: ArgumentParser) -> None:
@@ -97,14 +99,14 @@ def _started(start: Path, source: Path, kind: FileKind, options: ReadOptions) ->
     for name in map(str, options.targets):
         if not name.isdecimal() and name.casefold() not in map(str.casefold, targets):
             raise StudioError(f"--target {name} cannot go with --start: {start.name} answers for {listed(targets)}.")
-    if kind is FileKind.PROJECT:
-        project = open_model(source)
-        table, settings = project.table, project.settings
-    else:
-        table, settings = read_rows(source, given, options, need_targets=True), Settings()
-    settings = replace(settings, fire_at_ties=given.settings.fire_at_ties)
+    network = Project(given.table, given.encoding, given.graph, given.weights, given.positions, given.settings)
+    project = open_model(source) if kind is FileKind.PROJECT else None
+    table = project.table if project else read_rows(source, given, options, need_targets=True)
     with naming(source):
-        return with_table(Project(table, given.encoding, given.graph, given.weights, given.positions, settings), table)
+        network = with_table(network, table)
+    if project is None:
+        return with_suited_settings(network)
+    return as_given(replace(network, settings=replace(project.settings, fire_at_ties=given.settings.fire_at_ties)))
 
 
 def _with_roles(project: Project, options: ReadOptions) -> Project:

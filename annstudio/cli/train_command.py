@@ -16,8 +16,9 @@ from annstudio.model.project import Project
 from annstudio.model.run import StopReason
 from annstudio.model.settings import SETTINGS, StopRule
 from annstudio.model.words import listed
+from annstudio.text.encodings import copies_note
 from annstudio.text.networks import layer_sizes
-from annstudio.text.runs import restored_epoch, run_sentence
+from annstudio.text.runs import NEW_RUN, restored_epoch, run_sentence
 
 DIVERGED = 1
 SUMMARISED = ("rule", "optimizer", "rate", "momentum", "batch", "loss", "seed")
@@ -31,8 +32,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     check_destination(args.save, args.source if kind_of(args.source) is FileKind.DATA else None, args.test, args.start)
     check_destination(args.export, args.source, args.test, args.save)
-    project = load_source(args).project()
+    source = load_source(args)
+    project, base = source.project(), source.base
     check_ready(project)
+    if isinstance(base, Project) and base.table is not project.table and base.has_learnt and not project.has_learnt:
+        note(NEW_RUN)
+    if copies := copies_note(project.table):
+        note(copies)
     if 0 < project.settings.epochs <= project.run.epoch:
         note(f"The project is already at epoch {project.run.epoch:,}. To train on, give a larger --epochs.")
     with progress("Compiling") as on_progress:

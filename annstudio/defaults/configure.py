@@ -21,6 +21,7 @@ from annstudio.model.edits.properties import change_units, set_activation
 from annstudio.model.edits.splitting import holds_classes, split_table
 from annstudio.model.edits.training import after_edit, change_settings, reseed
 from annstudio.model.errors import StudioError
+from annstudio.model.learnt import WeightSource
 from annstudio.model.methods import Loss, Optimizer
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, architecture_of, new_project
@@ -77,7 +78,8 @@ def _for_table(table: Table, options: Options) -> Project:
 def _for_project(old: Project, options: Options, as_given: bool) -> Project:
     project = change_settings(old, **_setting_changes(old.settings, options))
     table, scaling = project.table, options.get("scale", old.encoding.scaling)
-    if (share := _validation_share(table, options, project.settings, None)) is not None:
+    is_from_file = as_given and project.learnt.origin is WeightSource.FILE
+    if not is_from_file and (share := _validation_share(table, options, project.settings, None)) is not None:
         table = split_table(table, share, project.settings.seed)
     if as_given:
         project = replace(project, table=table)
@@ -88,7 +90,8 @@ def _for_project(old: Project, options: Options, as_given: bool) -> Project:
         project = with_tolerance_following(old, project)
     if (project.settings.seed, project.settings.init_range) != (old.settings.seed, old.settings.init_range):
         project = project if as_given else reseed(project, project.settings.seed)
-    project = _with_stop_rule(project, options)
+    # Given weights have no validation rows, so early stopping watches their training error.
+    project = project if is_from_file else _with_stop_rule(project, options)
     changed_optimizer = project.settings.optimizer is not old.settings.optimizer
     return _with_suited_rate(project) if changed_optimizer and "rate" not in options else project
 
@@ -155,7 +158,10 @@ def _with_network(project: Project, options: Options) -> Project:
     encoding = _encoding_for(project.encoding, shape)
     if (shape.hidden, shape.shortcuts, encoding) != (old.hidden, old.shortcuts, project.encoding):
         new = new_project(project.table, shape, project.settings, encoding)
-        parts = {name: getattr(new, name) for name in ("encoding", "graph", "weights", "positions", "run", "undamaged")}
+        parts = {
+            name: getattr(new, name)
+            for name in ("encoding", "graph", "weights", "positions", "run", "undamaged", "learnt")
+        }
         project = replace(project, **parts)
     graph = project.graph
     if "activation" in options:

@@ -82,15 +82,17 @@ class Document:
 
     # Editing
 
-    def edit(self, label: str, change: Edit, gesture: object = None, *, brings_run: bool = False) -> None:
+    def edit(self, label: str, change: Edit, gesture: object = None, *, brings_run: bool = False) -> bool:
         """Apply a pure edit to what is shown, as one undo step. If it raises, nothing has happened.
 
         With `brings_run`, the result comes with a run that belongs to it, whose conclusions therefore stand.
+        Returns whether trained weights had to go, because the edit held out rows that they had learnt.
         """
         base = self._base()
-        edited = change(base) if brings_run else after_edit(base, with_tolerance_following(base, change(base)))
+        changed = change(base) if brings_run else with_tolerance_following(base, change(base))
+        edited = changed if brings_run else after_edit(base, changed)
         if edited is base:
-            return
+            return False
         enforce_locks(base, edited)
         if self._worker and trains_alike(base, edited):
             # A moved unit, say, need not disturb the run.
@@ -100,13 +102,14 @@ class Document:
                 untrained = replace(edited, weights=before.project.weights, run=before.project.run)
             self._history.push(Step(label, untrained, self.file, before.timeline, gesture))
             self.present, self._run_joins_edit = edited, False
-            return
+            return False
         halted = self._halt()
         if not self._history.continues(gesture):
             self._commit_training()
         self._push(label, edited, gesture)
         if halted:
             self._resume(halted)
+        return changed.has_learnt and not edited.has_learnt
 
     @property
     def undo_label(self) -> str | None:

@@ -48,7 +48,7 @@ class Evaluation:
 
     def score(self, part: Split) -> Score | None:
         table = self.project.table
-        chosen = table.labelled[self.rows] & (table.parts[self.rows] == part)
+        chosen = table.scored[self.rows] & (table.parts[self.rows] == part)
         if not (count := int(chosen.sum())):
             return None
         correct = int(self.right[chosen].sum()) if self.project.encoding.classifies else None

@@ -1,10 +1,11 @@
 """Experiments as saved with a project: what was asked, of which project, and how each run ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from annstudio.model.arrays import Bytes, Floats, Ints
 from annstudio.model.data.encoding import Encoding
 from annstudio.model.data.table import Table
+from annstudio.model.learnt import Learnt
 from annstudio.model.network.graph import Graph
 from annstudio.model.run import StopReason
 from annstudio.model.settings import Settings
@@ -47,6 +48,7 @@ class Base:
     weights: Floats
     positions: Floats
     settings: Settings
+    learnt: Learnt = field(default_factory=Learnt)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from annstudio.model.data.encoding import Encoding, Target
 from annstudio.model.data.table import Table
 from annstudio.model.exercise import Exercise
 from annstudio.model.experiment import Experiment
+from annstudio.model.learnt import Learnt, WeightSource
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.graph import Graph
 from annstudio.model.run import KeptRun, RunState
@@ -35,6 +36,11 @@ class Project:
     """The weights from before noise was added to them."""
     experiments: tuple[Experiment, ...] = ()
     exercise: Exercise | None = None
+    learnt: Learnt = field(default_factory=Learnt)
+
+    @property
+    def has_learnt(self) -> bool:
+        return self.run.has_begun or self.learnt.origin is not WeightSource.UNTRAINED
 
     @property
     def active_weights(self) -> Floats:

@@ -37,7 +37,7 @@ def made(project: Project, moves: Moves, on_progress: Progress = silent) -> Proj
     if "options" in moves:
         project = apply_options(project, dict(parse_option(*word.split("=")) for word in moves["options"].split()))
     if "fill" in moves:
-        project = restart(project, np.full(project.graph.size, float(moves["fill"])))
+        project = restart(project, np.full(project.graph.size, float(moves["fill"])), untrained=True)
     for unit, weights in moves.get("weights", {}).items():
         for source, weight in weights.items():
             project = _with_weight(project, source, unit, weight)

@@ -106,14 +106,25 @@ def column_note(project: Project, column: Column) -> str:
 
 
 def row_counts(table: Table) -> list[int]:
-    """Training, validation and test rows, then those with no target."""
-    counts = [int(np.count_nonzero((table.parts == part.value) & table.labelled)) for part in Split]
-    return [*counts, table.row_count - sum(counts)]
+    """Training, validation and test rows, then those with no target, then held-out copies."""
+    counts, labelled = [len(table.rows(part)) for part in Split], int(table.labelled.sum())
+    return [*counts, table.row_count - labelled, labelled - sum(counts)]
+
+
+def copies_note(table: Table) -> str:
+    copies = row_counts(table)[-1]
+    return f"The scores leave out {counted(copies, 'held-out row')} that the training rows also have." if copies else ""
 
 
 def rows_note(project: Project) -> str:
     table = project.table
-    names = ("for training", "for validation", "for testing", "left out for lack of a target")
+    names = (
+        "for training",
+        "for validation",
+        "for testing",
+        "left out for lack of a target",
+        "left out as copies of training rows",
+    )
     parts = [f"{count:,} {name}" for count, name in zip(row_counts(table), names, strict=True) if count]
     return counted(table.row_count, "row") + (f": {listed(parts)}." if parts else ".")
 

@@ -7,6 +7,7 @@ from annstudio.model.settings import StopRule
 from annstudio.model.words import counted, listed
 from annstudio.text.scores import error_name
 
+NEW_RUN = "Held-out rows must be new to the weights, so a new run begins from untrained ones."
 ENDINGS = {
     StopReason.SOLVED: "solved",
     StopReason.LIMIT: "hit the limit",

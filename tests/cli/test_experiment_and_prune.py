@@ -63,7 +63,7 @@ def test_accuracy_is_held_out_with_folds(cli):
 
 def test_a_project_is_repeated_from_new_weights_and_a_start_from_its_own(cli, trained):
     (fresh,) = cli.json("experiment", trained, "--runs 5")
-    (given,) = cli.json("experiment", XOR, "--runs 5 --start", trained.with_suffix(".json"))
+    (given,) = cli.json("experiment", XOR, "--runs 5 --shuffle --start", trained.with_suffix(".json"))
     assert fresh["median_epochs"] > 100
     assert given["median_epochs"] == 1
 

@@ -216,8 +216,9 @@ def test_an_edit_keeps_the_curve_and_measures_the_error_again():
 
 
 def test_validation_rows_may_come_and_go_mid_run():
-    plain = train(random_project(0, rows=20, epochs=5, stop=StopRule.NONE))
-    split = replace(plain.table, parts=(np.arange(20) % 2).astype(np.uint8))
+    project = random_project(0, rows=20, epochs=5, stop=StopRule.NONE)
+    split = replace(project.table, parts=(np.arange(20) % 2).astype(np.uint8))
+    plain = train(replace(project, table=replace(split, parts=split.parts * np.uint8(Split.TEST))))
     held = train(after_edit(plain, change_settings(replace(plain, table=split), epochs=8)))
     assert len(held.run.curve.validation) == len(held.run.curve.epochs) == 4
     again = train(after_edit(held, change_settings(replace(held, table=plain.table), epochs=9)))

@@ -6,7 +6,6 @@ import numpy as np
 
 from annstudio.defaults.proposal import VALIDATION_SHARE, needs_folds
 from annstudio.model.arrays import Ints
-from annstudio.model.data.outliers import originals_of
 from annstudio.model.data.table import Split, Table
 from annstudio.model.edits.splitting import split_table, stratified_order, validation_share
 from annstudio.model.errors import StudioError
@@ -29,7 +28,7 @@ def usual_folds(table: Table) -> int:
 
 
 def fold_count(table: Table, folds: int) -> int:
-    rows = len(np.unique(originals_of(table, shared_rows(table))))
+    rows = len(np.unique(table.originals_of(shared_rows(table))))
     if rows < 2:
         raise StudioError(f"Cross-validation needs at least 2 rows with targets, and the table has {rows}.")
     if folds == LEAVE_ONE_OUT:
@@ -50,7 +49,7 @@ def fold_rows(table: Table, folds: int, fold: int, seed: int) -> Ints:
     A copy goes into the fold of its original.
     """
     rows = shared_rows(table)
-    originals = originals_of(table, rows)
+    originals = table.originals_of(rows)
     order = stratified_order(table, rows[originals == rows], np.random.default_rng([seed, FOLD_STREAM]))
     return rows[np.isin(originals, order[fold::folds])]
 

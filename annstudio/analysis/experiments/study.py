@@ -16,9 +16,10 @@ from annstudio.model import limits
 from annstudio.model.arrays import Ints
 from annstudio.model.data.table import Split
 from annstudio.model.edits.binding import refit
-from annstudio.model.edits.training import change_settings, reseed, restart
+from annstudio.model.edits.training import change_settings, reseed, reset, restart, unlearn
 from annstudio.model.errors import LimitError, StudioError
 from annstudio.model.experiment import Base, Design, Experiment
+from annstudio.model.learnt import WeightSource
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
 from annstudio.model.settings import StopRule
@@ -64,9 +65,9 @@ class Condition:
             tested = tested if len(tested) else table.rows(Split.TEST)
         if table is not project.table:
             project = replace(project, table=table) if self.same_start else refit(project, table)
-        if self.same_start:
-            return change_settings(restart(project, project.weights), seed=seed), tested
-        return reseed(project, seed), tested
+        start = change_settings(reset(project), seed=seed) if self.same_start else reseed(project, seed)
+        # Trained weights, given or frozen, may have learnt the rows that this run holds out.
+        return unlearn(start) if start.has_learnt and table is not self.project.table and len(tested) else start, tested
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +80,8 @@ class Study:
 
 
 def base_of(project: Project) -> Base:
-    weights = project.weights if project.run.start is None else project.run.start
-    return Base(project.table, project.encoding, project.graph, weights, project.positions, project.settings)
+    start = reset(project)
+    return Base(**{part.name: getattr(start, part.name) for part in fields(Base)})
 
 
 def base_project(base: Base) -> Project:
@@ -98,6 +99,8 @@ def plan_study(
     if design.repeats < 1:
         raise StudioError(f"An experiment needs at least 1 run, not {design.repeats}.")
     base, combinations = base_of(project), factors.conditions_of(design)
+    if design.folds and base.learnt.origin is not WeightSource.UNTRAINED:
+        design = replace(design, same_start=False)
     conditions = []
     for values in combinations:
         on_progress(0.0)

@@ -11,8 +11,11 @@ from annstudio.analysis.logic.problem import Problem
 from annstudio.defaults.configure import apply_options
 from annstudio.model import limits
 from annstudio.model.data.encoding import Encoding
+from annstudio.model.edits.held_out import HELD_OUT
+from annstudio.model.edits.splitting import hold_nothing_back
 from annstudio.model.edits.training import restart
 from annstudio.model.errors import StudioError
+from annstudio.model.learnt import Learnt, WeightSource
 from annstudio.model.methods import Loss, Rule
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.graph import Graph, Unit, UnitKind
@@ -61,7 +64,8 @@ def with_network(project: Project, built: Project) -> Project:
     rule = Rule.PERCEPTRON if is_hard and not built.graph.hidden else Rule.BACKPROP
     project = apply_options(project, {"rule": rule, "loss": Loss.SQUARED if is_hard else project.settings.loss})
     project = replace(project, encoding=built.encoding, graph=built.graph, positions=built.positions)
-    return restart(project, built.weights)
+    # It was built from every row, so none can count as held out.
+    return hold_nothing_back(replace(restart(project, built.weights), learnt=Learnt(WeightSource.TRAINED)), HELD_OUT)
 
 
 def _units(

@@ -72,7 +72,7 @@ def chief_part(table: Table) -> Split:
 def part_scores(evaluation: Evaluation, target: int) -> dict[Split, ClassScores | NumberScores]:
     """For the parts that have rows."""
     parts, truth = evaluation.project.table.parts[evaluation.rows], evaluation.truth[:, target]
-    known = ~np.isnan(truth)
+    known = ~np.isnan(truth) & evaluation.project.table.scored[evaluation.rows]
     trained_on = truth[(parts == Split.TRAIN) & (truth >= 0)]
     classes = evaluation.project.encoding.targets[target].classes
     commonest = int(np.bincount(trained_on.astype(np.int64), minlength=1).argmax()) if classes else 0

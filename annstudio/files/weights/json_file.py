@@ -18,6 +18,7 @@ from annstudio.model.data.encode import UNKNOWN_CLASS, encode_inputs, true_answe
 from annstudio.model.data.encoding import Derivation, Encoding, Feature, Scaling, Target
 from annstudio.model.data.table import Role, Table
 from annstudio.model.errors import StudioError
+from annstudio.model.learnt import Learnt, WeightSource
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.graph import Graph, Unit, UnitKind
 from annstudio.model.network.layout import layered_by_depth, tidy_positions
@@ -49,7 +50,9 @@ def read_weights(path: Path) -> Project:
         graph, weights = _network(file)
         table = replace(empty_table(encoding), name=path.stem)
         settings = Settings(fire_at_ties=file.fire_at_ties)
-        project = Project(table, encoding, graph, weights, tidy_positions(graph), settings)
+        project = Project(
+            table, encoding, graph, weights, tidy_positions(graph), settings, learnt=Learnt(WeightSource.FILE)
+        )
         check_softmax(project)
         return project
 

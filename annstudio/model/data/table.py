@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from annstudio.model.arrays import Bools, Bytes, Floats, Ints
+from annstudio.model.data.copies import beyond_chance, is_among, row_keys
 from annstudio.model.errors import StudioError
 from annstudio.model.numbers import exact_text
 from annstudio.model.words import listed
@@ -141,8 +142,41 @@ class Table:
         return labelled
 
     def rows(self, part: Split) -> Ints:
-        """The labelled rows of that part."""
-        return np.flatnonzero(self.labelled & (self.parts == part))
+        """The rows of that part that count."""
+        return np.flatnonzero((self.labelled if part is Split.TRAIN else self.scored) & (self.parts == part))
+
+    @cached_property
+    def scored(self) -> Bools:
+        """The labelled rows, less the held-out ones that are copies of training rows, and so have been learnt."""
+        scored, training = self.labelled.copy(), self.rows(Split.TRAIN)
+        held = np.flatnonzero(self.labelled & (self.parts != Split.TRAIN))
+        # A few columns rule out most tables of measurements, however wide.
+        for columns in (self._used[:3], self._used):
+            if len(held):
+                held = held[is_among(row_keys(columns, held), row_keys(columns, training))]
+        for part in (Split.VALIDATION, Split.TEST):
+            matches, tried = held[self.parts[held] == part], np.count_nonzero(self.labelled & (self.parts == part))
+            scored[matches] = not beyond_chance(self._evidence, training, len(matches), int(tried))
+        return scored
+
+    def originals_of(self, rows: Ints) -> Ints:
+        """For each of those rows, the first that it is a copy of, or else itself."""
+        keys = row_keys(self._used, rows)
+        repeats = int(np.count_nonzero(np.diff(np.sort(keys)) == 0))
+        if not beyond_chance(self._evidence, rows, repeats, len(rows) // 2):
+            return rows
+        _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+        return rows[firsts[groups]]
+
+    @property
+    def _used(self) -> list[Floats]:
+        return [column.values for column in (*self.inputs, *self.targets)]
+
+    @property
+    def _evidence(self) -> list[Floats]:
+        """Where a match can be a surprise. Rows with the same inputs are expected to have the same class."""
+        measured = [column for column in self.targets if column.kind is ColumnKind.NUMBER and not column.two_values]
+        return [column.values for column in (*self.inputs, *measured)]
 
     @cached_property
     def has_boolean_inputs(self) -> bool:

@@ -42,7 +42,7 @@ def rebuild(project: Project, shape: Architecture) -> Project:
     project = with_ends(project)
     graph = layered_graph(project.encoding, shape)
     built = replace(project, graph=graph, positions=tidy_positions(graph))
-    return restart(built, random_weights(graph, project.settings))
+    return restart(built, random_weights(graph, project.settings), untrained=True)
 
 
 def insert_layer(project: Project, gap: int) -> Project:

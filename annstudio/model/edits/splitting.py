@@ -1,15 +1,18 @@
 """Hold rows back for validation."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from annstudio.model.arrays import Ints
-from annstudio.model.data.outliers import originals_of, wild_cells
+from annstudio.model.data.outliers import wild_cells
 from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.edits.binding import refit
+from annstudio.model.edits.training import change_settings
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
+from annstudio.model.settings import StopRule
 
 SPLIT_STREAM = 0x5B117
 """Keeps the split's random numbers apart from those of the weights and the row order."""
@@ -18,6 +21,15 @@ SPLIT_STREAM = 0x5B117
 def split(project: Project, fraction: float) -> Project:
     """A new split from the project's seed, with the encoding fitted to the rows that are left for training."""
     return refit(project, split_table(project.table, fraction, project.settings.seed))
+
+
+def hold_nothing_back(project: Project, parts: Sequence[Split]) -> Project:
+    """The rows of those parts become training rows. The encoding stays, so that the weights keep their meaning."""
+    held = np.isin(project.table.parts, parts)
+    if held.any():
+        table = replace(project.table, parts=np.where(held, Split.TRAIN, project.table.parts).astype(np.uint8))
+        project = replace(project, table=table)
+    return change_settings(project, stop=StopRule.SOLVED) if project.settings.stop is StopRule.EARLY else project
 
 
 def split_table(table: Table, fraction: float, seed: int = 0) -> Table:
@@ -29,7 +41,7 @@ def split_table(table: Table, fraction: float, seed: int = 0) -> Table:
         raise StudioError(f"The validation share must be at least 0 and below 1, not {fraction:g}.")
     parts = np.where(table.parts == Split.TEST, Split.TEST, Split.TRAIN).astype(np.uint8)
     shared = np.flatnonzero(table.labelled & (parts == Split.TRAIN))
-    originals = originals_of(table, shared) if fraction else shared
+    originals = table.originals_of(shared) if fraction else shared
     rows = shared[originals == shared]
     if fraction and len(rows) > 1:
         random = np.random.default_rng([seed, SPLIT_STREAM, 1])

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from annstudio.model.arrays import Floats
+from annstudio.model.arrays import Floats, no_ints
+from annstudio.model.edits.held_out import learnt_after
+from annstudio.model.learnt import Learnt, WeightSource
 from annstudio.model.network.initializers import random_weights
 from annstudio.model.project import Project
 from annstudio.model.run import KeptRun, RunState
 from annstudio.model.settings import SETTINGS, Settings
 
-TRAINING_PARTS = ("table", "encoding", "graph", "settings", "weights", "run")
+TRAINING_PARTS = ("table", "encoding", "graph", "settings", "weights", "run", "learnt")
 
 
 def change_settings(project: Project, **changes: Any) -> Project:
@@ -25,23 +27,43 @@ def change_settings(project: Project, **changes: Any) -> Project:
     return replace(project, settings=settings, run=run)
 
 
-def restart(project: Project, weights: Floats) -> Project:
-    """Begin a new run from these weights. The run so far stays as the previous one."""
+def restart(project: Project, weights: Floats, *, untrained: bool = False) -> Project:
+    """Begin a new run from these weights. The run so far stays as the previous one.
+
+    Unless they are `untrained`, they count as having learnt all that the present weights have.
+    """
     previous = kept_run(project) if project.run.epoch else project.previous_run
     weights = np.where(project.graph.present, weights, 0.0)
-    return replace(project, weights=weights, run=RunState(), previous_run=previous, undamaged=None)
+    learnt = Learnt() if untrained or not project.has_learnt else _outliving_the_run(project.learnt)
+    return replace(project, weights=weights, run=RunState(), previous_run=previous, undamaged=None, learnt=learnt)
+
+
+def _outliving_the_run(learnt: Learnt) -> Learnt:
+    origin = WeightSource.TRAINED if learnt.origin is WeightSource.UNTRAINED else learnt.origin
+    return replace(learnt, origin=origin, new_rows=no_ints())
 
 
 def reset(project: Project) -> Project:
     """Back to the weights that this run began with."""
-    return project if project.run.start is None else restart(project, project.run.start)
+    if project.run.start is None:
+        return project
+    return restart(project, project.run.start, untrained=project.learnt.origin is WeightSource.UNTRAINED)
 
 
 def reseed(project: Project, seed: int | None = None) -> Project:
-    """New random weights, from that seed or the next one. Frozen weights keep their values."""
+    """New random weights, from that seed or the next one. Frozen weights keep their values, and what they learnt."""
     settings = replace(project.settings, seed=project.settings.seed + 1 if seed is None else seed)
-    weights = np.where(project.graph.held, project.weights, random_weights(project.graph, settings))
-    return replace(restart(project, weights), settings=settings)
+    held, start = project.graph.held & project.graph.present, reset(project)
+    untrained = not held.any() or (not start.has_learnt and np.array_equal(start.weights[held], project.weights[held]))
+    weights = np.where(held, project.weights, random_weights(project.graph, settings))
+    return replace(restart(project, weights, untrained=untrained), settings=settings)
+
+
+def unlearn(project: Project) -> Project:
+    """A new run from weights that have learnt nothing: the run's own start if that will do, or else random ones."""
+    if not (start := reset(project)).has_learnt:
+        return start
+    return restart(project, random_weights(project.graph, project.settings), untrained=True)
 
 
 def with_typed_targets(project: Project) -> Project:
@@ -77,6 +99,17 @@ def trains_alike(one: Project, other: Project) -> bool:
 
 
 def after_edit(before: Project, after: Project) -> Project:
+    """Every edit ends here. If it holds out a row that the weights have learnt, they make way for untrained ones."""
+    if (learnt := learnt_after(before, after)) is None:
+        return unlearn(after)
+    result = _without_conclusions(before, after)
+    if after.run.has_begun and not result.run.has_begun:
+        # Its first epoch begins again, with the weights as some rows of it left them.
+        learnt = _outliving_the_run(learnt)
+    return result if learnt is result.learnt else replace(result, learnt=learnt)
+
+
+def _without_conclusions(before: Project, after: Project) -> Project:
     """Drop what a run had concluded, once an edit has changed the problem or the weights under it."""
     same_problem = all(getattr(before, part) is getattr(after, part) for part in ("table", "encoding", "graph"))
     same_error = same_problem and before.settings.loss is after.settings.loss

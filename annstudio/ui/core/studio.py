@@ -17,6 +17,7 @@ from annstudio.model.errors import NotReadyError, Remedy, StudioError
 from annstudio.model.project import Project
 from annstudio.model.run import Position
 from annstudio.teaching.locks import LockedError
+from annstudio.text.runs import NEW_RUN
 from annstudio.ui.core import remedies
 from annstudio.ui.core.jobs import Jobs
 from annstudio.ui.core.live_scores import LiveScores
@@ -118,7 +119,8 @@ class Studio(QObject):
     def edit(self, label: str, change: Edit, gesture: object = None, *, brings_run: bool = False) -> bool:
         """One undo step; calls in a row with an equal `gesture` share one. False if the edit was refused."""
         with self.acting() as document:
-            document.edit(label, change, gesture, brings_run=brings_run)
+            if document.edit(label, change, gesture, brings_run=brings_run):
+                self.notices = (*self.notices, Notice(NEW_RUN, [Offer("Undo", lambda: self.trigger("edit.undo"))]))
             return True
         return False
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from annstudio.datasets.starter import starter_project
 from annstudio.defaults.configure import propose
+from annstudio.defaults.given_weights import as_given, with_suited_settings
 from annstudio.files.atomic import atomic_write
 from annstudio.files.naming import naming
 from annstudio.files.tables.formats import file_patterns
@@ -22,9 +23,11 @@ from annstudio.model.data.table import Split, Table
 from annstudio.model.edits.columns import set_scaling, use_table
 from annstudio.model.edits.training import restart
 from annstudio.model.exercise import Lock
+from annstudio.model.learnt import WeightSource
 from annstudio.model.progress import Progress
 from annstudio.model.project import Project
 from annstudio.model.words import counted
+from annstudio.text.encodings import copies_note
 from annstudio.text.networks import changes_to_suit
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.importing.dialog import ImportDialog
@@ -146,7 +149,10 @@ def _out_of_any_lesson(project: Project) -> Project:
 def _keeping_network(proposed: Project, project: Project) -> Project:
     """On the same columns the encoding stays too, so that the weights keep their meaning."""
     if _used_columns(project.table) == _used_columns(proposed.table):
-        return restart(with_table(project, proposed.table), project.weights)
+        kept = restart(with_table(project, proposed.table), project.weights)
+        if project.learnt.origin is not WeightSource.FILE:
+            return kept
+        return as_given(kept) if project.table.row_count else with_suited_settings(kept)
     return set_scaling(use_table(project, proposed.table), proposed.encoding.scaling)
 
 
@@ -173,6 +179,7 @@ def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
             predict = Offer("Predict new rows", lambda: studio.reveal("predict"))
             studio.notify(f"{path.name} has no targets, so its rows cannot be scored.", predict, is_problem=True)
         elif put(rows, keep=True):
+            notes = (*notes, *filter(None, [copies_note(studio.project.table)]))
             if earlier := int((table.parts == Split.TEST).sum()):
                 kept = f"The test scores also cover the {counted(earlier, 'test row')} that the table already had."
                 delete = Offer("Delete the earlier test rows", partial(put, rows, keep=False))

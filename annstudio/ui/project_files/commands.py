@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from annstudio.datasets.truth_tables import truth_table
+from annstudio.defaults.given_weights import as_given, with_suited_settings
 from annstudio.files.opening import PROJECT_SUFFIX, FileKind, kind_of, load_model
 from annstudio.files.stamp import stamp_of
 from annstudio.files.tables.formats import file_patterns
@@ -103,7 +104,7 @@ def _with_network(model: Project, project: Project) -> Project:
     positions = project.positions if model.graph.index == project.graph.index else model.positions
     settings = replace(project.settings, fire_at_ties=model.settings.fire_at_ties)
     rebuilt = replace(project, table=table, encoding=model.encoding, graph=model.graph, positions=positions)
-    return restart(replace(rebuilt, settings=settings), model.weights)
+    return as_given(restart(replace(rebuilt, settings=settings), model.weights))
 
 
 def _show_weights(studio: Studio, model: Project, path: Path) -> None:
@@ -126,6 +127,6 @@ def _add_rows(studio: Studio) -> None:
     def loaded(table: Table) -> None:
         from annstudio.files.weights.json_file import with_table
 
-        studio.edit("Add rows", lambda project: with_table(project, table))
+        studio.edit("Add rows", lambda project: with_suited_settings(with_table(project, table)))
 
     studio.jobs.start(OPENING, work, loaded, label=f"Reading {path.name}")

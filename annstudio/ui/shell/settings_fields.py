@@ -3,6 +3,7 @@
 from annstudio.defaults.configure import apply_options
 from annstudio.model.option import Option
 from annstudio.text.encodings import rows_note
+from annstudio.text.runs import NEW_RUN
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.fields import Choice, TextField
 
@@ -35,8 +36,10 @@ class SettingField:
     def _set(self, value: object) -> None:
         # Checked first so that a value out of range is refused at the field, where it can be corrected.
         self.option.check(value)
-        studio, change, table = self._studio, {self.option.name: value}, self._studio.project.table
+        studio, change, before = self._studio, {self.option.name: value}, self._studio.project
         studio.edit(f"Change {self.option.words}", lambda project: apply_options(project, change))
-        if studio.project.table is not table:
+        if studio.project.table is not before.table:
             studio.say(f"That needs validation rows, so the table now has {rows_note(studio.project)}")
+            if before.has_learnt and not studio.project.has_learnt:
+                studio.notify(NEW_RUN)
         self.refresh()

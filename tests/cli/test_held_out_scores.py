@@ -1,0 +1,45 @@
+"""On pure noise, any honest held-out score is near 50%."""
+
+import numpy as np
+import pytest
+
+from annstudio.resources import resource_path
+from tests.cli.running import Commands
+
+MEMORISE = "--validation 0 --hidden 64 --l2 0 --rate 0.01"
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cells = np.random.default_rng(1).normal(size=(300, 13))
+    lines = [",".join([*(f"{cell:.4f}" for cell in row[1:]), "ab"[int(row[0] > 0)]]) for row in cells]
+    (tmp_path / "noise.csv").write_text("\n".join([",".join("cdefghijklmny"), *lines]))
+    return Commands(capsys)
+
+
+def test_a_new_split_of_a_trained_project_begins_a_new_run(cli):
+    assert cli.json(f"train noise.csv {MEMORISE} --save n.ann")["train"]["accuracy"] == 1
+    assert cli.json("train n.ann --validation 0.3")["validation"]["accuracy"] < 0.7
+    assert "new run" in cli.run("train n.ann --validation 0.3").err
+
+
+def test_given_weights_get_no_score_on_rows_that_they_may_have_learnt(cli):
+    cli.json(f"train noise.csv {MEMORISE} --export w.json")
+    for options in ("--validation 0.3", "--stop early"):
+        result = cli.json(f"train noise.csv --start w.json {options}")
+        assert (result["validation"], result["train"]["accuracy"]) == (None, 1)
+    (folds,) = cli.json("experiment noise.csv --start w.json --folds 5")
+    assert folds["accuracy"] < 0.65
+
+
+def test_a_test_file_of_training_rows_has_no_score(cli):
+    assert cli.json("train noise.csv --validation 0 --epochs 1 --test noise.csv")["test"] is None
+    assert "leave out 240 held-out rows" in cli.run("train noise.csv --epochs 1 --test noise.csv").err
+
+
+@pytest.mark.parametrize("name", ["wine", "digits"])
+def test_training_on_from_exported_weights_keeps_them_good(cli, name):
+    data = resource_path("datasets", f"{name}.csv")
+    cli.json("train", data, "--export w.json")
+    assert cli.json("train", data, "--start w.json")["train"]["accuracy"] > 0.99
