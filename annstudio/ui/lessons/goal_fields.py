@@ -31,14 +31,14 @@ def goal_kinds(encoding: Encoding) -> list[GoalKind]:
     """Those that suit these targets."""
     error, first = error_name(encoding).capitalize(), encoding.first_number
     kinds = [
-        GoalKind("Rows right (%), at least", ALL_RIGHT),
-        GoalKind(f"{error}, under", Goal("error", Relation.UNDER, 0.01)),
+        GoalKind("Given rows right (%), at least", ALL_RIGHT),
+        GoalKind(f"{error} on given rows, under", Goal("error", Relation.UNDER, 0.01)),
         GoalKind("Withheld rows right (%), at least", Goal("accuracy", Relation.AT_LEAST, 0.9, withheld=True)),
         GoalKind(f"{error} on withheld rows, under", Goal("error", Relation.UNDER, 0.05, withheld=True)),
     ]
     if first is not None:
         usual = Goal("rmse", Relation.UNDER, float(f"{abs(encoding.targets[first].scale) / 5:.1g}"))
-        kinds.append(GoalKind(f"{rmse_name(encoding)}, under", usual))
+        kinds.append(GoalKind(f"{rmse_name(encoding)} on given rows, under", usual))
         kinds.append(GoalKind(f"{rmse_name(encoding)} on withheld rows, under", replace(usual, withheld=True)))
     return [
         *kinds,
