@@ -18,7 +18,7 @@ from annstudio.model.settings import SETTINGS, StopRule
 from annstudio.model.words import listed
 from annstudio.text.encodings import copies_note
 from annstudio.text.networks import layer_sizes
-from annstudio.text.runs import NEW_RUN, restored_epoch, run_sentence
+from annstudio.text.runs import NEW_RUN, restored_epoch, run_sentence, settings_used
 
 DIVERGED = 1
 SUMMARISED = ("rule", "optimizer", "rate", "momentum", "batch", "loss", "seed")
@@ -68,8 +68,8 @@ def _note_diagnosis(project: Project) -> None:
 
 
 def _summary(project: Project, seconds: float) -> str:
-    settings, targets = project.settings, listed(target.column for target in project.encoding.targets)
-    shown = [SETTINGS[name] for name in SUMMARISED if settings.applies(SETTINGS[name])]
-    used = (f"{option.label}: {option.kind.format(getattr(settings.in_effect, option.name))}" for option in shown)
+    targets = listed(target.column for target in project.encoding.targets)
+    told = {label: value for section in settings_used(project).values() for label, value in section.items()}
+    used = (f"{label}: {told[label]}" for name in SUMMARISED if (label := SETTINGS[name].label) in told)
     network = f"A {layer_sizes(project.graph)} network for {targets} ({seconds:.3g} s)."
     return "\n".join([network, run_sentence(project), "; ".join(used) + "."])

@@ -14,14 +14,14 @@ from annstudio.engine.readiness import check_ready
 from annstudio.model.edits.training import (
     TRAINING_PARTS,
     after_edit,
-    change_settings,
     kept_run,
     trains_alike,
+    with_last_weights,
     with_typed_targets,
 )
 from annstudio.model.errors import StudioError
 from annstudio.model.project import Project
-from annstudio.model.run import Position, StopReason
+from annstudio.model.run import Position
 from annstudio.teaching.locks import enforce_locks
 
 Edit: TypeAlias = Callable[[Project], Project]
@@ -153,7 +153,7 @@ class Document:
     @pace.setter
     def pace(self, pace: Pace) -> None:
         self._pace = pace
-        if self._worker and (self._worker.until is None or not self._worker.stop_rules):
+        if self._worker and self._worker.until is None:
             self._worker.pace = pace
 
     def play(self, until: Position | None = None) -> None:
@@ -162,15 +162,8 @@ class Document:
             return
         check_ready(self.project)
         self.take_targets_as_typed()
-        run, limit = self.project.run, self.project.settings.epochs
-        if run.epoch >= limit:
-            limit = run.epoch + max(limit, 1)
-            self.edit("Raise the epoch limit", lambda project: change_settings(project, epochs=limit))
         self._leave_the_past()
-        if until is None and run.stopped in (StopReason.SOLVED, StopReason.EARLY, StopReason.CYCLE):
-            self._start(self._pace, (limit, 0), stop_rules=False)
-        else:
-            self._start(self._pace if until is None else Pace.FULL, until, stop_rules=True)
+        self._start(self._pace if until is None else Pace.FULL, until)
 
     def take_targets_as_typed(self) -> None:
         if with_typed_targets(self.project) is not self.project:
@@ -268,9 +261,10 @@ class Document:
         self.timeline = self._history.current.timeline
         self._rewound = None
 
-    def _start(self, pace: Pace, until: Position | None, *, stop_rules: bool) -> None:
-        self.timeline = self.timeline.begin(self.present)
-        self._worker = Worker(self.present, pace, until, stop_rules=stop_rules)
+    def _start(self, pace: Pace, until: Position | None) -> None:
+        project = with_last_weights(self.present)
+        self.timeline = self.timeline.begin(project)
+        self._worker = Worker(project, pace, until)
         self._worker.start()
 
     def _resume(self, halted: Worker) -> None:
@@ -280,9 +274,9 @@ class Document:
             self._problem = problem
             return
         if self.present.run.has_begun:
-            self._start(halted.pace, halted.until, stop_rules=halted.stop_rules)
-        elif halted.until is None or not halted.stop_rules:
-            self._start(self._pace, None, stop_rules=True)
+            self._start(halted.pace, halted.until)
+        elif halted.until is None:
+            self._start(self._pace, None)
 
     def _halt(self) -> Worker | None:
         worker, self._worker = self._worker, None

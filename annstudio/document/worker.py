@@ -25,11 +25,10 @@ SNAPSHOT_SHARE = 0.04
 
 
 class Worker(threading.Thread):
-    def __init__(self, project: Project, pace: Pace, until: Position | None = None, *, stop_rules: bool = True) -> None:
+    def __init__(self, project: Project, pace: Pace, until: Position | None = None) -> None:
         super().__init__(name="training", daemon=True)
         self.pace = pace
         self.until = until
-        self.stop_rules = stop_rules
         self.latest = project
         self.preparing: float | None = 0.0
         """How far the engine has come with loading; None once it trains."""
@@ -45,7 +44,8 @@ class Worker(threading.Thread):
         try:
             from annstudio.engine.trainer import Trainer
 
-            trainer = Trainer(self.latest, stop_rules=self.stop_rules, on_progress=self._report_loading)
+            limit = self.latest.run.next_limit(self.latest.settings.epochs)
+            trainer = Trainer(self.latest, limit=limit, on_progress=self._report_loading)
             self.preparing = None
             self._train(trainer)
         except CancelledError:

@@ -11,10 +11,11 @@ from annstudio.engine.readiness import check_ready, precision_of
 from annstudio.engine.state import CURVE_ROOM, NEVER, RUNNING, STOPPED_BY_CODE, code_of
 from annstudio.engine.workspace import Workspace
 from annstudio.model.arrays import Floats
+from annstudio.model.edits.training import with_last_weights
 from annstudio.model.methods import Optimizer
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.run import Curve, Position, RunState, StopReason
+from annstudio.model.run import Curve, Position, RunState, Stage, Stop, StopReason
 from annstudio.model.settings import Gradient, StopRule
 
 LONGEST_CALL = 0.05
@@ -22,23 +23,28 @@ LONGEST_CALL = 0.05
 BRIEF_EPOCH = 20_000_000
 """Rows times weights. A slice can afford to run on to the end of such an epoch."""
 NEW_RUN = RunState()
+PASSABLE = (StopReason.SOLVED, StopReason.EARLY, StopReason.CYCLE)
 
 
 class Trainer:
     """One run of one project. Use it from one thread at a time; trainers in different threads run in parallel.
 
+    A run that its stop rule has ended goes on past that stop, as far as `limit`, which is by default the epoch limit.
     With `stop_rules` off, only divergence stops it, and the weights take the same path.
-    `report` follows the compiling and encoding that making a trainer may need.
+    `on_progress` follows the compiling and encoding that making a trainer may need.
     """
 
-    def __init__(self, project: Project, *, stop_rules: bool = True, on_progress: Progress = silent) -> None:
+    def __init__(
+        self, project: Project, *, stop_rules: bool = True, limit: int | None = None, on_progress: Progress = silent
+    ) -> None:
         check_ready(project)
         precision = precision_of(project)
         prepare(precision, on_progress)
         self.workspace = Workspace(project, encoded_data(project, precision, on_progress), precision)
         self._project, self._state, self._seed = project, self.workspace.state, project.settings.seed
         self._given = self._finite = self._start = project.weights
-        self._apply_settings(stop_rules)
+        self._stop_rules, self._limit = stop_rules, project.settings.epochs if limit is None else limit
+        self._apply_settings()
         self.workspace.add_weight_arrays("gates", "first_memory", "second_memory", "best", "anchor")
         self.workspace.load("gates", np.ones(project.graph.size))
         room = len(project.run.curve.epochs) + CURVE_ROOM
@@ -107,7 +113,11 @@ class Trainer:
             and settings.stop is StopRule.EARLY
             and self.stopped in (StopReason.EARLY, StopReason.LIMIT)
         ):
-            weights, last = best, weights if self.stopped is StopReason.LIMIT else None
+            weights, last = best, weights
+        settings = settings if settings.seed == self._seed else replace(settings, seed=self._seed)
+        stages = self._resumed.stages
+        if self.position != self._resumed.position and not (stages and stages[-1].settings == settings):
+            stages = (*stages, Stage(self._resumed.epoch, settings))
         curve, length = self._curve, state.curve_length
         validation = curve.validation[: length if state.validation_rows else 0]
         run = RunState(
@@ -126,11 +136,12 @@ class Trainer:
             anchor_epoch=state.anchor_epoch,
             curve=Curve(curve.epochs[:length].copy(), curve.train[:length].copy(), validation.copy()),
             stopped=self.stopped,
+            passed=self._passed,
+            stages=stages,
         )
-        settings = settings if settings.seed == self._seed else replace(settings, seed=self._seed)
         return replace(self._project, weights=weights, run=run, settings=settings)
 
-    def _apply_settings(self, stop_rules: bool) -> None:
+    def _apply_settings(self) -> None:
         state, settings = self._state, self._project.settings.in_effect
         state.rate, state.tolerance, state.optimizer = settings.rate, settings.tolerance, code_of(settings.optimizer)
         state.momentum, state.l1, state.l2 = settings.momentum, settings.l1, settings.l2
@@ -143,15 +154,21 @@ class Trainer:
         unwatched = settings.stop is StopRule.NONE and not (state.tracks_best or state.can_cycle)
         brief = state.training_rows * state.weight_count <= BRIEF_EPOCH
         state.skips_errors = unwatched and brief and (state.row_by_row or state.batch < state.training_rows)
-        rule = settings.stop if stop_rules else StopRule.NONE
+
+    def _apply_stop_rules(self) -> None:
+        state, settings = self._state, self._project.settings
+        watching = self._stop_rules and self._passed is None
+        rule = settings.stop if watching else StopRule.NONE
         state.stops_when_solved = rule is StopRule.SOLVED
-        state.stops_at_cycle = stop_rules
+        state.stops_at_cycle = watching
         state.goal = settings.goal if rule is StopRule.ERROR else -1.0
         state.patience = settings.patience if rule is StopRule.EARLY else NEVER
-        state.epoch_limit = settings.epochs if stop_rules else NEVER
+        state.epoch_limit = self._limit if self._stop_rules else NEVER
 
     def _resume(self, weights: Floats, run: RunState) -> None:
-        state = self._state
+        state, self._resumed = self._state, run
+        self._passed = Stop(run.stopped, run.epoch) if run.stopped in PASSABLE else run.passed
+        self._apply_stop_rules()
         self._given = self._finite = weights
         self._start = weights if run.start is None else run.start
         state.seed, state.ordered_epoch, state.stopped = self._seed, -1, RUNNING
@@ -177,9 +194,7 @@ class Trainer:
 
 def train(project: Project, on_progress: Progress = silent) -> Project:
     """Run until a stop rule or the epoch limit."""
-    run = project.run
-    if run.last is not None and run.best is not None and np.array_equal(project.weights, run.best):
-        project = replace(project, weights=run.last)
+    project = with_last_weights(replace(project, run=replace(project.run, stopped=None)))
     trainer = Trainer(project, on_progress=lambda _: on_progress(0.0))
     first = project.run.epoch
     while not trainer.stopped:

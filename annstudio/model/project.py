@@ -14,7 +14,7 @@ from annstudio.model.experiment import Experiment
 from annstudio.model.learnt import Learnt, WeightSource
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.graph import Graph
-from annstudio.model.run import KeptRun, RunState
+from annstudio.model.run import KeptRun, RunState, Stage
 from annstudio.model.settings import Settings
 
 
@@ -46,6 +46,19 @@ class Project:
     def active_weights(self) -> Floats:
         """The weights as the sums see them: 0 where a link, its source or a bias is switched off."""
         return np.where(self.graph.active, self.weights, 0.0)
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """The settings that the run trained with. Where it has no record of them, the present ones."""
+        return self.run.stages or (Stage(self.run.epoch, self.settings),)
+
+    @property
+    def start_weights(self) -> Floats:
+        return self.weights if self.run.start is None else self.run.start
+
+    @property
+    def has_best_weights(self) -> bool:
+        return self.run.best is not None and np.array_equal(self.weights, self.run.best)
 
     @property
     def output_activations(self) -> list[Activation]:

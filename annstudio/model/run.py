@@ -8,6 +8,7 @@ import numpy as np
 
 from annstudio.model.arrays import Floats, Ints, no_floats, no_ints
 from annstudio.model.methods import Optimizer
+from annstudio.model.settings import Settings
 
 Position: TypeAlias = tuple[int, int]
 """Epochs finished, and rows of the next epoch that have been learnt from."""
@@ -19,6 +20,20 @@ class StopReason(StrEnum):
     EARLY = "early"
     CYCLE = "cycle"
     DIVERGED = "diverged"
+
+
+@dataclass(frozen=True)
+class Stop:
+    reason: StopReason
+    epoch: int
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The settings that a run trained with, once it had finished that many epochs."""
+
+    epoch: int
+    settings: Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +66,17 @@ class RunState:
     best_epoch: int = 0
     best_error: float | None = None
     last: Floats | None = None
-    """The weights at the epoch limit, where `best` then took their place. A higher limit goes on from these."""
+    """The weights at the stop, where `best` then took their place. The run goes on from these."""
     anchor: Floats | None = None
     """Earlier weights, those of `anchor_epoch`, against which the perceptron rule looks for a repeat."""
     anchor_epoch: int = 0
     curve: Curve = field(default_factory=Curve)
     stopped: StopReason | None = None
+    passed: Stop | None = None
+    """A stop that the run has gone on from. Only the epoch limit or divergence ends it now."""
+    stages: tuple[Stage, ...] = ()
+    edited: bool = False
+    """The weights are no longer those that training left."""
 
     @property
     def position(self) -> Position:
@@ -65,6 +85,11 @@ class RunState:
     @property
     def has_begun(self) -> bool:
         return self.position != (0, 0)
+
+    def next_limit(self, epochs: int) -> int:
+        """A run that has reached its epoch limit is allowed as many epochs again."""
+        allowed = max(epochs, 1)
+        return (self.epoch // allowed + 1) * allowed
 
     def memory_of(self, optimizer: Optimizer, place: int) -> dict[str, float]:
         """The optimiser's state for one weight, by name."""

@@ -57,6 +57,8 @@ class Settings:
     def in_effect(self) -> "Settings":
         """What training really uses. What the rule or optimiser ignores is kept for when it counts again."""
         used = replace(self, **self.rule.record.ignores)
+        if used.optimizer is not Optimizer.SGD:
+            used = replace(used, momentum=0.0)
         return replace(used, batch=ALL_ROWS) if used.optimizer.record.takes_all_rows else used
 
     @property

@@ -107,11 +107,11 @@ class Case:
         try:
             changed = remedy.apply(self._practice)
             settings, run, rows = changed.settings, changed.run, changed.table.row_count
-            wanted = (settings.epochs - run.epoch) * len(self._training) / rows
+            wanted = settings.epochs * len(self._training) / rows
             affordable = self._effort / (rows * nanoseconds_per_row(changed.graph))
             limit = run.epoch + max(int(min(wanted, affordable, MOST_TRIAL_EPOCHS)), 1)
             stop = StopRule.ERROR if settings.stop is StopRule.ERROR else StopRule.SOLVED
-            changed = replace(changed, run=replace(run, row=0, stopped=None, start_error=None))
+            changed = replace(changed, run=replace(run, row=0, passed=None, start_error=None))
             trained = train(change_settings(changed, epochs=limit, stop=stop), self.on_progress)
             return self.shortfall_of(replace(trained, table=self._sample.table))
         except StudioError:

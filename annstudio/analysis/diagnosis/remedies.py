@@ -26,12 +26,10 @@ def round_rate(rate: float) -> float:
 
 
 def going_on(text: str, epochs: int = 0, **changes: Any) -> Remedy:
-    """From the present weights, for as long again as the limit, or for that many epochs."""
+    """From the present weights, for as long again as the limit, or for that many epochs if that is more."""
 
     def apply(project: Project) -> Project:
-        run, limit = project.run, project.settings.epochs
-        limit = min(run.epoch + max(limit, epochs, 1), 10**12)
-        return change_settings(project, epochs=limit, **changes)
+        return change_settings(project, epochs=max(project.settings.epochs, epochs), **changes)
 
     return Remedy(text, apply)
 

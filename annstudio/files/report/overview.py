@@ -1,12 +1,13 @@
 """A report's headlines, and what it says about the training and the data."""
 
 from annstudio.engine.metrics import Evaluation
-from annstudio.files.report.blocks import Block, Facts, Grid, Note, cut_note
+from annstudio.files.report.blocks import Block, Facts, Grid, cut_note
 from annstudio.model.data.table import Role
+from annstudio.model.network.initializers import starts_from_seed
 from annstudio.model.project import Project
 from annstudio.text.encodings import empty_cells, rows_note, treatment
 from annstudio.text.networks import layer_sizes
-from annstudio.text.runs import run_sentence
+from annstudio.text.runs import course_of, run_sentence, settings_used
 from annstudio.text.scores import headline
 
 MOST_COLUMNS = 40
@@ -15,18 +16,19 @@ MOST_COLUMNS = 40
 def headlines(project: Project, evaluation: Evaluation | None) -> dict[str, str]:
     found = {"layers": layer_sizes(project.graph), "weights": f"{int(project.graph.present.sum()):,}"}
     if project.table.row_count or project.run.has_begun:
-        found |= {"epochs": f"{project.run.epoch:,}", "seed": str(project.settings.seed)}
+        found["epochs"] = f"{project.run.epoch:,}"
+        if starts_from_seed(project):
+            found["seed"] = str(project.stages[0].settings.seed)
     if evaluation and (chief := headline(evaluation)):
         found[f"{chief.name}, but it {chief.remark}" if chief.remark else chief.name] = chief.value
     return found
 
 
-def training_blocks(project: Project, curve: list[Block], settings: Facts) -> list[Block]:
+def training_blocks(project: Project, curve: list[Block]) -> list[Block]:
     if not project.table.row_count and not project.run.has_begun:
         return ["There are no rows and no record of training here, so the weights are given as they stand."]
     damage = [] if project.undamaged is None else ["Noise has been added to the weights."]
-    caution = Note("These are the present settings. They may have been changed during the run.")
-    return [run_sentence(project), *damage, *curve, *([caution] if project.run.has_begun else []), settings]
+    return [" ".join([run_sentence(project), *course_of(project)]), *damage, *curve, Facts(settings_used(project))]
 
 
 def data_blocks(project: Project) -> list[Block]:

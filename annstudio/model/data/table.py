@@ -190,6 +190,23 @@ class Table:
         numbers = sum(column.values * 2**place for place, column in enumerate(reversed(self.inputs)))
         return np.array_equal(numbers, np.arange(self.row_count)) and all(c.two_values for c in self.targets)
 
+    def trains_like(self, other: "Table") -> bool:
+        """They differ at most in test rows and ignored columns, which a run never looks at."""
+        if self is other:
+            return True
+        mine, theirs = self.parts != Split.TEST, other.parts != Split.TEST
+        columns, others = (*self.inputs, *self.targets), (*other.inputs, *other.targets)
+        return (
+            len(columns) == len(others)
+            and np.array_equal(self.parts[mine], other.parts[theirs])
+            and all(
+                (one.name, one.role) == (two.name, two.role)
+                and all(old == new for old, new in zip(one.levels, two.levels, strict=False))
+                and np.array_equal(one.values[mine], two.values[theirs], equal_nan=True)
+                for one, two in zip(columns, others, strict=True)
+            )
+        )
+
     def take(self, rows: Ints) -> "Table":
         columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
         return replace(self, columns=columns, parts=self.parts[rows])

@@ -1,6 +1,7 @@
 """Edits of the settings and of the run."""
 
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ from annstudio.model.edits.held_out import learnt_after
 from annstudio.model.learnt import Learnt, WeightSource
 from annstudio.model.network.initializers import random_weights
 from annstudio.model.project import Project
-from annstudio.model.run import KeptRun, RunState
-from annstudio.model.settings import SETTINGS, Settings
+from annstudio.model.run import KeptRun, RunState, StopReason
+from annstudio.model.settings import LEARNING, SETTINGS, Settings
 
 TRAINING_PARTS = ("table", "encoding", "graph", "settings", "weights", "run", "learnt")
+STOP_CRITERIA = ("stop", "tolerance", "goal", "patience", "loss", "rule", "fire_at_ties")
+"""The settings by which a run counts as solved, or as no longer improving."""
 
 
 def change_settings(project: Project, **changes: Any) -> Project:
@@ -24,6 +27,8 @@ def change_settings(project: Project, **changes: Any) -> Project:
     if (settings.optimizer, settings.rule) != (old.optimizer, old.rule):
         # One optimiser's memory means nothing to another.
         run = run.without_memory()
+    if not _judge_alike(old, settings):
+        run = replace(run, stopped=None, passed=None)
     return replace(project, settings=settings, run=run)
 
 
@@ -82,8 +87,30 @@ def with_best_weights(project: Project) -> Project:
     return replace(project, weights=best, run=run)
 
 
+def with_last_weights(project: Project) -> Project:
+    """Where early stopping put the best weights back, the run goes on from its last ones, as if it had not stopped."""
+    if project.run.last is None or not project.has_best_weights:
+        return project
+    return replace(project, weights=project.run.last)
+
+
 def kept_run(project: Project) -> KeptRun:
-    return KeptRun(run_name(project.settings), project.run.curve)
+    """It is named by the settings that it ran with."""
+    first, *later = (next(same) for _, same in groupby((stage.settings for stage in project.stages), _learning_values))
+    name = run_name(first)
+    if later:
+        new = [words for words in run_name(later[-1]).split(", ") if words not in name.split(", ")]
+        name += ", then " + (", ".join(new) if new and len(later) == 1 else "other settings")
+    return KeptRun(name, project.run.curve)
+
+
+def _learning_values(settings: Settings) -> dict[str, Any]:
+    options = (*LEARNING, SETTINGS["l1"], SETTINGS["l2"])
+    return {option.name: getattr(settings, option.name) for option in options if settings.applies(option)}
+
+
+def _judge_alike(one: Settings, other: Settings) -> bool:
+    return all(getattr(one, name) == getattr(other, name) for name in STOP_CRITERIA)
 
 
 def run_name(settings: Settings) -> str:
@@ -111,16 +138,23 @@ def after_edit(before: Project, after: Project) -> Project:
 
 def _without_conclusions(before: Project, after: Project) -> Project:
     """Drop what a run had concluded, once an edit has changed the problem or the weights under it."""
-    same_problem = all(getattr(before, part) is getattr(after, part) for part in ("table", "encoding", "graph"))
-    same_error = same_problem and before.settings.loss is after.settings.loss
-    run, same_weights = after.run, np.array_equal(before.weights, after.weights)
-    if run.start is None or (same_error and same_weights and before.settings == after.settings):
+    if (run := after.run).start is None:
         return after
-    run = replace(run, stopped=None, anchor=None, anchor_epoch=run.epoch)
+    same_rows, same_weights = before.table.trains_like(after.table), np.array_equal(before.weights, after.weights)
+    same_problem = same_rows and before.encoding == after.encoding and before.graph is after.graph
+    same_error = same_problem and before.settings.loss is after.settings.loss
+    if same_error and same_weights and before.settings == after.settings:
+        return after
+    run = replace(run, anchor=None, anchor_epoch=run.epoch, edited=run.edited or not same_weights)
+    if not (same_problem and same_weights and _judge_alike(before.settings, after.settings)):
+        run = replace(run, stopped=None, passed=None)
+    elif run.stopped not in (StopReason.SOLVED, StopReason.EARLY):
+        # Another rate, say, may well get past a cycle or divergence, but cannot undo a solution.
+        run = replace(run, stopped=None)
     if not run.has_begun:
         return replace(after, run=RunState())
-    if not (same_error and (same_weights or (run.best is not None and np.array_equal(after.weights, run.best)))):
-        run = replace(run, best=None, best_error=None, best_epoch=run.epoch, start_error=None)
-    if before.table is not after.table or before.settings.batch != after.settings.batch:
+    if not (same_error and (same_weights or after.has_best_weights)):
+        run = replace(run, best=None, last=None, best_error=None, best_epoch=run.epoch, start_error=None)
+    if not same_rows or before.settings.batch != after.settings.batch:
         run = replace(run, row=0)
     return replace(after, run=run)

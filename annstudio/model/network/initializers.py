@@ -4,6 +4,7 @@ import numpy as np
 
 from annstudio.model.arrays import Floats
 from annstudio.model.network.graph import Graph
+from annstudio.model.project import Project
 from annstudio.model.settings import Settings
 
 
@@ -12,6 +13,13 @@ def random_weights(graph: Graph, settings: Settings, draw: int = 0) -> Floats:
     uniform = np.random.default_rng([settings.seed, draw]).uniform(-1.0, 1.0, graph.size)
     spread = _suited_range(graph) if settings.init_range is None else settings.init_range
     return np.where(graph.present, uniform * spread, 0.0) + 0.0
+
+
+def starts_from_seed(project: Project) -> bool:
+    """The run's starting weights are those that its seed and start range give. Frozen ones do not count."""
+    graph, start = project.graph, project.start_weights
+    free = graph.present & ~graph.held
+    return bool(free.any()) and np.array_equal(start[free], random_weights(graph, project.stages[0].settings)[free])
 
 
 def _suited_range(graph: Graph) -> Floats:

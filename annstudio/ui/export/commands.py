@@ -79,4 +79,5 @@ def _subject(studio: Studio) -> Subject:
 
 def _announce(studio: Studio, path: Path) -> None:
     show = Offer("Open it", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
+    studio.say("")
     studio.notify(f"Exported {path.name}.", show)

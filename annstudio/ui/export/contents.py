@@ -1,6 +1,6 @@
 """Decides what goes into a project's report. It can run in the background, and has its pictures drawn by `Draw`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -15,17 +15,15 @@ from annstudio.analysis.scores.by_target import NumberScores, part_scores
 from annstudio.document.stepper import StepState
 from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.files.report.answers import prediction_blocks, score_blocks
-from annstudio.files.report.blocks import Block, Contents, Facts, Figure, Grid, Note, Subheading, cut_note
+from annstudio.files.report.blocks import Block, Contents, Figure, Grid, Note, Subheading, cut_note
 from annstudio.files.report.overview import data_blocks, headlines, training_blocks
 from annstudio.files.report.weights import weight_blocks
 from annstudio.files.report.working import working_blocks
 from annstudio.model.data.table import Table
 from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Experiment
-from annstudio.model.option import Option
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
-from annstudio.model.settings import SECTIONS, Settings
 from annstudio.text.experiments import finding_of, method_of, shown_table, title_of
 from annstudio.text.networks import network_sentence
 from annstudio.text.scores import PART_NAMES, loss_formula
@@ -68,7 +66,7 @@ def contents_of(subject: Subject, theme: Theme, draw: Draw, on_progress: Progres
         view = replace(view, axes=telling_columns(project, shown_rows(project.table.row_count)))
     makers: dict[str, Callable[[], list[Block]]] = {
         "Network": lambda: _network(project, view, theme, draw),
-        "Training": lambda: training_blocks(project, _error_curve(project, theme, draw), _settings(project.settings)),
+        "Training": lambda: training_blocks(project, _error_curve(project, theme, draw)),
         "Results": lambda: _results(evaluation, view, theme, draw) if evaluation else no_answers,
         "Data": lambda: data_blocks(project),
         "Weights": lambda: weight_blocks(project, thresholds=view.thresholds),
@@ -103,13 +101,6 @@ def _network(project: Project, view: ViewState, theme: Theme, draw: Draw) -> lis
     picture = partial(network_picture, project, theme, thresholds=view.thresholds, plane=plane)
     caption = "The network. Blue links are positive and orange ones negative; each unit pictures its own output."
     return [network_sentence(project.graph), draw(caption, picture)]
-
-
-def _settings(settings: Settings) -> Facts:
-    def shown(options: Iterable[Option]) -> dict[str, str]:
-        return {it.label: it.kind.format(getattr(settings, it.name)) for it in options if settings.applies(it)}
-
-    return Facts({title: shown(options) for title, options in SECTIONS.items()})
 
 
 def _error_curve(project: Project, theme: Theme, draw: Draw) -> list[Block]:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
 from annstudio.document.document import Document
+from annstudio.model.network.initializers import starts_from_seed
 from annstudio.model.run import StopReason
 from annstudio.model.words import counted
 from annstudio.text.runs import run_sentence
@@ -52,9 +53,10 @@ class StatusLine(Panel):
     def refresh(self) -> None:
         project = self.studio.project
         self._text.setText(self.studio.remark or run_status(self.studio.document))
-        if self.differs("summary", project.graph, project.settings.seed):
+        first = project.stages[0].settings
+        if self.differs("summary", project.graph, project.start_weights, first):
             weights = counted(int(project.graph.present.sum()), "weight")
-            self._summary.setText(f"{weights} · seed {project.settings.seed}")
+            self._summary.setText(f"{weights} · seed {first.seed}" if starts_from_seed(project) else weights)
         if self.studio.document.preparing is not None and not self._loading.isActive():
             self._loading.start()
         elif self._progress.isVisible():
