@@ -33,6 +33,8 @@ SETUPS = {
 }
 """By generator. Truth tables get the classroom's, from the import's proposal."""
 CLASSROOM = Settings(shuffle=False)
+LONG_PARITY = replace(CLASSROOM, init_range=2.0, rate=0.1)
+"""Near zero weights the error of parity is all but flat, and the classroom's start stays there."""
 
 
 def suited_project(table: Table, seed: int = 0) -> Project:
@@ -42,7 +44,13 @@ def suited_project(table: Table, seed: int = 0) -> Project:
         return new_project(table, shape, replace(settings, seed=seed))
     if key == "encoder":
         return new_project(table, _encoder_shape(table), replace(CLASSROOM, seed=seed))
+    if _is_long_parity(table):
+        return new_project(table, proposal_for(table).shape, replace(LONG_PARITY, seed=seed))
     return apply_options(table, {"seed": seed, "shuffle": False} if key else {"seed": seed})
+
+
+def _is_long_parity(table: Table) -> bool:
+    return table.recipe is not None and table.recipe.generator == "parity" and len(table.inputs) >= 5
 
 
 def start_afresh(project: Project, table: Table) -> Project:
@@ -58,10 +66,9 @@ def is_ready_made(table: Table) -> bool:
 def is_app_chosen(project: Project) -> bool:
     """The network, its starting weights and the settings are still as the app made them, trained or not."""
     graph, table = project.graph, project.table
-    start = project.weights if project.run.start is None else project.run.start
     if project.exercise or not (graph.inputs and graph.outputs) or any(f.derived for f in project.encoding.inputs):
         return False
-    if not np.array_equal(start, random_weights(graph, project.settings)):
+    if not np.array_equal(project.start_weights, random_weights(graph, project.settings)):
         return False
     proposal = proposal_for(table)
     suited: dict[str, Any] = {"rate": suited_rate(project), "tolerance": suited_tolerance(project)}
@@ -72,6 +79,8 @@ def is_app_chosen(project: Project) -> bool:
     ]
     if len(table.inputs) == len(table.targets) > 1:
         setups.append((_encoder_shape(table), CLASSROOM))
+    if _is_long_parity(table):
+        setups.append((proposal.shape, LONG_PARITY))
     hidden = architecture_of(graph).hidden
     return any(
         replace(settings, seed=project.settings.seed, shuffle=project.settings.shuffle) == project.settings

@@ -28,6 +28,14 @@ def test_play_learns_every_ready_made_table(key):
     assert is_app_chosen(trained)
 
 
+@pytest.mark.parametrize("inputs", [5, 6, 7])
+def test_play_learns_longer_parities(inputs):
+    table = presets.PRESETS["parity"].make(Recipe("parity", inputs))
+    runs = [train(suited_project(table, seed)) for seed in range(5)]
+    assert sum(trained.run.stopped is StopReason.SOLVED for trained in runs) >= 3
+    assert all(map(is_app_chosen, runs))
+
+
 def test_the_spirals_reach_a_low_held_out_error():
     errors = [
         evaluate(train(suited_project(TABLES["spirals"], seed))).score(Split.VALIDATION).error for seed in range(3)

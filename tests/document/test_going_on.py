@@ -128,7 +128,7 @@ def test_a_run_is_told_by_the_settings_that_it_ran_with():
     assert settings_used(project)["Learning"]["Learning rate"] == "0.1, then 0.5 after epoch 20"
     assert kept_run(document.timeline.project_at((10, 0))).name == "rate 0.1, momentum 0.9"
     change(document, rate=0.1)
-    assert kept_run(played(document, (40, 0)).project).name == "rate 0.1, momentum 0.9, then other settings"
+    assert kept_run(played(document, (40, 0)).project).name == "rate 0.1, momentum 0.9, then changed"
 
 
 def test_the_seed_and_start_range_are_told_only_of_weights_that_came_from_them():

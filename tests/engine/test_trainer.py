@@ -23,7 +23,7 @@ from tests.engine.random_projects import random_project, small_project
 
 
 def bits(project):
-    parts = [getattr(project.run, field.name) for field in fields(RunState) if field.name != "curve"]
+    parts = [getattr(project.run, field.name) for field in fields(RunState) if field.name not in ("curve", "stages")]
     parts += [project.weights, *(getattr(project.run.curve, field.name) for field in fields(Curve))]
     return [part.tobytes() if isinstance(part, np.ndarray) else part for part in parts]
 

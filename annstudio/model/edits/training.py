@@ -83,7 +83,7 @@ def with_typed_targets(project: Project) -> Project:
 def with_best_weights(project: Project) -> Project:
     if (best := project.run.best) is None:
         return project
-    run = replace(project.run.without_memory(), row=0, stopped=None, last=None, anchor=None)
+    run = replace(project.run.without_memory(), row=0, last=None, anchor=None)
     return replace(project, weights=best, run=run)
 
 
@@ -96,12 +96,17 @@ def with_last_weights(project: Project) -> Project:
 
 def kept_run(project: Project) -> KeptRun:
     """It is named by the settings that it ran with."""
-    first, *later = (next(same) for _, same in groupby((stage.settings for stage in project.stages), _learning_values))
+    first, *later = ways_of_learning(project)
     name = run_name(first)
     if later:
         new = [words for words in run_name(later[-1]).split(", ") if words not in name.split(", ")]
-        name += ", then " + (", ".join(new) if new and len(later) == 1 else "other settings")
+        name += ", then " + (", ".join(new) if new and len(later) == 1 else "changed")
     return KeptRun(name, project.run.curve)
+
+
+def ways_of_learning(project: Project) -> list[Settings]:
+    """The settings that the run began with, and each later change of them that bore on its updates."""
+    return [next(same) for _, same in groupby((stage.settings for stage in project.stages), _learning_values)]
 
 
 def _learning_values(settings: Settings) -> dict[str, Any]:

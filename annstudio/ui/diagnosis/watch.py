@@ -53,7 +53,7 @@ class Doctor(QObject):
             self._began, self._wait = time.monotonic(), FIRST_LOOK_SECONDS
         had_a_chance = run.updates >= FEWEST_UPDATES and run.epoch >= FEWEST_EPOCHS
         stepped = run.start is before.start and run.position > before.position
-        if not running and (was_running or stepped) and (run.stopped or 0 < project.settings.epochs <= run.epoch):
+        if not running and (was_running or stepped) and run.stopped:
             # All that can be wrong with a solved run shows in its validation rows.
             if run.stopped is not StopReason.SOLVED or (project.table.parts == Split.VALIDATION).any():
                 self._look(project, certain_only=False)

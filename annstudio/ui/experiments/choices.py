@@ -44,10 +44,12 @@ def questions_for(project: Project) -> list[Question]:
     def varying(name: str) -> tuple[Factor, ...]:
         return (parse_factor(name, usual_values(name, project)),)
 
-    momentum = Design(usual_repeats(project, folds), folds, varying("momentum"))
+    rates, momenta = (Design(usual_repeats(project, folds), folds, varying(name)) for name in ("rate", "momentum"))
     questions = [
         Question("starts", "Does it always learn?", f"Train from {repeats} random starts.", Design(repeats)),
-        Question("momentum", "Does momentum help?", "Compare 0, 0.9 and 0.99.", momentum),
+        Question("rate", "Does the rate matter?", "Compare a lower and a higher one.", rates)
+        if "momentum" in project.settings.rule.record.ignores
+        else Question("momentum", "Does momentum help?", "Compare 0, 0.9 and 0.99.", momenta),
     ]
     if is_classroom(project.table) and not folds:
         hidden = Design(repeats, 0, varying("hidden"))

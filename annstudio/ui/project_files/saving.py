@@ -46,7 +46,9 @@ def export(form: Format, studio: Studio) -> None:
     check_exportable(studio.project)
     if destination := ask_destination(studio, f"Export as {form.name}", project_name(studio), {form.suffix: form.name}):
         project = studio.project
-        destination.write(lambda path, _: form.write(project, path), lambda path: studio.say(f"Exported {path.name}."))
+        destination.write(
+            lambda path, _: form.write(project, path), lambda path: studio.notify(f"Exported {path.name}.")
+        )
 
 
 def when_safe(studio: Studio, then: Then) -> None:

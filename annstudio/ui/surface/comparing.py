@@ -6,6 +6,7 @@ import numpy as np
 
 from annstudio.document.document import Document
 from annstudio.document.run_path import same_weights
+from annstudio.model.edits.training import ways_of_learning
 from annstudio.model.project import Project
 from annstudio.model.settings import SETTINGS, Settings
 from annstudio.ui.surface.atlas import Run, is_slice
@@ -33,7 +34,7 @@ class Comparison:
 
     def follow(self, document: Document) -> None:
         project, timeline, old = document.project, document.timeline, self._problem
-        start = project.weights if project.run.start is None else project.run.start
+        start = project.start_weights
         same_problem = old and old.table is project.table and old.encoding is project.encoding
         if not (old and same_problem and same_weights(old.graph, project.graph)):
             self.earlier, self.present = (), None
@@ -58,20 +59,21 @@ def ending(run: Run) -> Project:
 
 def _repeats(one: Run, other: Run) -> bool:
     same_start = np.array_equal(np.asarray(one.start), np.asarray(other.start))
-    return same_start and ending(one).settings == ending(other).settings
+    return same_start and ways_of_learning(ending(one)) == ways_of_learning(ending(other))
 
 
 def names_of(runs: Sequence[Run]) -> list[str]:
-    """The rate, and whichever other settings set a run apart from the first."""
+    """The rate that each began with, and whichever other settings set it apart from the first."""
     if not runs:
         return []
-    settings = [ending(run).settings for run in runs]
-    traits = list(map(_traits, settings))
+    ways = [ways_of_learning(ending(run)) for run in runs]
+    traits = [_traits(own[0]) for own in ways]
     # Where momentum varies, each run that has any says so.
     usual = {*traits[0][:2], "", traits[0][2] if len({own[2] for own in traits}) == 1 else ""}
     return [
-        ", ".join([f"rate {own.rate:g}", *(trait for trait in told if trait not in usual)])
-        for own, told in zip(settings, traits, strict=True)
+        ", ".join([f"rate {first.rate:g}", *(trait for trait in told if trait not in usual)])
+        + (", then changed" if later else "")
+        for (first, *later), told in zip(ways, traits, strict=True)
     ]
 
 

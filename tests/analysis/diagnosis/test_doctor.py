@@ -10,6 +10,8 @@ from annstudio.datasets.generators import generate, usual_recipe
 from annstudio.datasets.samples import load_sample
 from annstudio.defaults.configure import propose
 from annstudio.defaults.dataset_defaults import suited_project
+from annstudio.document.document import Document
+from annstudio.document.pace import Pace
 from annstudio.engine.metrics import evaluate
 from annstudio.engine.trainer import train
 from annstudio.model.data.table import Column, Recipe, Role, Split, table_of
@@ -112,7 +114,11 @@ def test_the_cause_is_named_and_its_remedy_works(name):
     diagnosis = examine(ill).diagnosis
     assert diagnosis is not None
     assert diagnosis.cause is cause, diagnosis.sentence
-    well = train(mended(ill, diagnosis))
+    document = Document(mended(ill, diagnosis))
+    document.pace = Pace.FULL
+    document.play()
+    document.wait()
+    well = document.project
     evaluation = evaluate(well)
     if well.encoding.classifies:
         assert evaluation.score(Split.TRAIN).accuracy >= 0.97 > evaluate(ill).score(Split.TRAIN).accuracy

@@ -12,6 +12,7 @@ from annstudio.datasets.truth_tables import truth_table
 from annstudio.defaults.configure import apply_options
 from annstudio.files.project.archive import save_project
 from annstudio.model.data.table import Column, Role, Split, table_of
+from annstudio.model.edits.properties import set_weights
 from annstudio.model.methods import Rule
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import Architecture, new_project
@@ -23,6 +24,7 @@ from tests.cli.running import Commands
 from tests.engine.random_projects import small_project
 from tests.files.networks import random_project
 from tests.ui.export.driving import Page, export_report
+from tests.ui.project_files.driving import through_dialog
 
 
 @pytest.fixture
@@ -73,6 +75,19 @@ def test_the_report_is_light_self_contained_and_shows_the_steps(app, tmp_path):
     dark = app.studio.theme.card.encode()
     assert not any(dark in part for part in [(tmp_path / "stepped.html").read_bytes(), *page.pictures.values()])
     assert app.studio.notices[-1].text == "Exported stepped.html."
+
+
+def test_the_report_and_the_status_line_tell_the_run_as_it_ran(app, tmp_path):
+    app.studio.edit("Type", lambda project: set_weights(project, 0, 1.0))
+    assert app.text("summary") == "17 weights"
+    app.train()
+    app.enter("setting.rate", "0.1")
+    through_dialog(app, tmp_path / "net.py", "File", "Export", "Python")
+    page = export_report(app, tmp_path / "run.html")
+    assert page.fact("Learning rate") == "0.5"
+    assert "Solved after" in page.text and "Start range" not in page.text
+    assert [notice.text for notice in app.studio.notices] == ["Exported run.html."]
+    assert app.text("status").startswith("Solved after")
 
 
 def test_the_perceptron_rule_gets_its_table(app, tmp_path):
