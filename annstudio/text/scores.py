@@ -143,7 +143,7 @@ def missed_class(scores: ClassScores, target: Target) -> str:
     if not (missed := scores.missed_class):
         return ""
     place, found, rows = missed
-    return f"finds {'only ' * bool(found)}{found:,} of {rows:,} “{target.classes[place]}”"
+    return f"finds {'only ' if found else ''}{found:,} of {rows:,} “{target.classes[place]}”"
 
 
 def _counted(rows: str, correct: int, count: int) -> Headline:

@@ -23,21 +23,18 @@ def learnt_after(before: Project, after: Project) -> Learnt | None:
         return learnt
     if [(column.name, column.kind) for column in old.inputs] != [(column.name, column.kind) for column in new.inputs]:
         return _with_other_inputs(learnt, old, new)
-    unchanged = _unchanged_rows(old, new)
+    unchanged = _without_twins(old, new, _unchanged_rows(old, new))
     was, now = _keys_by_split(old, unchanged), _keys_by_split(new, unchanged)
     left = _surplus(was[Split.TRAIN], now[Split.TRAIN])
     former = np.union1d(learnt.former_rows, left[~is_among(left, learnt.new_rows)])
-    if len(former) and is_among(_keys(new, np.flatnonzero(new.parts != Split.TRAIN)), former).any():
+    if any(is_among(now[split], former).any() for split in HELD_OUT):
         return None
     doubtful = HELD_OUT if learnt.is_untraceable else [Split.VALIDATION] if learnt.origin is WeightSource.FILE else []
     if any(len(_surplus(now[split], np.concatenate([was[held] for held in HELD_OUT]))) for split in doubtful):
         return None
     joined = _surplus(now[Split.TRAIN], was[Split.TRAIN])
     # A row like one that is already there has been learnt through its twin.
-    if len(joined):
-        joined = joined[
-            ~is_among(joined, np.concatenate([former, _keys(old, np.flatnonzero(old.parts == Split.TRAIN))]))
-        ]
+    joined = joined[~is_among(joined, np.concatenate([former, was[Split.TRAIN]]))]
     return replace(
         learnt, former_rows=former, new_rows=np.union1d(learnt.new_rows, joined), new_at_epoch=after.run.epoch
     )
@@ -63,8 +60,21 @@ def _unchanged_rows(old: Table, new: Table) -> Bools:
     return same
 
 
+def _changed(table: Table, unchanged: Bools) -> Ints:
+    return np.concatenate([np.flatnonzero(~unchanged), np.arange(len(unchanged), table.row_count)])
+
+
+def _without_twins(old: Table, new: Table, unchanged: Bools) -> Bools:
+    """An unchanged row that begins like a changed one may be its copy, so it has to be looked at after all."""
+    if not old.inputs:
+        return unchanged
+    first = _cells(old.inputs[0])[: len(unchanged)]
+    changed = np.concatenate([_cells(table.inputs[0], _changed(table, unchanged)) for table in (old, new)])
+    return np.asarray(unchanged & ~np.isin(first, changed) & ~np.isnan(first))
+
+
 def _keys_by_split(table: Table, unchanged: Bools) -> dict[Split, Ints]:
-    rows = np.concatenate([np.flatnonzero(~unchanged), np.arange(len(unchanged), table.row_count)])
+    rows = _changed(table, unchanged)
     return {split: _keys(table, rows[table.parts[rows] == split]) for split in Split}
 
 
