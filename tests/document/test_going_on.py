@@ -21,6 +21,9 @@ from annstudio.model.edits.training import change_settings, kept_run, reset
 from annstudio.model.methods import Optimizer, Rule
 from annstudio.model.run import StopReason
 from annstudio.text.runs import course_of, restored_epoch, run_sentence, settings_used
+from annstudio.ui.experiments.choices import questions_for
+from annstudio.ui.surface.atlas import Run
+from annstudio.ui.surface.comparing import names_of
 
 
 def noise(seed=0):
@@ -126,6 +129,7 @@ def test_a_run_is_told_by_the_settings_that_it_ran_with():
     project = played(document, (30, 0)).project
     assert kept_run(project).name == "rate 0.1, momentum 0.9, then rate 0.5"
     assert settings_used(project)["Learning"]["Learning rate"] == "0.1, then 0.5 after epoch 20"
+    assert names_of([Run(project.run.start, document.timeline)]) == ["rate 0.1, then changed"]
     assert kept_run(document.timeline.project_at((10, 0))).name == "rate 0.1, momentum 0.9"
     change(document, rate=0.1)
     assert kept_run(played(document, (40, 0)).project).name == "rate 0.1, momentum 0.9, then changed"
@@ -149,3 +153,8 @@ def test_no_momentum_is_told_where_none_is_used(method):
     assert "momentum" not in kept_run(project).name
     assert "Momentum" not in settings_used(project)["Learning"]
     assert options_of(project)["momentum"] == 0
+
+
+def test_a_perceptron_is_not_asked_whether_momentum_helps():
+    keys = [question.key for question in questions_for(change_settings(starter_project(), rule=Rule.PERCEPTRON))]
+    assert keys == ["starts", "rate", "hidden", "inputs"]
