@@ -1,5 +1,6 @@
 """Start Qt, or say what the system lacks. Left alone, Qt aborts and blames xcb-cursor whatever the cause."""
 
+import builtins
 import ctypes
 import json
 import os
@@ -21,6 +22,8 @@ def start_qt(*, offscreen: bool = False) -> "QApplication":
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise StudioError(_missing_libraries() or f"Qt could not be loaded: {error}.") from error
+    # PySide's import hook serves only `from __feature__`. It probes each new module, and can break pydantic's import.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
     def explain_abort(kind: QtMsgType, context: object, text: str) -> None:
         # Qt aborts as soon as this returns from a fatal message, so the process has to end here.
