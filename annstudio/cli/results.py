@@ -1,6 +1,7 @@
 """What the commands that end with a network do with it: write it where asked, and give its scores."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from annstudio.analysis.scores.by_target import part_scores, plain_scores
@@ -8,7 +9,7 @@ from annstudio.cli.export_command import write_export
 from annstudio.cli.output import note, print_json, print_table, progress
 from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.model.project import Project
-from annstudio.text.scores import MOST_SCORED_TARGETS, error_sentence, figure_table, headline
+from annstudio.text.scores import MOST_SCORED_TARGETS, error_sentence, figure_table, headline, part_names
 
 
 def add_result_arguments(parser: ArgumentParser) -> None:
@@ -16,7 +17,9 @@ def add_result_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--save", metavar="P.ann", type=Path, help="write the project, with its data and its run")
 
 
-def give_results(project: Project, args: Namespace, summary: str, facts: dict[str, object]) -> None:
+def give_results(
+    project: Project, args: Namespace, summary: str, facts: dict[str, object], folded: Evaluation | None = None
+) -> None:
     """The scores follow `summary`, or join `facts` in the JSON."""
     if args.save:
         from annstudio.files.project.archive import save_project
@@ -25,7 +28,7 @@ def give_results(project: Project, args: Namespace, summary: str, facts: dict[st
     if args.export:
         write_export(project, args.export)
     with progress("Scoring") as on_progress:
-        evaluation = evaluate(project, on_progress=on_progress)
+        evaluation = replace(evaluate(project, on_progress=on_progress), folded=folded)
     if args.json:
         print_json(facts | plain_scores(evaluation))
         if (chief := headline(evaluation)) and chief.remark:
@@ -39,7 +42,7 @@ def _print_scores(evaluation: Evaluation) -> None:
     targets = evaluation.project.encoding.targets
     for place, target in enumerate(targets[:MOST_SCORED_TARGETS]):
         if scores := part_scores(evaluation, place):
-            (_, *heading), *rows = figure_table(scores)
+            (_, *heading), *rows = figure_table(scores, part_names(evaluation))
             print()
             print_table([[target.column, *heading], *rows])
             if len(targets) > 1 and (own := headline(evaluation, place)) and own.remark:

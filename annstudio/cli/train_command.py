@@ -3,6 +3,7 @@
 import time
 from argparse import ArgumentParser, Namespace
 
+from annstudio.analysis.experiments.cross_validation import can_cross_validate, cross_validate
 from annstudio.cli.destinations import check_destination
 from annstudio.cli.output import note, progress
 from annstudio.cli.results import add_result_arguments, give_results
@@ -47,9 +48,13 @@ def run(args: Namespace) -> int:
         began = time.perf_counter()
         project = train(project, on_progress)
         seconds = time.perf_counter() - began
+    with progress("Cross-validating") as on_progress:
+        folded = cross_validate(project, on_progress)
+    if folded is None and can_cross_validate(project):
+        note("This run was not cross-validated. For a score on unseen rows, use annstudio experiment --folds 5.")
     stopped = project.run.stopped
     facts = {"settings": options_of(project), "epochs": project.run.epoch, "seconds": seconds, "stopped": stopped}
-    give_results(project, args, _summary(project, seconds), facts | {"best_epoch": restored_epoch(project)})
+    give_results(project, args, _summary(project, seconds), facts | {"best_epoch": restored_epoch(project)}, folded)
     if stopped is not StopReason.SOLVED and project.run.has_begun:
         _note_diagnosis(project)
     if stopped is StopReason.DIVERGED:

@@ -45,6 +45,8 @@ class Evaluation:
     losses: Floats
     right: Bools
     """Every class is the true one, and every number is within the tolerance. Don't-cares count as right."""
+    folded: "Evaluation | None" = None
+    """On a table that holds no rows back, the cross-validated answers for its training rows."""
 
     def score(self, part: Split) -> Score | None:
         table = self.project.table

@@ -12,6 +12,11 @@ from annstudio.model.project import Project
 NOTHING = "–"
 MOST_SCORED_TARGETS = 10
 PART_NAMES = {Split.TRAIN: "Training", Split.VALIDATION: "Validation", Split.TEST: "Test"}
+CROSS_VALIDATED = "Cross-validated"
+CROSS_VALIDATION = (
+    "The table is too small to hold rows back, so each row is answered by a network like this one, "
+    "trained from new weights without that row."
+)
 MEANINGS = {
     "Rows": "The rows that have a target",
     "Accuracy": "The share of those rows that the network gets right",
@@ -53,6 +58,11 @@ def loss_formula(project: Project) -> str:
     return f"mean {formula}" + (", scaled" if project.encoding.scales_targets else "")
 
 
+def part_names(evaluation: Evaluation | None) -> dict[Split, str]:
+    """For the keys of `part_scores`."""
+    return PART_NAMES | {Split.VALIDATION: CROSS_VALIDATED} if evaluation and evaluation.folded else PART_NAMES
+
+
 def error_sentence(evaluation: Evaluation) -> str:
     """The loss on each part. Empty without rows."""
     errors = {PART_NAMES[part].lower(): score.error for part in Split if (score := evaluation.score(part))}
@@ -82,9 +92,9 @@ def figures(scores: ClassScores | NumberScores) -> dict[str, str]:
     return {"Rows": rows, "RMSE": error_text(scores.rmse), "R²": r_squared}
 
 
-def figure_table(scores: dict[Split, ClassScores | NumberScores]) -> list[list[str]]:
+def figure_table(scores: dict[Split, ClassScores | NumberScores], names: dict[Split, str]) -> list[list[str]]:
     """A heading, and a row for each part."""
-    rows = [[PART_NAMES[part], *figures(each).values()] for part, each in scores.items()]
+    rows = [[names[part], *figures(each).values()] for part, each in scores.items()]
     return [["Part", *figures(scores[max(scores)])], *rows]
 
 
@@ -115,14 +125,16 @@ class Headline:
 def headline(evaluation: Evaluation, target: int | None = None) -> Headline | None:
     """On the rows that training has seen least of. Without a target, a row is correct if all its classes are."""
     table, encoding = evaluation.project.table, evaluation.project.encoding
+    names, folded = part_names(evaluation), evaluation.folded
     if target is None and encoding.classifies and len(encoding.targets) > 1:
-        score = evaluation.score(part := chief_part(table))
-        found = _counted(PART_NAMES[part], score.correct or 0, score.rows) if score else None
+        part = Split.VALIDATION if folded else chief_part(table)
+        score = folded.score(Split.TRAIN) if folded else evaluation.score(part)
+        found = _counted(names[part], score.correct or 0, score.rows) if score else None
     else:
         place = (encoding.first_number or 0) if target is None else target
         scores = part_scores(evaluation, place) if encoding.targets else {}
         part, named = max(scores, default=Split.TRAIN), len(encoding.targets) > 1
-        found = headline_of(PART_NAMES[part], scores[part], encoding.targets[place], named=named) if scores else None
+        found = headline_of(names[part], scores[part], encoding.targets[place], named=named) if scores else None
     if found and part is Split.TRAIN and _has_every_case(table):
         return replace(
             found, line=found.line.removeprefix("Training: "), widest=found.widest.removeprefix("Training: ")

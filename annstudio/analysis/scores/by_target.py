@@ -70,7 +70,7 @@ def chief_part(table: Table) -> Split:
 
 
 def part_scores(evaluation: Evaluation, target: int) -> dict[Split, ClassScores | NumberScores]:
-    """For the parts that have rows."""
+    """For the parts that have rows. Cross-validated scores take the empty place of the validation rows."""
     parts, truth = evaluation.project.table.parts[evaluation.rows], evaluation.truth[:, target]
     known = ~np.isnan(truth) & evaluation.project.table.scored[evaluation.rows]
     trained_on = truth[(parts == Split.TRAIN) & (truth >= 0)]
@@ -88,6 +88,8 @@ def part_scores(evaluation: Evaluation, target: int) -> dict[Split, ClassScores 
                 error, spread = root_mean_square(answers, actual), root_mean_square(actual, mean)
                 ratio = min(error / spread, 1e150) if actual.min() < actual.max() else None
                 scores[part] = NumberScores(rows, actual, answers, error, None if ratio is None else 1 - ratio**2)
+    if evaluation.folded and (folded := part_scores(evaluation.folded, target)):
+        scores[Split.VALIDATION] = folded[Split.TRAIN]
     return scores
 
 
@@ -127,4 +129,5 @@ def plain_scores(evaluation: Evaluation) -> dict[str, dict[str, object] | None]:
             return found | each[targets[0].column]
         return found | dict.fromkeys(TARGET_KEYS) | {"targets": each}
 
-    return {part.name.lower(): plain(part) for part in Split}
+    folded = plain_scores(evaluation.folded)["train"] if evaluation.folded else None
+    return {part.name.lower(): plain(part) for part in Split} | {"cross_validation": folded}

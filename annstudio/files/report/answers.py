@@ -10,7 +10,16 @@ from annstudio.model.data.encoding import Target
 from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.numbers import tidy_text
 from annstudio.model.words import counted
-from annstudio.text.scores import MEANINGS, MOST_SCORED_TARGETS, PART_NAMES, error_sentence, figure_table, headline
+from annstudio.text.scores import (
+    CROSS_VALIDATION,
+    MEANINGS,
+    MOST_SCORED_TARGETS,
+    PART_NAMES,
+    error_sentence,
+    figure_table,
+    headline,
+    part_names,
+)
 
 MOST_CLASSES = 12
 MOST_ROWS, MOST_INPUTS, MOST_TARGETS = 200, 7, 3
@@ -18,31 +27,31 @@ DIGITS = 5
 
 
 def score_blocks(evaluation: Evaluation) -> list[Block]:
-    targets = evaluation.project.encoding.targets
+    targets, names = evaluation.project.encoding.targets, part_names(evaluation)
     if not (errors := error_sentence(evaluation)):
         return []
-    blocks: list[Block] = [errors]
+    blocks: list[Block] = [errors, CROSS_VALIDATION] if evaluation.folded else [errors]
     for number, target in enumerate(targets[:MOST_SCORED_TARGETS]):
         if scores := part_scores(evaluation, number):
             strictest = scores[max(scores)]
-            heading, *rows = figure_table(scores)
+            heading, *rows = figure_table(scores, names)
             blocks += [Subheading(target.column), Grid(heading, rows)]
             if (chief := headline(evaluation, number)) and chief.remark:
                 blocks.append(chief.sentence)
             if isinstance(strictest, ClassScores):
                 blocks.append(Note(f"Baseline: {MEANINGS['Baseline'].lower()}."))
-                blocks += _confusion(strictest, target, max(scores))
+                blocks += _confusion(strictest, target, names[max(scores)])
     return blocks + cut_note(MOST_SCORED_TARGETS, len(targets), "targets")
 
 
-def _confusion(scores: ClassScores, target: Target, part: Split) -> list[Block]:
+def _confusion(scores: ClassScores, target: Target, part_name: str) -> list[Block]:
     if len(target.classes) > MOST_CLASSES:
         return [Note(f"{len(target.classes):,} classes are too many for a confusion table on a page.")]
     rows = []
     for actual, counts in enumerate(scores.confusion(len(target.classes)).tolist()):
         cells = (Cell(f"{n:,}", "faint" if not n else "high" if c == actual else "low") for c, n in enumerate(counts))
         rows.append([Cell(target.classes[actual]), *cells])
-    title = f"Confusion table of the {PART_NAMES[part].lower()} rows. Each column is a predicted class."
+    title = f"Confusion table of the {part_name.lower()} rows. Each column is a predicted class."
     return [Note(title), Grid(["Actual", *target.classes], rows)]
 
 

@@ -1,6 +1,7 @@
 """The network's answers on the whole table, kept up to date without stalling the window."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from annstudio.engine.metrics import Evaluation, evaluate
 from annstudio.model.edits.training import trains_alike
@@ -23,9 +24,11 @@ class LiveScores:
     def of(self, project: Project, *, training: bool) -> Evaluation | None:
         """On a large table this may be for slightly older weights, or None until it has been computed."""
         if self._asked is None or not trains_alike(self._asked, project):
+            self._drop_folds()
             if project.table.row_count * (project.graph.size + 60 * len(project.graph.units)) <= MOST_WORK_AT_ONCE:
                 self._jobs.cancel("scores")
                 self._asked, self._latest = project, _evaluation(project)
+                self._start_folds()
             elif not training or not (
                 self._jobs.is_busy("scores") or self._jobs.is_resting("scores", SHARE_WHILE_TRAINING)
             ):
@@ -37,7 +40,28 @@ class LiveScores:
 
     def _take(self, evaluation: Evaluation | None) -> None:
         self._latest = evaluation
+        self._start_folds()
         self._on_update()
+
+    def _start_folds(self) -> None:
+        if (latest := self._latest) is None or not latest.project.run.stopped:
+            return
+        from annstudio.analysis.experiments.cross_validation import can_cross_validate, with_folds
+
+        def take(scored: Evaluation) -> None:
+            if self._latest is latest:
+                self._latest = scored
+                self._on_update()
+
+        if latest.project is self._asked and can_cross_validate(latest.project):
+            self._jobs.start("folds", lambda on_progress: with_folds(latest, on_progress), take)
+
+    def _drop_folds(self) -> None:
+        """Other scores may lag, but this one is about a run that has ended, and goes with it."""
+        if self._jobs.is_busy("folds"):
+            self._jobs.cancel("folds")
+        if self._latest and self._latest.folded:
+            self._latest = replace(self._latest, folded=None)
 
 
 def _evaluation(project: Project, on_progress: Progress = silent) -> Evaluation | None:

@@ -1,5 +1,6 @@
 """Harm the network, see how its score falls, and retrain or repair it."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -128,7 +129,9 @@ class DamagePanel(Panel):
         evaluation, amount, most = self.studio.evaluation, amount_of(project, harm), most_of(project.graph, harm)
         score = evaluation.score(self._part) if evaluation else None
         done = f"{amount:,}% noise" if harm is Harm.NOISE else f"{amount:,} of {most:,} off"
-        value, chief = figure_of(score) if score else None, headline(evaluation) if evaluation else None
+        # Damage is done to these weights, which a cross-validated score is not about.
+        chief = headline(replace(evaluation, folded=None)) if evaluation else None
+        value = figure_of(score) if score else None
         self._now.setText(f"Now {done}")
         self._score.setText(chief.line if chief else "")
         remark = f"But it {chief.remark}" if chief and chief.remark else ""

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from PySide6.QtCore import QSize
 
 from annstudio import __version__
+from annstudio.analysis.experiments.cross_validation import with_folds
 from annstudio.analysis.geometry.feature_ranking import telling_columns
 from annstudio.analysis.geometry.plane import plane_of
 from annstudio.analysis.scores.by_target import NumberScores, part_scores
@@ -24,9 +25,10 @@ from annstudio.model.errors import StudioError
 from annstudio.model.experiment import Experiment
 from annstudio.model.progress import Progress, silent
 from annstudio.model.project import Project
+from annstudio.model.run import RunState
 from annstudio.text.experiments import finding_of, method_of, shown_table, title_of
 from annstudio.text.networks import network_sentence
-from annstudio.text.scores import PART_NAMES, loss_formula
+from annstudio.text.scores import loss_formula, part_names
 from annstudio.ui.canvas.picture import network_picture
 from annstudio.ui.core.theme import Theme
 from annstudio.ui.core.view_state import ViewState
@@ -89,7 +91,7 @@ def _evaluated(project: Project, on_progress: Progress) -> tuple[Evaluation | No
     if why_no_plot(project):
         return None, ["The network needs an input and an output before it can give answers."]
     try:
-        return evaluate(project, on_progress=on_progress), []
+        return with_folds(evaluate(project, on_progress=on_progress), on_progress), []
     except StudioError as problem:
         return None, [f"The network cannot answer these rows. {problem}"]
 
@@ -120,7 +122,8 @@ def _results(evaluation: Evaluation, view: ViewState, theme: Theme, draw: Draw) 
         blocks.append(draw(f"What the network answers for {target.column}.", boundary))
         scores = part_scores(evaluation, number)
         if scores and isinstance(strictest := scores[max(scores)], NumberScores):
-            caption = f"Predicted against actual {target.column}, on the {PART_NAMES[max(scores)].lower()} rows."
+            rows = part_names(evaluation)[max(scores)].lower()
+            caption = f"Predicted against actual {target.column}, on the {rows} rows."
             blocks.append(draw(caption, partial(_scatter, strictest, project, number, theme)))
     return blocks + cut_note(MOST_PLOTTED_TARGETS, len(targets), "targets' plots")
 
@@ -162,6 +165,6 @@ def _predictions(evaluation: Evaluation, new_rows: Table | None) -> list[Block]:
     own = prediction_blocks(evaluation)
     if new_rows is None or not new_rows.row_count:
         return own
-    answers, no_answers = _evaluated(replace(evaluation.project, table=new_rows), silent)
+    answers, no_answers = _evaluated(replace(evaluation.project, table=new_rows, run=RunState()), silent)
     new = [Subheading("New rows"), *(prediction_blocks(answers) if answers else no_answers)]
     return [*new, Subheading("The table's rows"), *own] if own else new

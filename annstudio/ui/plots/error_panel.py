@@ -71,6 +71,7 @@ class ErrorPanel(Panel):
         """The score on held-out rows takes the top. The training error then goes in the caption, which is returned."""
         project, evaluation = self.studio.project, self.studio.evaluation
         holds_out = self._part.of(lambda: chief_part(project.table), project.table) is not Split.TRAIN
+        holds_out |= bool(evaluation and evaluation.folded)
         self._formula.setText(formula := loss_formula(project))
         self._value.setText(error)
         for part, is_shown in (

@@ -10,7 +10,7 @@ from annstudio.analysis.scores.by_target import ClassScores, NumberScores, part_
 from annstudio.model.arrays import Ints
 from annstudio.model.data.table import Split
 from annstudio.model.words import counted
-from annstudio.text.scores import MEANINGS, PART_NAMES, figures
+from annstudio.text.scores import CROSS_VALIDATION, MEANINGS, PART_NAMES, figures, part_names
 from annstudio.ui.core.memo import Lagging
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.plots.row_points import row_text, rows_near, shown_rows
@@ -82,6 +82,12 @@ class ScoresPanel(Panel):
             self.chart.show_message(
                 "Scoring the rows…" if busy else "Scores need an output, and rows that have a target."
             )
+        if self.differs("validation", name := part_names(evaluation)[Split.VALIDATION]):
+            chooser = self._parts[Split.VALIDATION]
+            chooser.setText(name)
+            chooser.setAccessibleName(name)
+            is_folded = evaluation and evaluation.folded
+            chooser.setToolTip(tooltip(CROSS_VALIDATION if is_folded else f"Plot the {name.lower()} rows"))
         self._show_figures(scores or {})
         if scores:
             wanted, selected = project.encoding.targets[target], studio.view.selection.rows

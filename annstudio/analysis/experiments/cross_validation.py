@@ -1,0 +1,68 @@
+"""Score a run on a table too small to hold rows back, by training it again without each row in turn."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annstudio.analysis.effort import nanoseconds_per_row
+from annstudio.analysis.experiments.folds import fold_count
+from annstudio.analysis.experiments.study import plan_study
+from annstudio.defaults.proposal import needs_folds
+from annstudio.engine.metrics import Evaluation, evaluate
+from annstudio.engine.trainer import train
+from annstudio.model.data.table import Split
+from annstudio.model.edits.training import change_settings
+from annstudio.model.errors import StudioError
+from annstudio.model.experiment import LEAVE_ONE_OUT, Design
+from annstudio.model.learnt import WeightSource
+from annstudio.model.progress import Progress, silent
+from annstudio.model.project import Project
+from annstudio.model.run import StopReason
+from annstudio.model.settings import Settings, StopRule
+
+FEW_FOLDS = 5
+QUICK_SECONDS, MOST_SECONDS = 1.0, 5.0
+"""Estimated. Beyond the first there are only a few folds, and beyond the second they are left to an experiment."""
+
+
+def can_cross_validate(project: Project) -> bool:
+    """Folds can repeat only a run that has come to its end from untrained weights. An edit takes that end away."""
+    run, table = project.run, project.table
+    has_ended = run.has_begun and run.stopped not in (None, StopReason.DIVERGED) and not run.edited
+    is_own = project.learnt.origin is WeightSource.UNTRAINED and project.undamaged is None
+    return has_ended and is_own and needs_folds(table) and not len(table.rows(Split.TEST))
+
+
+def cross_validate(project: Project, on_progress: Progress = silent) -> Evaluation | None:
+    """Each row's answer from a network like this one that never saw it. The rows count as the training part."""
+    if not can_cross_validate(project):
+        return None
+    recipe, rows = _as_trained(project), len(project.table.rows(Split.TRAIN))
+    seconds = recipe.settings.epochs * rows * nanoseconds_per_row(project.graph) / 1e9
+    if seconds * FEW_FOLDS > MOST_SECONDS:
+        return None
+    parts: list[Evaluation] = []
+    try:
+        most = fold_count(project.table, LEAVE_ONE_OUT)
+        folds = most if seconds * most <= QUICK_SECONDS else min(most, FEW_FOLDS)
+        (condition,) = plan_study(recipe, Design(1, folds)).conditions
+        for start, tested in map(condition.start, range(folds)):
+            parts.append(evaluate(train(start, lambda done: on_progress((len(parts) + done) / folds)), tested))
+    except StudioError:
+        # Without one of its rows, a table may have nothing left to learn from.
+        return None
+    order = np.argsort(np.concatenate([part.rows for part in parts]))
+    names = "rows", "outputs", "answers", "truth", "losses", "right"
+    return Evaluation(project, **{n: np.concatenate([getattr(part, n) for part in parts])[order] for n in names})
+
+
+def with_folds(evaluation: Evaluation, on_progress: Progress = silent) -> Evaluation:
+    return replace(evaluation, folded=cross_validate(evaluation.project, on_progress))
+
+
+def _as_trained(project: Project) -> Project:
+    """With the settings that make a fold go on as long as this run did, though not to a limit far beyond it."""
+    run, settings = project.run, project.settings
+    if run.stopped is StopReason.LIMIT:
+        return change_settings(project, epochs=run.epoch, stop=StopRule.NONE if run.passed else settings.stop)
+    return change_settings(project, epochs=max(run.epoch, min(settings.epochs, max(10 * run.epoch, Settings.epochs))))
