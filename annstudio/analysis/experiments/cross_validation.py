@@ -53,7 +53,8 @@ def cross_validate(project: Project, on_progress: Progress = silent) -> Evaluati
         return None
     order = np.argsort(np.concatenate([part.rows for part in parts]))
     names = "rows", "outputs", "answers", "truth", "losses", "right"
-    return Evaluation(project, **{n: np.concatenate([getattr(part, n) for part in parts])[order] for n in names})
+    pooled = {name: np.concatenate([getattr(part, name) for part in parts])[order] for name in names}
+    return Evaluation(project, **pooled, folded=None)
 
 
 def with_folds(evaluation: Evaluation, on_progress: Progress = silent) -> Evaluation:
@@ -61,8 +62,9 @@ def with_folds(evaluation: Evaluation, on_progress: Progress = silent) -> Evalua
 
 
 def _as_trained(project: Project) -> Project:
-    """With the settings that make a fold go on as long as this run did, though not to a limit far beyond it."""
-    run, settings = project.run, project.settings
+    """With the settings that the run ended on. A fold goes on as long as it did, but not to a limit far beyond it."""
+    run, settings = project.run, project.stages[-1].settings
+    project = replace(project, settings=settings)
     if run.stopped is StopReason.LIMIT:
         return change_settings(project, epochs=run.epoch, stop=StopRule.NONE if run.passed else settings.stop)
     return change_settings(project, epochs=max(run.epoch, min(settings.epochs, max(10 * run.epoch, Settings.epochs))))

@@ -32,6 +32,12 @@ def test_classes_learnt_by_heart_score_like_chance():
     assert headline(scored).name == "cross-validated accuracy"
 
 
+def test_it_follows_the_settings_that_the_run_used():
+    project = trained(measurements(noise=0.0))
+    later = apply_options(project, {"rate": 1000})
+    assert np.array_equal(cross_validate(later).answers, cross_validate(project).answers)
+
+
 def test_only_a_finished_run_on_a_few_measurements_has_one():
     others = train(xor()), train(iris()), trained(validation=0.25), trained(rate=1000), trained(epochs=0)
     assert [cross_validate(project) for project in others] == [None] * 5
