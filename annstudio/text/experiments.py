@@ -34,13 +34,14 @@ def mean_name(experiment: Experiment) -> str:
 
 
 def left_out(diverged: int) -> str:
-    return f"without {counted(diverged, 'diverged run')}" if diverged else ""
+    return f"without {counted(diverged, 'diverged run')}"
 
 
 def _mean_error(summary: Summary, part: Split) -> str:
-    """`0.12 (without 3 diverged runs)`"""
+    """`0.12 (7 runs)`, where the others diverged."""
     error = summary.scores[part].chief_error if part in summary.scores else None
-    return error_text(error) + (f" ({left_out(summary.diverged)})" if summary.diverged and error is not None else "")
+    kept = counted(summary.runs - summary.diverged, "run")
+    return f"{error_text(error)} ({kept})" if summary.diverged and error is not None else error_text(error)
 
 
 def title_of(experiment: Experiment) -> str:
@@ -91,7 +92,8 @@ def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
     part = judging_part(experiment, summaries) if len(summaries) > 1 else held_out_part(summaries)
     if (part is not None or not summary.solved) and (score := summary.scores.get(part or Split.TRAIN)):
         rows = part_name(experiment, part or Split.TRAIN).lower()
-        found = f"a {rows} {mean_name(experiment)} of {_mean_error(summary, part or Split.TRAIN)}"
+        found = f"a {rows} {mean_name(experiment)} of {error_text(score.chief_error)}"
+        found += f", {left_out(summary.diverged)}" if summary.diverged else ""
         found = found if score.accuracy is None else f"{percent(score.accuracy)} of {rows} rows right"
         found = found if part is not None else f"no run solved; {found}"
     else:

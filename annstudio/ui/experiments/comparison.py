@@ -72,7 +72,7 @@ def _measure_name(results: Results, measure: Measure) -> str:
 
 def _partial(results: Results, measure: Measure) -> tuple[list[int], str]:
     """The conditions whose figure leaves out runs that diverged, and the words for that."""
-    diverged = [summary.diverged if measure is Measure.ERROR else 0 for summary in results.summaries]
+    diverged = [s.diverged if measure is Measure.ERROR and s.diverged < s.runs else 0 for s in results.summaries]
     return np.flatnonzero(diverged).tolist(), left_out(sum(diverged))
 
 
