@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from annstudio.analysis.experiments.study import plan_study
+from annstudio.analysis.pruning.path import prune
+from annstudio.analysis.pruning.saliency import Method
 from annstudio.defaults.configure import apply_options
 from annstudio.document.document import Document
 from annstudio.document.pace import Pace
@@ -174,6 +176,12 @@ def test_copies_of_rows_of_categories_stay_on_one_side_of_a_split():
     distinct = np.random.default_rng(0).integers(3, size=(150, 16))
     table = split_table(categories(np.tile(distinct, (3, 1))), 0.2)
     assert len(table.rows(Split.VALIDATION)) == 90 and (table.parts.reshape(3, -1) == table.parts[:150]).all()
+
+
+def test_weights_that_pruning_has_retrained_count_as_trained():
+    document = started(validation=0)
+    document.edit("Prune", lambda project: prune(project, Method.MAGNITUDE, 12))
+    assert document.edit("Split", lambda project: split(project, 0.3))
 
 
 def test_folds_never_start_from_trained_weights():

@@ -73,11 +73,15 @@ def test_the_scores(app, trained, rows, name):
     shown = ["Training", *(app.text(f"scores.training.{place}") for place in range(3))]
     assert report.tables_headed("Part")[0][1] == shown
     assert shown in [line.split() for line in lines]
-    sentence = f"The mean {name} is {app.text('error.value')} on the training rows."
+    # A few measurements are cross-validated. That score takes the heading, and the training error moves below it.
+    in_heading = ("error.value", "error.formula")
+    caption = app.find("error.chart").caption.removeprefix("training ")
+    value, formula = caption.split(": ") if rows is PRICES else map(app.text, in_heading)
+    sentence = f"The mean {name} is {value} on the training rows."
     assert sentence in report.text
     assert sentence in lines
     assert app.find("error.chart").frame.y.title == name
-    assert app.text("error.formula").endswith(", scaled") == (rows is PRICES)
+    assert formula.endswith(", scaled") == (rows is PRICES)
 
 
 def test_every_headline_is_the_test_score_in_the_targets_units(app, trained):

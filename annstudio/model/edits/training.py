@@ -48,6 +48,13 @@ def _outliving_the_run(learnt: Learnt) -> Learnt:
     return replace(learnt, origin=origin, new_rows=no_ints())
 
 
+def as_trained(project: Project) -> Project:
+    """For weights that were fitted to the training rows outside the project's run, as in pruning."""
+    if project.run.has_begun:
+        return replace(project, learnt=replace(project.learnt, new_rows=no_ints()))
+    return replace(project, learnt=_outliving_the_run(project.learnt))
+
+
 def reset(project: Project) -> Project:
     """Back to the weights that this run began with."""
     if project.run.start is None:
