@@ -17,7 +17,7 @@ from annstudio.model.project import Project
 from annstudio.model.run import StopReason
 from annstudio.model.settings import SETTINGS, StopRule
 from annstudio.model.words import listed
-from annstudio.text.encodings import copies_note
+from annstudio.text.encodings import held_out_note
 from annstudio.text.networks import layer_sizes
 from annstudio.text.runs import NEW_RUN, restored_epoch, run_sentence, settings_used
 
@@ -38,8 +38,8 @@ def run(args: Namespace) -> int:
     check_ready(project)
     if isinstance(base, Project) and base.table is not project.table and base.has_learnt and not project.has_learnt:
         note(NEW_RUN)
-    if copies := copies_note(project.table):
-        note(copies)
+    if remark := held_out_note(project):
+        note(remark)
     if 0 < project.settings.epochs <= project.run.epoch:
         note(f"The project is already at epoch {project.run.epoch:,}. To train on, give a larger --epochs.")
     with progress("Compiling") as on_progress:

@@ -6,6 +6,7 @@ from annstudio.model.data.encoding import Encoding, Feature, Target
 from annstudio.model.data.table import Column, ColumnKind, Role, Split, Table
 from annstudio.model.edits.columns import unencoded_values
 from annstudio.model.errors import StudioError
+from annstudio.model.learnt import WeightSource
 from annstudio.model.numbers import parse_number, tidy_text
 from annstudio.model.project import Project
 from annstudio.model.words import counted, listed
@@ -111,9 +112,14 @@ def row_counts(table: Table) -> list[int]:
     return [*counts, table.row_count - labelled, labelled - sum(counts)]
 
 
-def copies_note(table: Table) -> str:
-    copies = row_counts(table)[-1]
-    return f"The scores leave out {counted(copies, 'held-out row')} that the training rows also have." if copies else ""
+def held_out_note(project: Project) -> str:
+    """What a reader of the held-out scores has to know about their rows."""
+    said = []
+    if copies := row_counts(project.table)[-1]:
+        said.append(f"The scores leave out {counted(copies, 'held-out row')} that training has already seen.")
+    if project.learnt.origin is WeightSource.FILE and len(project.table.rows(Split.TEST)):
+        said.append("These weights came from a file, so the test score is true only if those rows are new to them.")
+    return " ".join(said)
 
 
 def rows_note(project: Project) -> str:
@@ -123,7 +129,7 @@ def rows_note(project: Project) -> str:
         "for validation",
         "for testing",
         "left out for lack of a target",
-        "left out as copies of training rows",
+        "left out as copies of rows that training has seen",
     )
     parts = [f"{count:,} {name}" for count, name in zip(row_counts(table), names, strict=True) if count]
     return counted(table.row_count, "row") + (f": {listed(parts)}." if parts else ".")

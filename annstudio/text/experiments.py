@@ -95,6 +95,7 @@ def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
         found = f"a {rows} {mean_name(experiment)} of {error_text(score.chief_error)}"
         found += f", {left_out(summary.diverged)}" if summary.diverged else ""
         found = found if score.accuracy is None else f"{percent(score.accuracy)} of {rows} rows right"
+        found += _beside_guessing(experiment, score.accuracy)
         found = found if part is not None else f"no run solved; {found}"
     else:
         found = f"{summary.solved:,} of {counted(summary.runs, 'run')} solved"
@@ -104,6 +105,16 @@ def finding_of(experiment: Experiment, summaries: Sequence[Summary]) -> str:
         word = "Easiest" if all(factor.name in ("inputs", "function") for factor in chosen) else "Best"
         return f"{word} is {describe(chosen, chosen.values())}: {found}."
     return f"{found[0].upper()}{found[1:]}."
+
+
+def _beside_guessing(experiment: Experiment, accuracy: float | None) -> str:
+    """Where one class is so common that a good-looking accuracy may mean nothing."""
+    targets = experiment.base.table.targets
+    if accuracy is None or len(targets) != 1 or not len(known := targets[0].known):
+        return ""
+    commonest = np.unique(known, return_counts=True)[1].max() / len(known)
+    is_empty = commonest >= 0.75 and 1 - accuracy > (1 - commonest) / 2
+    return f", where always answering the commonest class gives {percent(commonest)}" if is_empty else ""
 
 
 def shown_table(experiment: Experiment, summaries: Sequence[Summary]) -> list[list[str]]:

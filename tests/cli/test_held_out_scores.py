@@ -34,8 +34,21 @@ def test_given_weights_get_no_score_on_rows_that_they_may_have_learnt(cli):
 
 
 def test_a_test_file_of_training_rows_has_no_score(cli):
-    assert cli.json("train noise.csv --validation 0 --epochs 1 --test noise.csv")["test"] is None
-    assert "leave out 240 held-out rows" in cli.run("train noise.csv --epochs 1 --test noise.csv").err
+    assert cli.json("train noise.csv --epochs 1 --test noise.csv")["test"] is None
+    assert "leave out 300 held-out rows" in cli.run("train noise.csv --epochs 1 --test noise.csv").err
+
+
+def test_a_test_score_of_given_weights_says_what_it_rests_on(cli, tmp_path):
+    cli.json("train noise.csv --epochs 1 --export w.json")
+    lines = (tmp_path / "noise.csv").read_text().splitlines()
+    (tmp_path / "part.csv").write_text("\n".join(lines[:100]))
+    assert "true only if those rows are new" in cli.run("train part.csv --start w.json --epochs 1 --test noise.csv").err
+
+
+def test_an_experiment_says_when_guessing_would_do_as_well(cli, tmp_path):
+    rows = "".join(f"{n % 23},{n / 7},{'usual' if n % 20 else 'rare'}\n" for n in range(400))
+    (tmp_path / "rare.csv").write_text("a,b,kind\n" + rows)
+    assert "commonest class gives 95.0%" in cli.run("experiment rare.csv --runs 2 --hidden none").out
 
 
 @pytest.mark.parametrize("name", ["wine", "digits"])

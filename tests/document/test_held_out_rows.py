@@ -151,6 +151,12 @@ def test_rows_that_were_never_learnt_can_be_held_out_at_no_cost():
     assert document.project.weights is weights
 
 
+def test_a_row_stays_learnt_after_its_target_is_corrected():
+    document = train(started(validation=0))
+    assert not document.edit("Correct", lambda project: rows.flip_cells(project, [0], "y"))
+    assert document.edit("Attach", lambda project: replace(project, table=attach_test_rows(project.table, noise([0]))))
+
+
 def test_a_test_file_is_scored_without_its_copies_of_training_rows():
     table = attach_test_rows(noise(range(40)), noise(range(30, 55)))
     assert table.column("id").values[table.rows(Split.TEST)].tolist() == list(range(40, 55))

@@ -5,7 +5,7 @@ from annstudio.files.report.blocks import Block, Facts, Grid, cut_note
 from annstudio.model.data.table import Role
 from annstudio.model.network.initializers import starts_from_seed
 from annstudio.model.project import Project
-from annstudio.text.encodings import empty_cells, rows_note, treatment
+from annstudio.text.encodings import empty_cells, held_out_note, rows_note, treatment
 from annstudio.text.networks import layer_sizes
 from annstudio.text.runs import course_of, run_sentence, settings_used
 from annstudio.text.scores import headline
@@ -36,6 +36,7 @@ def data_blocks(project: Project) -> list[Block]:
     if not table.columns:
         return []
     said = [f"{table.name}: {rows_note(project)}" if table.name else rows_note(project)]
+    said += filter(None, [held_out_note(project)])
     if recipe := table.recipe:
         said.append(f"They were generated with noise {recipe.noise:g} and seed {recipe.seed}.")
     if table.formula:

@@ -147,16 +147,16 @@ class Table:
 
     @cached_property
     def scored(self) -> Bools:
-        """The labelled rows, less the held-out ones that are copies of training rows, and so have been learnt."""
-        scored, training = self.labelled.copy(), self.rows(Split.TRAIN)
-        held = np.flatnonzero(self.labelled & (self.parts != Split.TRAIN))
-        # A few columns rule out most tables of measurements, however wide.
-        for columns in (self._used[:3], self._used):
-            if len(held):
-                held = held[is_among(row_keys(columns, held), row_keys(columns, training))]
+        """The labelled rows, less held-out copies of training rows, and test copies of validation rows."""
+        scored = self.labelled.copy()
         for part in (Split.VALIDATION, Split.TEST):
-            matches, tried = held[self.parts[held] == part], np.count_nonzero(self.labelled & (self.parts == part))
-            scored[matches] = not beyond_chance(self._evidence, training, len(matches), int(tried))
+            seen, held = (np.flatnonzero(self.labelled & rows) for rows in (self.parts < part, self.parts == part))
+            matches = held
+            # A few columns rule out most tables of measurements, however wide.
+            for columns in (self._used[:3], self._used):
+                if len(matches):
+                    matches = matches[is_among(row_keys(columns, matches), row_keys(columns, seen))]
+            scored[matches] = not beyond_chance(self._evidence, seen, len(matches), len(held))
         return scored
 
     def originals_of(self, rows: Ints) -> Ints:

@@ -23,9 +23,12 @@ def learnt_after(before: Project, after: Project) -> Learnt | None:
         return learnt
     if [(column.name, column.kind) for column in old.inputs] != [(column.name, column.kind) for column in new.inputs]:
         return _with_other_inputs(learnt, old, new)
-    unchanged = _without_twins(old, new, _unchanged_rows(old, new))
+    same = _unchanged_rows(old, new)
+    relabelled = np.flatnonzero(same & _has_other_targets(old, new) & (old.parts[: len(same)] == Split.TRAIN))
+    same[relabelled] = False
+    unchanged = _without_twins(old, new, same)
     was, now = _keys_by_split(old, unchanged), _keys_by_split(new, unchanged)
-    left = _surplus(was[Split.TRAIN], now[Split.TRAIN])
+    left = np.union1d(_surplus(was[Split.TRAIN], now[Split.TRAIN]), _keys(old, relabelled))
     former = np.union1d(learnt.former_rows, left[~is_among(left, learnt.new_rows)])
     if any(is_among(now[split], former).any() for split in HELD_OUT):
         return None
@@ -58,6 +61,16 @@ def _unchanged_rows(old: Table, new: Table) -> Bools:
         if one is not other:
             same &= _cells(one)[:count].view(np.int64) == _cells(other)[:count].view(np.int64)
     return same
+
+
+def _has_other_targets(old: Table, new: Table) -> Bools:
+    """Among the first rows of both. Such a row keeps its key, but no longer shows up its earlier form as a copy."""
+    count = min(old.row_count, new.row_count)
+    other = np.zeros(count, bool)
+    for one in old.targets:
+        if (now := new.by_name.get(one.name, one)).values is not one.values:
+            other |= ~np.isnan(cells := _cells(one)[:count]) & (cells != _cells(now)[:count])
+    return other
 
 
 def _changed(table: Table, unchanged: Bools) -> Ints:

@@ -70,6 +70,7 @@ class Studio(QObject):
         """The change being announced is only training's progress, and more will follow."""
         self.remark = ""
         self.notices: tuple[Notice, ...] = ()
+        self._restart_notice = Notice(NEW_RUN, [Offer("Undo", lambda: self.trigger("edit.undo"))])
         self._project, self._file = project, self.document.file
         self._shared: dict[object, object] = {}
         self._scores = LiveScores(self.jobs, self.changed.emit)
@@ -120,7 +121,7 @@ class Studio(QObject):
         """One undo step; calls in a row with an equal `gesture` share one. False if the edit was refused."""
         with self.acting() as document:
             if document.edit(label, change, gesture, brings_run=brings_run):
-                self.notices = (*self.notices, Notice(NEW_RUN, [Offer("Undo", lambda: self.trigger("edit.undo"))]))
+                self.notices = (*self.notices, self._restart_notice)
             return True
         return False
 
@@ -182,6 +183,9 @@ class Studio(QObject):
 
     def notify(self, text: str, *offers: Offer, is_problem: bool = False, lasting: bool = False) -> Notice:
         """A banner that does not block the window."""
+        if self._restart_notice in self.notices and not (lasting or is_problem):
+            # A remark on the same edit must not hide that the trained weights have gone.
+            text, offers = f"{NEW_RUN} {text}", (*self._restart_notice.offers, *offers)
         notice = Notice(text, offers, is_problem, lasting)
         self.notices = (*(shown for shown in self.notices if shown.lasting and shown.text != text), notice)
         self.changed.emit()

@@ -27,7 +27,7 @@ from annstudio.model.learnt import WeightSource
 from annstudio.model.progress import Progress
 from annstudio.model.project import Project
 from annstudio.model.words import counted
-from annstudio.text.encodings import copies_note
+from annstudio.text.encodings import held_out_note
 from annstudio.text.networks import changes_to_suit
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.importing.dialog import ImportDialog
@@ -152,7 +152,7 @@ def _keeping_network(proposed: Project, project: Project) -> Project:
         kept = restart(with_table(project, proposed.table), project.weights)
         if project.learnt.origin is not WeightSource.FILE:
             return kept
-        return as_given(kept) if project.table.row_count else with_suited_settings(kept)
+        return as_given(kept) if len(project.table.rows(Split.TRAIN)) else with_suited_settings(kept)
     return set_scaling(use_table(project, proposed.table), proposed.encoding.scaling)
 
 
@@ -179,7 +179,7 @@ def _attach(studio: Studio, path: Path, options: ReadOptions) -> None:
             predict = Offer("Predict new rows", lambda: studio.reveal("predict"))
             studio.notify(f"{path.name} has no targets, so its rows cannot be scored.", predict, is_problem=True)
         elif put(rows, keep=True):
-            notes = (*notes, *filter(None, [copies_note(studio.project.table)]))
+            notes = (*notes, *filter(None, [held_out_note(studio.project)]))
             if earlier := int((table.parts == Split.TEST).sum()):
                 kept = f"The test scores also cover the {counted(earlier, 'test row')} that the table already had."
                 delete = Offer("Delete the earlier test rows", partial(put, rows, keep=False))

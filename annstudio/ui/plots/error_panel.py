@@ -85,7 +85,7 @@ class ErrorPanel(Panel):
             subject, heavy = (project.table, project.encoding), project.table.row_count > MANY_ROWS
             chief = self._headline.of(lambda: headline(evaluation), subject, (evaluation,), heavy=heavy)
         self._held_out.setText(chief.line if chief else "")
-        return f"training {error or '…'}: {formula}" if holds_out else ""
+        return f"training {error}: {formula}" if holds_out and error else ""
 
     def _error_at(self, epoch: int) -> float | None:
         """At rest it is measured afresh, so that an edit shows at once. Otherwise the curve has it."""

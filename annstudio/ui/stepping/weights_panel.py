@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QApplication, QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from annstudio.files.tables.write import rows_tsv
 from annstudio.model.edits.properties import set_weights
@@ -16,7 +16,7 @@ from annstudio.ui.core.studio import Studio
 from annstudio.ui.widgets.basics import column, label, tooltip
 from annstudio.ui.widgets.panel import Panel
 from annstudio.ui.widgets.pictures import offer_picture
-from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole
+from annstudio.ui.widgets.tables import GridModel, GridView, Index, ItemRole, TypedCells
 
 Hint: TypeAlias = QStyledItemDelegate.EndEditHint
 
@@ -86,13 +86,13 @@ class WeightMatrix(GridModel):
         return self.graph.notation_sign(place, thresholds=self._studio.view.thresholds)
 
 
-class HintonCell(QStyledItemDelegate):
+class HintonCell(TypedCells):
     """The square's area is the weight's size."""
 
     def __init__(self, studio: Studio, matrix: WeightMatrix) -> None:
         super().__init__(matrix)
         self._studio, self._matrix = studio, matrix
-        self.largest = 1.0
+        self.largest, self._offered = 1.0, ""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, box = self._studio.theme, QRectF(option.rect)
@@ -110,9 +110,13 @@ class HintonCell(QStyledItemDelegate):
             box.adjusted(0, 0, -11, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, short_text(value)
         )
 
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        super().setEditorData(editor, index)
+        self._offered = editor.property("text")
+
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         # Leaving a cell untouched must not put back the weight that it had when training began to move it.
-        if isinstance(editor, QLineEdit) and editor.isModified():
+        if editor.property("text") != self._offered:
             super().setModelData(editor, model, index)
 
 

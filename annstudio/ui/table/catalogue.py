@@ -7,9 +7,10 @@ from functools import partial
 from annstudio.datasets.generators import GENERATORS, generate, usual_recipe
 from annstudio.datasets.presets import PRESETS, TWO_INPUT_FUNCTIONS, two_input_function
 from annstudio.datasets.samples import SAMPLES, credit_line, load_sample
-from annstudio.defaults.dataset_defaults import SETUPS, is_app_chosen, start_afresh, suited_project
+from annstudio.defaults.dataset_defaults import SETUPS, is_app_chosen, is_ready_made, start_afresh, suited_project
 from annstudio.model.data.table import Recipe, Table
 from annstudio.model.edits.columns import use_table
+from annstudio.model.edits.training import after_edit
 from annstudio.model.project import Project
 from annstudio.text.networks import changes_to_suit, layer_sizes
 from annstudio.ui.core.studio import Offer, Studio
@@ -53,13 +54,16 @@ def key_of(table: Table) -> str | None:
 
 def choose(studio: Studio, key: str) -> None:
     entry = ENTRIES[key]
-    label, table = f"Choose {entry.title}", entry.make()
+    label, table, before = f"Choose {entry.title}", entry.make(), studio.project
 
     def make(old: Project) -> Project:
         return replace(suited_project(table), exercise=old.exercise)
 
     if key in SAMPLES or _gives_way(studio.project, table):
         start_new(studio, label, make, lambda: studio.say(entry.about if key in SAMPLES else ""))
+    elif before.table.row_count and not is_ready_made(before.table) and not before.exercise:
+        # The user's own rows go, so Save must not lead to their file any more.
+        start_new(studio, label, lambda old: after_edit(old, use_table(old, table)), partial(_tell, studio, before))
     else:
         swap_table(studio, label, table)
 
@@ -72,9 +76,15 @@ def swap_table(studio: Studio, label: str, table: Table) -> None:
     if not studio.edit(label, lambda project: (start_afresh if is_ours else use_table)(project, table)):
         return
     studio.select(rows=())
-    if is_ours:
-        return
-    changes = changes_to_suit(before, studio.project)
+    if not is_ours:
+        _tell(studio, before)
+
+
+def _tell(studio: Studio, before: Project) -> None:
+    """What became of the user's network on the new table."""
+    table, changes = studio.project.table, changes_to_suit(before, studio.project)
+    if not changes and before.has_learnt and not studio.project.has_learnt:
+        changes = "Your network and settings were kept, with untrained weights."
     if _family(before.table) != _family(table) and not before.exercise:
         sizes = layer_sizes(suited_project(table).graph)
         offer = Offer(f"Use {sizes}", lambda: use_suited_network(studio))

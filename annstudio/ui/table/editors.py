@@ -3,28 +3,25 @@
 from functools import partial
 
 from PySide6.QtCore import QRect
-from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QStyleOptionViewItem, QWidget
 
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.table.model import TableModel
 from annstudio.ui.widgets.basics import literal
-from annstudio.ui.widgets.tables import Index
+from annstudio.ui.widgets.tables import Index, TypedCells
 
 MOST_CHOICES = 40
 
 
-class CellEditors(QStyledItemDelegate):
+class CellEditors(TypedCells):
     """A line of text, with the categories behind an arrow where there are some."""
 
     def __init__(self, studio: Studio, model: TableModel) -> None:
         super().__init__(model)
         self._studio, self._model = studio, model
 
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        line, levels = QLineEdit(parent, frame=False), self._model.columns[index.column()].levels
-        # A button or shortcut leaves the focus here and only announces the end of typing. Qt looks after Enter itself.
-        line.returnPressed.connect(partial(line.setModified, False))
-        line.editingFinished.connect(lambda: self._enter(line) if line.hasFocus() and line.isModified() else None)
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QLineEdit:
+        line, levels = super().createEditor(parent, option, index), self._model.columns[index.column()].levels
         if 0 < len(levels) <= MOST_CHOICES:
             arrow = line.addAction(self._studio.theme.icon("down"), QLineEdit.ActionPosition.TrailingPosition)
             arrow.setText("Categories")
@@ -42,8 +39,3 @@ class CellEditors(QStyledItemDelegate):
         for level in levels:
             menu.addAction(literal(level), partial(self._enter, line, level))
         menu.popup(line.mapToGlobal(line.rect().bottomLeft()))
-
-    def _enter(self, line: QLineEdit, text: str | None = None) -> None:
-        line.setText(line.text() if text is None else text)
-        self.commitData.emit(line)
-        self.closeEditor.emit(line, QStyledItemDelegate.EndEditHint.NoHint)

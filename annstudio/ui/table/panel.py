@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 
 from annstudio.model.edits.rows import EDITED
 from annstudio.model.words import counted
-from annstudio.text.encodings import recoded_classes, row_counts
+from annstudio.text.encodings import recoded_classes, row_counts, rows_note
 from annstudio.ui.actions.registry import Actions
 from annstudio.ui.core.plugins import Area, Panels
 from annstudio.ui.core.studio import Studio
@@ -89,14 +89,14 @@ class DataPanel(Panel):
 
     def _count_rows(self) -> None:
         table, order = self.studio.project.table, self.grid.order
-        notes = dict(zip(("validation", "test", "left out", "copies left out"), row_counts(table)[1:], strict=True))
+        notes = dict(zip(("validation", "test", "left out", "copies"), row_counts(table)[1:], strict=True))
         parts = [counted(table.row_count, "row"), *(f"{count:,} {name}" for name, count in notes.items() if count)]
         if order.only is not RowFilter.ALL:
             parts = [f"{order.only}: {len(self.grid.model.rows):,} of {table.row_count:,}"]
         elif order.is_sorted:
             parts = [f"Sorted by {order.column or order.result}"]
         self._count.setText(" · ".join(parts))
-        self._count.setToolTip(tooltip("Rows marked V or T are not trained on. Rows with no target are left out."))
+        self._count.setToolTip(tooltip(f"{rows_note(self.studio.project)} Rows marked V or T are not trained on."))
         self._pictures.setVisible(self.grid.gutter.shape is not None)
         plain = order == RowOrder()
         self._count.setHidden((plain and 0 < table.row_count <= MOST_ROWS_UNCOUNTED) or not table.columns)

@@ -1,7 +1,9 @@
 """What the table models and their views share."""
 
+from functools import partial
+
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from annstudio.ui.widgets.basics import named
 
@@ -38,3 +40,20 @@ class GridView(QTableView):
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would jump to a row that begins with the typed text, and the next key would edit that one."""
+
+
+class TypedCells(QStyledItemDelegate):
+    """What is being typed into a cell counts at the next command, such as Save or Play."""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QLineEdit:
+        line = QLineEdit(parent, frame=False)
+        # A button or shortcut leaves the focus here and only announces the end of typing. Qt looks after Enter itself.
+        line.returnPressed.connect(partial(line.setModified, False))
+        line.editingFinished.connect(lambda: self._enter(line) if line.hasFocus() and line.isModified() else None)
+        return line
+
+    def _enter(self, line: QLineEdit, text: str | None = None) -> None:
+        if text is not None:
+            line.setText(text)
+        self.commitData.emit(line)
+        self.closeEditor.emit(line, QStyledItemDelegate.EndEditHint.NoHint)

@@ -198,3 +198,26 @@ def test_a_project_whose_file_has_gone_is_not_counted_as_saved(app, path):
     app.menu("File", "Quit")
     answer(app, "save")
     assert_same(load_project(path), app.project)
+
+
+def test_a_sample_over_the_users_own_rows_and_network_leaves_their_file(app, path):
+    import_rows(app)
+    app.menu("Network", "Single unit")
+    through_dialog(app, path, "File", "Save")
+    app.train()
+    choose_data(app, "circle")
+    answer(app, "discard")
+    assert (app.project.table.name, app.studio.document.path, len(app.project.graph.hidden)) == ("Circle", None, 0)
+    assert app.studio.notices[-1].text.startswith("Your network and settings were kept")
+
+
+def test_a_weight_that_is_still_being_typed_is_saved(app, path):
+    through_dialog(app, path, "File", "Save")
+    app.click("tab.weights")
+    table = app.find("weights.table")
+    app.click(table, table.visualRect(table.model().index(0, 1)).center())
+    for character in "0.555":
+        app.type(character)
+    app.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    app.wait_for_rest()
+    assert 0.555 in load_project(path).weights
