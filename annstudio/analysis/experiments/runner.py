@@ -18,7 +18,7 @@ from annstudio.engine.readiness import precision_of
 from annstudio.engine.trainer import Trainer
 from annstudio.model.arrays import Floats, Ints
 from annstudio.model.data.table import Split
-from annstudio.model.edits.training import reseed
+from annstudio.model.edits.training import redrawn_weights
 from annstudio.model.experiment import OUTCOMES, Experiment
 from annstudio.model.progress import CancelledError, Progress, silent
 from annstudio.model.project import Project
@@ -130,7 +130,7 @@ class Runner:
                 if kept and kept[0] is condition and condition.keeps_table:
                     _, trainer, tested = kept
                     project, seed = condition.project, condition.project.settings.seed + run
-                    trainer.restart(project.weights if condition.same_start else reseed(project, seed).weights, seed)
+                    trainer.restart(project.weights if condition.same_start else redrawn_weights(project, seed), seed)
                 else:
                     project, tested = condition.start(run)
                     trainer = Trainer(project, on_progress=self._check)

@@ -67,8 +67,12 @@ def reseed(project: Project, seed: int | None = None) -> Project:
     settings = replace(project.settings, seed=project.settings.seed + 1 if seed is None else seed)
     held, start = project.graph.held & project.graph.present, reset(project)
     untrained = not held.any() or (not start.has_learnt and np.array_equal(start.weights[held], project.weights[held]))
-    weights = np.where(held, project.weights, random_weights(project.graph, settings))
-    return replace(restart(project, weights, untrained=untrained), settings=settings)
+    return replace(restart(project, redrawn_weights(project, settings.seed), untrained=untrained), settings=settings)
+
+
+def redrawn_weights(project: Project, seed: int) -> Floats:
+    graph = project.graph
+    return np.where(graph.held & graph.present, project.weights, random_weights(graph, project.settings, seed=seed))
 
 
 def unlearn(project: Project) -> Project:

@@ -8,9 +8,9 @@ from annstudio.model.project import Project
 from annstudio.model.settings import Settings
 
 
-def random_weights(graph: Graph, settings: Settings, draw: int = 0) -> Floats:
+def random_weights(graph: Graph, settings: Settings, draw: int = 0, *, seed: int | None = None) -> Floats:
     """The start that the seed gives. Another `draw` gives other numbers from the same seed."""
-    uniform = np.random.default_rng([settings.seed, draw]).uniform(-1.0, 1.0, graph.size)
+    uniform = np.random.default_rng([settings.seed if seed is None else seed, draw]).uniform(-1.0, 1.0, graph.size)
     spread = _suited_range(graph) if settings.init_range is None else settings.init_range
     return np.where(graph.present, uniform * spread, 0.0) + 0.0
 
