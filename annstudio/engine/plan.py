@@ -4,7 +4,6 @@ import ctypes
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
 from typing import Any, TypeVar
 
 import numpy as np
@@ -113,6 +112,4 @@ def _grouped_units(graph: Graph, softmax_groups: tuple[range, ...]) -> list[list
     hidden: dict[tuple[int, str], list[int]] = {}
     for unit in graph.hidden:
         hidden.setdefault((int(graph.depth[unit]), graph.units[unit].activation), []).append(unit)
-    group_of = {unit: group.start for group in softmax_groups for unit in group}
-    runs = groupby(graph.outputs, lambda unit: (graph.units[unit].activation, group_of.get(unit)))
-    return [units for _, units in sorted(hidden.items())] + [list(units) for _, units in runs]
+    return [units for _, units in sorted(hidden.items())] + graph.output_runs(softmax_groups)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
@@ -87,13 +86,10 @@ class Project:
 
     @property
     def output_groups(self) -> list[tuple[Activation, slice]]:
-        """The places among the outputs, in runs that can be computed together: one activation, and one softmax."""
-        group_of = {unit: group.start for group in self.softmax_groups for unit in group}
-        runs = groupby(
-            enumerate(self.graph.outputs), lambda it: (self.graph.units[it[1]].activation, group_of.get(it[1]))
-        )
-        places = [(activation, [place for place, _ in run]) for (activation, _), run in runs]
-        return [(activation, slice(run[0], run[-1] + 1)) for activation, run in places]
+        """Each of `Graph.output_runs`, as its activation and its places among the outputs."""
+        units, first = self.graph.units, self.graph.outputs.start
+        runs = self.graph.output_runs(self.softmax_groups)
+        return [(units[run[0]].activation, slice(run[0] - first, run[-1] + 1 - first)) for run in runs]
 
     @property
     def target_units(self) -> list[tuple[Target, range]]:

@@ -50,8 +50,9 @@ def recoded_classes(project: Project) -> str:
 
 def scaling_note(encoding: Encoding) -> str:
     """For wherever weights or units' values are shown. Empty if they are in the table's own units."""
-    inputs = ["act on scaled inputs"] * any(feature.is_scaled for feature in encoding.inputs)
-    scaled = " and ".join(inputs + ["give scaled outputs"] * encoding.scales_targets)
+    scales_inputs = any(feature.is_scaled for feature in encoding.inputs)
+    phrases = {"act on scaled inputs": scales_inputs, "give scaled outputs": encoding.scales_targets}
+    scaled = " and ".join(phrase for phrase, holds in phrases.items() if holds)
     return scaled and f"The weights {scaled}."
 
 

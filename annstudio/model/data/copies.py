@@ -26,10 +26,15 @@ def row_keys(columns: Iterable[Floats], rows: Ints) -> Ints:
     return keys.view(np.int64)
 
 
+def occurrences(keys: Ints, others: Ints) -> Ints:
+    """How often each key stands among the others."""
+    others = np.sort(others)
+    return np.asarray(np.searchsorted(others, keys, "right") - np.searchsorted(others, keys))
+
+
 def is_among(keys: Ints, others: Ints) -> Bools:
     """Like `np.isin`, and several times quicker on a million keys."""
-    others = np.sort(others)
-    return np.asarray(np.searchsorted(others, keys, "right") > np.searchsorted(others, keys))
+    return occurrences(keys, others) > 0
 
 
 def beyond_chance(evidence: Sequence[Floats], rows: Ints, matches: int, tried: int) -> bool:

@@ -196,6 +196,12 @@ class Table:
             return True
         mine, theirs = self.parts != Split.TEST, other.parts != Split.TEST
         columns, others = (*self.inputs, *self.targets), (*other.inputs, *other.targets)
+        # An edit of a few cells leaves the other columns as they were, and a million rows are slow to compare.
+        pairs = [
+            pair
+            for pair in zip(columns, others, strict=False)
+            if self.parts is not other.parts or pair[0] is not pair[1]
+        ]
         return (
             len(columns) == len(others)
             and np.array_equal(self.parts[mine], other.parts[theirs])
@@ -203,7 +209,7 @@ class Table:
                 (one.name, one.role) == (two.name, two.role)
                 and all(old == new for old, new in zip(one.levels, two.levels, strict=False))
                 and np.array_equal(one.values[mine], two.values[theirs], equal_nan=True)
-                for one, two in zip(columns, others, strict=True)
+                for one, two in pairs
             )
         )
 

@@ -13,9 +13,8 @@ from annstudio.model.data.fitting import fit_features, fit_target, fitting_rows,
 from annstudio.model.data.table import Role, Table
 from annstudio.model.edits.properties import change_units
 from annstudio.model.edits.structure import NEW, arrange_units, connect
-from annstudio.model.edits.training import change_settings
+from annstudio.model.edits.training import change_settings, with_suited_loss
 from annstudio.model.errors import StudioError
-from annstudio.model.methods import Loss
 from annstudio.model.network.activations import Activation
 from annstudio.model.network.build import suited_activation
 from annstudio.model.network.graph import Graph, Unit, UnitKind
@@ -87,9 +86,7 @@ def suit_outputs(project: Project, columns: Collection[str]) -> Project:
             low, high = ((end - target.offset) / target.scale for end in project.table.column(target.column).span)
             if low < least or high > most:
                 project = calm_rate(change_units(project, units, activation=Activation.LINEAR))
-    if columns and not all(map(project.settings.loss.suits, project.output_activations)):
-        return change_settings(project, loss=Loss.SQUARED)
-    return project
+    return with_suited_loss(project) if columns else project
 
 
 def calm_rate(project: Project) -> Project:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from annstudio.model.arrays import Bools, Floats, Ints, no_ints
-from annstudio.model.data.copies import is_among, row_keys
+from annstudio.model.data.copies import is_among, occurrences, row_keys
 from annstudio.model.data.table import Column, ColumnKind, Split, Table
 from annstudio.model.learnt import Learnt, WeightSource
 from annstudio.model.project import Project
@@ -106,5 +106,4 @@ def _cells(column: Column, rows: Ints | slice = slice(None)) -> Floats:
 def _surplus(keys: Ints, others: Ints) -> Ints:
     """The keys that stand more often in the first list than in the second."""
     distinct, counts = np.unique(keys, return_counts=True)
-    others = np.sort(others)
-    return distinct[counts > np.searchsorted(others, distinct, "right") - np.searchsorted(others, distinct)]
+    return distinct[counts > occurrences(distinct, others)]

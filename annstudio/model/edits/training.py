@@ -9,6 +9,7 @@ import numpy as np
 from annstudio.model.arrays import Floats, no_ints
 from annstudio.model.edits.held_out import learnt_after
 from annstudio.model.learnt import Learnt, WeightSource
+from annstudio.model.methods import Loss
 from annstudio.model.network.initializers import random_weights
 from annstudio.model.project import Project
 from annstudio.model.run import KeptRun, RunState, StopReason
@@ -30,6 +31,12 @@ def change_settings(project: Project, **changes: Any) -> Project:
     if not _judge_alike(old, settings):
         run = replace(run, stopped=None, passed=None)
     return replace(project, settings=settings, run=run)
+
+
+def with_suited_loss(project: Project) -> Project:
+    """Squared error, if the outputs cannot have the loss that is set."""
+    suits = all(map(project.settings.loss.suits, project.output_activations))
+    return project if suits else change_settings(project, loss=Loss.SQUARED)
 
 
 def restart(project: Project, weights: Floats, *, untrained: bool = False) -> Project:

@@ -3,9 +3,11 @@
 A weight vector holds one number per link, then one bias per unit (always 0 for inputs and for units without one).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -133,6 +135,12 @@ class Graph:
             raise LinkError(f"The links into {stuck} form a cycle, so there is no order in which to compute them.")
         depth[self.outputs.start :] = depth[: self.outputs.start].max(initial=0) + 1
         return depth
+
+    def output_runs(self, softmax_groups: Sequence[range]) -> list[list[int]]:
+        """The outputs, in runs of neighbours that can be computed together: one activation, and one softmax."""
+        group_of = {unit: group.start for group in softmax_groups for unit in group}
+        runs = groupby(self.outputs, lambda unit: (self.units[unit].activation, group_of.get(unit)))
+        return [list(units) for _, units in runs]
 
     def links_into(self, unit: int) -> Ints:
         """In the order of their sources."""

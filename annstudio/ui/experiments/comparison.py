@@ -138,7 +138,8 @@ class Cells:
             shade = theme.shade(np.nan_to_num(self.goodness[x, y : y + 1]), 0, 1)
             colour = QColor(theme.well) if np.isnan(value) else QColor.fromRgba(int(shade[0]))
             rounded(painter, box, 4, pen_of(theme.accent, 2) if number == self.chosen else None, colour)
-            text = NOTHING if np.isnan(value) else self.text_of(float(value)) + "*" * (number in self.starred)
+            star = "*" if number in self.starred else ""
+            text = NOTHING if np.isnan(value) else self.text_of(float(value)) + star
             if box.height() >= 13 * theme.zoom and box.width() >= painter.fontMetrics().horizontalAdvance(text):
                 brightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
                 painter.setPen(QColor("black" if brightness > 0.45 else "white"))
