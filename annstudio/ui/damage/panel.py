@@ -60,15 +60,14 @@ class DamagePanel(Panel):
         self._score = LiveLabel("x", "strong", name="damage.score")
         buttons = row(self._selected, self._retrain, self._repair, spacing=4)
         self._controls = holding(
-            column(
-                row(self._harm, self._more, spacing=4), buttons, self._now, self._score, self._basis, STRETCH, spacing=4
-            )
+            column(row(self._harm, self._more, spacing=4), buttons, self._now, self._score, STRETCH, spacing=4)
         )
         self.chart = panel_chart(studio, "damage.chart", "The score against damage", "damage", has_keys=True)
         self.chart.explain = self._explain
         self.chart.clicked.connect(lambda x, _: self._damage_to(self._amount_near(x)))
         self.chart.stepped.connect(lambda right, _: self._step(right))
-        self.setLayout(row(self._controls, self.chart, spacing=12, margins=(0, 2, 0, 0)))
+        plot = column(self.chart, self._basis, spacing=0, stretch=(1,))
+        self.setLayout(row(self._controls, plot, spacing=12, margins=(0, 2, 0, 0)))
 
     def refresh(self) -> None:
         studio, project, harm = self.studio, self.studio.project, self._harm.value
