@@ -11,13 +11,14 @@ from annstudio.analysis.logic.networks import Form, build_network
 from annstudio.analysis.logic.separability import Separator
 from annstudio.datasets.presets import TWO_INPUT_FUNCTIONS, two_input_function
 from annstudio.model.edits.columns import use_table
+from annstudio.model.edits.training import after_edit
 from annstudio.model.project import Project
 from annstudio.model.words import counted
 from annstudio.ui.core.studio import Studio
 from annstudio.ui.logic.commands import usual_activation
 from annstudio.ui.logic.gallery import Tile
 from annstudio.ui.logic.size_card import SizeCard
-from annstudio.ui.project_files.saving import start_new
+from annstudio.ui.project_files.saving import holds_own_rows, start_new
 from annstudio.ui.shell.cards import CARD_MARGINS
 from annstudio.ui.shell.workbench import GAP
 from annstudio.ui.widgets.basics import STRETCH, LiveLabel, column, frame, in_grid, label, row
@@ -81,5 +82,7 @@ class LogicPage(Panel):
 
         if isinstance(tile.proof, Separator):
             start_new(self.studio, label, make, show)
+        elif holds_own_rows(self.studio.project):
+            start_new(self.studio, label, lambda old: after_edit(old, use_table(old, table)), show)
         elif self.studio.edit(label, partial(use_table, table=table)):
             show()

@@ -15,6 +15,7 @@ from annstudio.files.stamp import stamp_of
 from annstudio.files.weights.description import check_exportable
 from annstudio.model.errors import StudioError
 from annstudio.model.progress import Progress
+from annstudio.model.project import Project
 from annstudio.ui.core.studio import Offer, Studio
 from annstudio.ui.project_files.recent import remember
 from annstudio.ui.project_files.state import FileState, project_name
@@ -66,6 +67,11 @@ def when_safe(studio: Studio, then: Then) -> None:
             UnsavedQuestion(studio, then).open()
 
     studio.jobs.after_writes(ask)
+
+
+def holds_own_rows(project: Project) -> bool:
+    """A ready-made table must then go into a new project, or Save would write it over those rows."""
+    return bool(project.table.row_count) and not is_ready_made(project.table) and not project.exercise
 
 
 def start_new(studio: Studio, label: str, make: Edit, then: Then) -> None:

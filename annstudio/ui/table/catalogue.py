@@ -7,14 +7,14 @@ from functools import partial
 from annstudio.datasets.generators import GENERATORS, generate, usual_recipe
 from annstudio.datasets.presets import PRESETS, TWO_INPUT_FUNCTIONS, two_input_function
 from annstudio.datasets.samples import SAMPLES, credit_line, load_sample
-from annstudio.defaults.dataset_defaults import SETUPS, is_app_chosen, is_ready_made, start_afresh, suited_project
+from annstudio.defaults.dataset_defaults import SETUPS, is_app_chosen, start_afresh, suited_project
 from annstudio.model.data.table import Recipe, Table
 from annstudio.model.edits.columns import use_table
 from annstudio.model.edits.training import after_edit
 from annstudio.model.project import Project
 from annstudio.text.networks import changes_to_suit, layer_sizes
 from annstudio.ui.core.studio import Offer, Studio
-from annstudio.ui.project_files.saving import start_new
+from annstudio.ui.project_files.saving import holds_own_rows, start_new
 
 GENERATING = "generate"
 
@@ -61,8 +61,7 @@ def choose(studio: Studio, key: str) -> None:
 
     if key in SAMPLES or _gives_way(studio.project, table):
         start_new(studio, label, make, lambda: studio.say(entry.about if key in SAMPLES else ""))
-    elif before.table.row_count and not is_ready_made(before.table) and not before.exercise:
-        # The user's own rows go, so Save must not lead to their file any more.
+    elif holds_own_rows(before):
         start_new(studio, label, lambda old: after_edit(old, use_table(old, table)), partial(_tell, studio, before))
     else:
         swap_table(studio, label, table)

@@ -211,6 +211,14 @@ def test_a_sample_over_the_users_own_rows_and_network_leaves_their_file(app, pat
     assert app.studio.notices[-1].text.startswith("Your network and settings were kept")
 
 
+def test_a_logic_tile_over_the_users_own_rows_leaves_their_file(app, path):
+    import_rows(app)
+    through_dialog(app, path, "File", "Save")
+    app.click("tab.logic")
+    app.click("gallery.XOR")
+    assert (app.project.table.name, app.studio.document.path) == ("XOR", None)
+
+
 def test_a_weight_that_is_still_being_typed_is_saved(app, path):
     through_dialog(app, path, "File", "Save")
     app.click("tab.weights")
